@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: term vectors, reductions, filters, routing, stories and evaluation."""
