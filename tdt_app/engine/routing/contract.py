@@ -1,0 +1,73 @@
+"""What a project gives a live filter, and what it gets back."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.terms import Bags
+
+State = dict[str, NDArray]  # plain arrays: what is saved in a project
+
+
+class Collection(Protocol):
+    """The stored documents, as rows 0 to len - 1 in order of arrival. A deleted document is an empty bag."""
+
+    def __len__(self) -> int: ...
+
+    def bags(self, rows: NDArray[np.int64]) -> Bags:
+        """Recent and recently used rows come from memory; the others are read and counted again."""
+        ...
+
+    def encode(self, texts: list[str]) -> Bags:
+        """Bags for texts that are not stored, such as a topic's keywords."""
+        ...
+
+
+class Model(Protocol):
+    """A fitted filter. It never changes, so threads share it, and it pickles, so that workers can have it."""
+
+    topics: NDArray[np.int64]  # ascending: those with an example or keywords. The columns of all that follows.
+    thresholds: NDArray[np.float32]  # a document is accepted from this probability on
+    provisional: NDArray[np.bool_]  # too few verdicts to vouch for the probabilities
+    version: str  # differs whenever the probabilities may
+
+    def probabilities(self, bags: Bags) -> NDArray[np.float32]:
+        """Documents × topics. Each row depends on its own document alone, to the last bit."""
+        ...
+
+    def evidence(self, bag: Bags, topic: int) -> NDArray[np.float32]:
+        """For one document, how much each of its terms counted for (positive) or against the topic."""
+        ...
+
+
+class Router(Protocol):
+    """Keeps a model up to date. One thread at a time uses it."""
+
+    def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> Model:
+        """The model for these documents and lessons, redoing only what has changed since the last call.
+
+        It is called before every batch of decisions, so it must cost next to nothing when no lesson's digest has
+        changed and the collection has grown only a little.
+        """
+        ...
+
+    def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
+        """Whether `fit` would return the last model."""
+        ...
+
+    def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> NDArray[np.float32]:
+        """A score for every row of the collection: the higher, the sooner to be read to find all of the topic."""
+        ...
+
+    def doubts(self, topic: int) -> NDArray[np.float32]:
+        """After `fit`, for each row of the topic's lesson: its probability had its own verdict been held out."""
+        ...
+
+    def state(self) -> State:
+        """All that `restore` needs for the next `fit` to refit nothing, and to go on just as this router would."""
+        ...
+
+    def restore(self, state: State) -> None: ...

@@ -1,0 +1,81 @@
+"""The analyst's word as the engine sees it. Documents are row numbers and topics are permanent numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """All that has been said about one topic, in order of row."""
+
+    rows: NDArray[np.int64]
+    relevant: NDArray[np.bool_]
+    complete: NDArray[np.bool_]  # the document was labelled for every topic at once, not judged for this one
+    representative: NDArray[np.bool_]  # and belongs to a fair sample of what will come
+    seed: str  # the topic's name and keywords if it has keywords, else empty
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for equal lessons, also after an undo or in another process: what tells that a refit is due."""
+        arrays = (self.rows, self.relevant, self.complete, self.representative)
+        return blake2b(b"".join(a.tobytes() for a in arrays) + self.seed.encode(), digest_size=12).hexdigest()
+
+
+class Labels:
+    """The verdicts now in force, kept so that one more costs little."""
+
+    def __init__(self) -> None:
+        self._seeds: dict[int, str] = {}
+        self._verdicts: dict[int, dict[int, bool]] = {}
+        self._complete: dict[int, tuple[int, bool]] = {}
+        self._complete_table: NDArray[np.int64] | None = None
+        self._lessons: dict[int, Lesson] = {}
+
+    def set_topics(self, seeds: dict[int, str]) -> None:
+        """The topics that exist, each with its seed text."""
+        self._lessons = {t: lesson for t, lesson in self._lessons.items() if seeds.get(t) == lesson.seed}
+        self._seeds = dict(sorted(seeds.items()))
+
+    def set_verdicts(self, verdicts: Iterable[tuple[int, int, bool | None]]) -> None:
+        """(topic, row, relevant) triples; None withdraws a verdict."""
+        for topic, row, relevant in verdicts:
+            self._lessons.pop(topic, None)
+            if relevant is None:
+                self._verdicts.get(topic, {}).pop(row, None)
+            else:
+                self._verdicts.setdefault(topic, {})[row] = bool(relevant)
+
+    def set_complete(self, marks: Iterable[tuple[int, int | None, bool]]) -> None:
+        """(row, last topic, representative): short of a verdict, the row is in no topic up to that; None withdraws."""
+        for row, last_topic, representative in marks:
+            self._lessons, self._complete_table = {}, None
+            if last_topic is None:
+                self._complete.pop(row, None)
+            else:
+                self._complete[row] = (last_topic, representative)
+
+    def lessons(self) -> dict[int, Lesson]:
+        """A snapshot, by topic in ascending order, that later changes leave alone."""
+        for topic in self._seeds.keys() - self._lessons.keys():
+            self._lessons[topic] = self._lesson(topic)
+        return {topic: self._lessons[topic] for topic in self._seeds}
+
+    def _lesson(self, topic: int) -> Lesson:
+        if self._complete_table is None:
+            table = [(row, *mark) for row, mark in sorted(self._complete.items())]
+            self._complete_table = np.array(table, np.int64).reshape(-1, 3)
+        marks = self._complete_table[self._complete_table[:, 1] >= topic]
+        verdicts = self._verdicts.get(topic, {})
+        judged = np.fromiter(verdicts, np.int64, len(verdicts))
+        rows = np.sort(np.concatenate([marks[:, 0], judged]), kind="stable")
+        rows = rows[np.diff(rows, prepend=-1) > 0]
+        relevant, complete, representative = np.zeros((3, len(rows)), bool)
+        relevant[np.searchsorted(rows, judged)] = np.fromiter(verdicts.values(), bool, len(verdicts))
+        marked = np.searchsorted(rows, marks[:, 0])
+        complete[marked], representative[marked] = True, marks[:, 2]
+        return Lesson(rows, relevant, complete, representative, self._seeds[topic])
