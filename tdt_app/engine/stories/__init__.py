@@ -1,0 +1,5 @@
+"""Events found in a stream with no labels: detection, first stories, links, copies and segmentation."""
+
+from tdt_app.engine.stories.detector import Detection, StoryDetector
+
+__all__ = ["Detection", "StoryDetector"]
