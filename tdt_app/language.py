@@ -6,9 +6,16 @@ from tdt_app.resources import RESOURCES
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 _catalogue: dict[str, str] = {}
+_code = "en"
+
+
+def current_language() -> str:
+    return _code
 
 
 def set_language(code: str) -> None:
+    global _code
+    _code = code
     _catalogue.clear()
     for path in sorted((RESOURCES / "translations" / code).glob("*.json")):
         _catalogue.update(json.loads(path.read_text(encoding="utf-8")))

@@ -1,0 +1,85 @@
+"""The members of zip and tar files. Their names are only ever text: nothing is extracted to a path."""
+
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from typing import IO, Any
+
+from tdt_app.sources.decoding import encoding_of
+from tdt_app.sources.records import UnreadableError
+
+_ZIP_ENCRYPTED = 0x1
+_ZIP_UTF8_NAME = 0x800
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    parts: list[str]
+    size: int
+    is_compressed: bool
+    open: Callable[[], Any]
+
+
+def decompressed(kind: str, stream: IO[bytes]) -> IO[bytes]:
+    """`kind` is the name of the standard module: gzip, lzma or bz2."""
+    return import_module(kind).open(stream)
+
+
+@contextmanager
+def members(kind: str, stream: IO[bytes]) -> Iterator[list[Member]]:
+    if kind == "zip":
+        with zipfile.ZipFile(stream) as archive:
+            files = [info for info in archive.infolist() if not info.is_dir()]
+            # Windows writes names in the system's code page, and does not say which.
+            raw = [info.filename.encode("cp437") for info in files if not info.flag_bits & _ZIP_UTF8_NAME]
+            decoded = iter(_decoded(raw))
+            names = [info.filename if info.flag_bits & _ZIP_UTF8_NAME else next(decoded) for info in files]
+            yield [
+                Member(_parts(name), info.file_size, True, partial(_open_zipped, archive, info))
+                for name, info in zip(names, files, strict=True)
+            ]
+    else:
+        with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as tar:
+            entries: list[tarfile.TarInfo] = []
+            with suppress(EOFError, tarfile.ReadError):  # A cut-off archive fails at its last member, later.
+                entries.extend(entry for entry in tar if entry.isfile())
+            names = _decoded([entry.name.encode(errors="surrogateescape") for entry in entries])
+            yield [
+                Member(_parts(name), entry.size, entry.issparse(), partial(tar.extractfile, entry))
+                for name, entry in zip(names, entries, strict=True)
+            ]
+
+
+def folders(listed: Sequence[Member]) -> list[str | None]:
+    """Each member's first subfolder, below the folder that an archive usually wraps everything in."""
+    paths = [
+        [part for part in member.parts[:-1] if part not in ("cur", "new")] if _in_maildir(member) else member.parts[:-1]
+        for member in listed
+    ]
+    depth = 0
+    while len({tuple(path[: depth + 1]) for path in paths}) == 1 and any(len(path) > depth + 1 for path in paths):
+        depth += 1
+    return [path[depth] if len(path) > depth else None for path in paths]
+
+
+def _in_maildir(member: Member) -> bool:
+    return member.parts[-2:-1] in (["cur"], ["new"]) and member.parts[-1][:9].isdigit()
+
+
+def _decoded(names: list[bytes]) -> list[str]:
+    encoding = encoding_of(b"\n".join(name for name in names if not name.isascii()))
+    return [name.decode(encoding, errors="backslashreplace") for name in names]
+
+
+def _parts(name: str) -> list[str]:
+    return [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")] or ["_"]
+
+
+def _open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    if info.flag_bits & _ZIP_ENCRYPTED:
+        raise UnreadableError.encrypted()
+    return archive.open(info)

@@ -1,0 +1,154 @@
+"""Dates as people write them. Which of 01/02 is the month is never guessed."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from itertools import islice
+
+from tdt_app.language import tr
+from tdt_app.sources.records import DateOrder, UnreadableError
+
+_YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})(?!\d)\s*[日号號]?(.*)")
+_YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?!\d)(.*)")
+_TIME = re.compile(
+    r"(?P<before>上午|下午|晚上)?\s*(?P<hour>\d{1,2})[:：时時点](?P<minute>\d{1,2})(?:[:：分](?P<second>\d{1,2}))?"
+    r"(?:\.\d+)?\s*(?P<after>[ap]\.?m\.?)?\s*(?:UTC|GMT)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?",
+    re.IGNORECASE,
+)
+_MAIL_STYLE = re.compile(r"(\w{3},\s*)?\d{1,2} [A-Za-z]{3} \d{2,4} \d\d?:\d\d(?!.*[AaPp][Mm]$)")
+_NUMBER = re.compile(r"\d+(\.\d+)?")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LONGEST = 80
+_ORDER_SAMPLE = 1000
+
+
+def parse_date(value: object, order: DateOrder | None = None) -> datetime | None:
+    """The date that `value` spells; None if it spells none, or two."""
+    if isinstance(value, str):
+        try:
+            found = datetime.fromisoformat(value)
+        except ValueError:
+            found = None
+        # Digits alone may be a timestamp that only looks like a compact ISO date.
+        if found is None or value.isdigit():
+            found = _spelled(value.strip(), order) if len(value) <= _LONGEST else None
+    elif isinstance(value, datetime):
+        found = value
+    elif isinstance(value, date):
+        found = datetime(value.year, value.month, value.day)
+    else:
+        found = _counted(value) if isinstance(value, int | float) else None
+    # Year 1 and year 9999 are how databases say "no date".
+    return found if found and 1000 < found.year < 3000 else None
+
+
+def order_of(values: Iterable[object], column: str) -> DateOrder | None:
+    """The one way to read a column. It is read only as far as it takes to know."""
+    proofs: dict[DateOrder, str] = {}
+    doubt = None
+    remaining = iter(values)
+    while not proofs and (sample := list(islice(remaining, _ORDER_SAMPLE))):
+        for value in sample:
+            if isinstance(value, str) and (match := _YEAR_LAST.match(value.strip())):
+                first, second = int(match[1]), int(match[2])
+                if first > 31 and second <= 12:
+                    proofs.setdefault("ymd", value)
+                elif first > 12 >= second:
+                    proofs.setdefault("dmy", value)
+                elif second > 12 >= first:
+                    proofs.setdefault("mdy", value)
+                elif first != second:
+                    doubt = doubt or value
+    if len(proofs) > 1:
+        one, other, *_ = proofs.values()
+        message = tr(
+            "Column “{column}” spells dates in two ways, as “{one}” and “{other}”. Choose a date order (--date-order).",
+            column=column,
+            one=one,
+            other=other,
+        )
+        raise UnreadableError("ambiguous", message)
+    if doubt and not proofs:
+        message = tr(
+            "The date “{value}” in column “{column}” is ambiguous: day first or month first? "
+            "Choose a date order (--date-order).",
+            value=doubt,
+            column=column,
+        )
+        raise UnreadableError("ambiguous", message)
+    return next(iter(proofs), None)
+
+
+def needs_order(value: object) -> bool:
+    return isinstance(value, str) and _YEAR_LAST.match(value.strip()) is not None
+
+
+@lru_cache(maxsize=4096)
+def _spelled(text: str, order: DateOrder | None) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        if _NUMBER.fullmatch(text):
+            return _counted(float(text))
+        if match := _YEAR_FIRST.match(text):
+            return _at_time(datetime(int(match[1]), int(match[2]), int(match[3])), match[4])
+        if match := _YEAR_LAST.match(text):
+            day = _in_order(int(match[1]), int(match[2]), int(match[3]), order)
+            return day and _at_time(day, match[4])
+        if _MAIL_STYLE.match(text):
+            with suppress(ValueError):
+                return parsedate_to_datetime(text)
+        if re.search(r"\d\d", text):
+            import dateparser
+
+            settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+            return dateparser.parse(text, languages=["en", "zh", "de", "fr", "es", "it", "pt"], settings=settings)  # type: ignore[arg-type]
+    return None
+
+
+def _in_order(first: int, second: int, third: int, order: DateOrder | None) -> datetime | None:
+    if order is None and first != second and max(first, second) <= 12:
+        return None
+    order = order or ("mdy" if second > 12 else "dmy")
+    year, month, day = {"dmy": (third, second, first), "mdy": (third, first, second), "ymd": (first, second, third)}[
+        order
+    ]
+    if year < 100:
+        year += 2000 if year < 69 else 1900
+    return datetime(year, month, day)
+
+
+def _at_time(day: datetime, rest: str) -> datetime:
+    time = _TIME.search(rest)
+    if not time:
+        return day
+    hour = int(time["hour"])
+    if half := time["before"] or time["after"]:
+        hour = hour % 12 + (0 if half[0] in "上aA" else 12)
+    zone = None
+    if time["sign"]:
+        offset = timedelta(hours=int(time["hours"]), minutes=int(time["minutes"] or 0))
+        zone = timezone(offset if time["sign"] == "+" else -offset)
+    return day.replace(tzinfo=zone) + timedelta(
+        hours=hour, minutes=int(time["minute"]), seconds=int(time["second"] or 0)
+    )
+
+
+def _counted(number: float) -> datetime | None:
+    """Numbers that stand for dates fall in ranges that do not overlap."""
+    with suppress(ValueError):
+        if 20_000 <= number < 80_000:
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        if 19e6 <= number < 22e6:
+            return datetime.strptime(f"{number:.0f}", "%Y%m%d")
+        if 1e8 <= number < 5e9:
+            return _UNIX_EPOCH + timedelta(seconds=number)
+        if 19e10 <= number < 21e10:
+            return datetime.strptime(f"{number:.0f}", "%Y%m%d%H%M")
+        if 1e11 <= number < 5e12:
+            return _UNIX_EPOCH + timedelta(milliseconds=number)
+        if 19e12 <= number < 22e12:
+            return datetime.strptime(f"{number:.0f}", "%Y%m%d%H%M%S")
+    return None

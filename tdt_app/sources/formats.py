@@ -1,0 +1,85 @@
+"""Which reader a file needs, by its first bytes and its name."""
+
+import codecs
+import re
+from importlib import import_module
+from types import ModuleType
+
+from tdt_app.language import tr
+from tdt_app.sources.columns import count_known
+from tdt_app.sources.records import Columns, UnreadableError
+
+HEAD_BYTES = 8192
+# These run other people's parsers on other people's files, so they run in a child process.
+RISKY = frozenset({"feed_file", "html", "mail", "office", "outlook", "pdf", "sheets"})
+TABULAR = frozenset({"delimited", "json_file", "json_lines", "sheets"})
+
+_EXTENSIONS = {
+    "text": "txt text log rst",
+    "markdown": "md markdown mdown",
+    "html": "html htm xhtml shtml",
+    "pdf": "pdf",
+    "office": "doc docx docm dotx odt rtf epub ppt pptx pptm ppsx odp",
+    "sheets": "xlsx xlsm xlsb xls ods",
+    "delimited": "csv tsv tab",
+    "json_file": "json",
+    "json_lines": "jsonl ndjson",
+    "mail": "eml mht mhtml",
+    "mbox": "mbox mbx",
+    "outlook": "msg",
+    "feed_file": "rss atom rdf",
+    "zip": "zip",
+    "tar": "tar",
+    "unsupported": "css js svg py sh bat ini exe dll opml ps eps",
+}
+_BY_EXTENSION = {extension: kind for kind, extensions in _EXTENSIONS.items() for extension in extensions.split()}
+_SIGNATURES = re.compile(
+    rb"(?P<pdf>%PDF-)|(?P<office>\{\\rtf)|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<ole>\xd0\xcf\x11\xe0)"
+    rb"|(?P<gzip>\x1f\x8b\x08)|(?P<lzma>\xfd7zXZ\0)|(?P<bz2>BZh\d1AY&SY)|(?P<tar>.{257}ustar[\0 ])",
+    re.DOTALL,
+)
+_FEED = re.compile(r'<(rss|feed|rdf:RDF)[\s>]|"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_HTML = re.compile(r"<(!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_MAIL_FIELD = re.compile(r"^(from|to|subject|date|received|message-id|mime-version|newsgroups):", re.I | re.MULTILINE)
+
+
+def reader(kind: str) -> ModuleType:
+    return import_module(f"tdt_app.sources.readers.{kind}")
+
+
+def kind_of(name: str, head: bytes) -> str:
+    """The name of a reader or of a container. Files are often misnamed, so a signature outranks the extension."""
+    named = _BY_EXTENSION.get(name.rpartition(".")[2].lower()) if "." in name else None
+    if not head:
+        raise UnreadableError.empty()
+    if signature := _SIGNATURES.match(head):
+        kind = str(signature.lastgroup)
+        if kind in ("zip", "ole") and named in ("office", "sheets", "outlook"):
+            return named
+        return "office" if kind == "ole" else kind
+    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    start = head.decode("utf-16" if wide else "utf-8-sig", errors="replace").lstrip()
+    is_binary = "\0\0\0" in start or (named is None and re.search(r"[\0-\x08]", start))
+    if named == "unsupported" or (is_binary and named in (None, "text", "markdown", "delimited")):
+        raise UnreadableError("unsupported", tr("This kind of file is not supported."))
+    return _text_kind(named, start)
+
+
+def _text_kind(named: str | None, start: str) -> str:
+    first_line, _, rest = start.partition("\n")
+    if named in (None, "json_file", "html") and start[:1] in "<{" and _FEED.search(start[:2000]):
+        return "feed_file"
+    if named in ("json_file", "json_lines"):
+        if start.startswith("[") or first_line.strip() == "{":
+            return "json_file"
+        return "json_lines" if first_line.rstrip().endswith("}") and rest.lstrip().startswith("{") else named
+    if named in (None, "office") and start.startswith("<") and _HTML.search(start):
+        return "html"
+    if named in (None, "text", "sheets") and "\t" in first_line and count_known(first_line.split("\t"), Columns()) > 1:
+        return "delimited"
+    if named in (None, "outlook") and len(_MAIL_FIELD.findall(start.partition("\n\n")[0])) > 1:
+        if start.startswith("From "):
+            return "mbox"
+        if re.match(r"[\w-]+:", start):
+            return "mail"
+    return named or "text"

@@ -1,0 +1,18 @@
+"""Every limit on input. docs/formats.md and docs/sources.md state them."""
+
+MB = 1 << 20
+
+TEXT_BYTES = 32 * MB  # one document's text, one line, one web page
+FILE_BYTES = 256 * MB  # a file that must be parsed whole; CSV, JSON Lines, mbox and archives stream
+TABLE_COLUMNS = 16_384
+ARCHIVE_DEPTH = 6  # a .tar.gz is two layers
+ARCHIVE_MEMBERS = 1_000_000
+EXPANSION_RATIO = 250
+EXPANSION_FLOOR = 256 * MB  # any archive may unpack to this much
+PARSER_SECONDS = 60.0
+PARSER_SECONDS_PER_MB = 5.0
+PARSER_MEMORY = 4096 * MB
+
+FEED_BYTES = 32 * MB
+FEED_SECONDS = 30.0
+REDIRECTS = 10

@@ -1,0 +1,130 @@
+"""Child processes for the parsers that may hang or crash, so that such a file costs only itself."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from tdt_app.errors import CancelledError
+from tdt_app.language import current_language, tr
+from tdt_app.sources import limits
+from tdt_app.sources.records import Origin, Problem
+
+T = TypeVar("T")
+_MOST_CHILDREN = 8
+_JOBS_AHEAD = 4  # for each child
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A call of `function(stream, origin)` in a reader's module, to be made in a child."""
+
+    kind: str
+    origin: Origin
+    data: bytes
+    function: str = "read"
+
+
+class Parsers:
+    """A pool of children, each started when first needed. Threads may share it."""
+
+    def __init__(self, children: int | None = None) -> None:
+        self._size = children or min(os.cpu_count() or 1, _MOST_CHILDREN)
+        self._threads = ThreadPoolExecutor(self._size, "tdt-parser")
+        self._lock = threading.Lock()
+        self._children: set[subprocess.Popen[bytes]] = set()
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for child in self._children:
+                child.kill()
+        self._threads.shutdown()
+        for child in list(self._children):
+            self._bury(child)
+
+    def resolve(self, items: Iterable[T | Job]) -> Iterator[T | Any]:
+        """The items in their order, with each job replaced by what it yields. Several jobs run at once."""
+        waiting: deque[T | Future[list[Any]]] = deque()
+        for item in items:
+            waiting.append(self._submit(item) if isinstance(item, Job) else item)
+            while waiting and (not isinstance(waiting[0], Future) or len(waiting) > self._size * _JOBS_AHEAD):
+                yield from _outcome(waiting.popleft())
+        while waiting:
+            yield from _outcome(waiting.popleft())
+
+    def _submit(self, job: Job) -> Future[list[Any]]:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            return self._threads.submit(self._run, job)
+
+    def _run(self, job: Job) -> list[Any]:
+        child = self._borrow()
+        assert child.stdin and child.stdout
+        seconds = limits.PARSER_SECONDS + limits.PARSER_SECONDS_PER_MB * len(job.data) / limits.MB
+        began = time.monotonic()
+        try:
+            pickle.dump((job, seconds, current_language()), child.stdin)
+            child.stdin.flush()
+            results: list[Any] = pickle.load(child.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self._bury(child)
+            if self._closed:
+                raise CancelledError from None
+            if time.monotonic() - began >= seconds:
+                message = tr("Reading it took more than {seconds} seconds, and was stopped.", seconds=round(seconds))
+                return [Problem(job.origin.path, "too large", message)]
+            return [Problem(job.origin.path, "damaged", tr("The file is damaged: its parser crashed."))]
+        with self._lock:
+            self._idle.append(child)
+        return results
+
+    def _borrow(self) -> "subprocess.Popen[bytes]":
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            if self._idle:
+                return self._idle.pop()
+            # Not multiprocessing, which would run the caller's script again. -P keeps the current folder, which
+            # may be full of strangers' files, off the import path.
+            package_home = str(Path(__file__).parents[2])
+            start = "import sys; sys.path.append(sys.argv[1]); from tdt_app.sources.child import serve; serve()"
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-c", start, package_home],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C is the parent's to handle.
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            self._children.add(child)
+            return child
+
+    def _bury(self, child: "subprocess.Popen[bytes]") -> None:
+        child.kill()
+        with suppress(OSError), child:
+            pass  # Leaving the block closes its pipes and waits for it.
+        with self._lock:
+            self._children.discard(child)
+
+
+def _outcome(item: T | Future[list[Any]]) -> Iterable[T | Any]:
+    return item.result() if isinstance(item, Future) else (item,)

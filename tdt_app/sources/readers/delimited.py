@@ -1,0 +1,105 @@
+"""CSV and TSV, with whichever separator the file uses."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO
+
+from tdt_app.language import tr
+from tdt_app.sources import limits
+from tdt_app.sources.columns import count_known
+from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, encoding_of
+from tdt_app.sources.grid import TOP_ROWS, table_of
+from tdt_app.sources.records import Columns, Origin, Results, UnreadableError
+from tdt_app.sources.rows import Table, read_tables
+
+_SEPARATORS = "\t,;|，"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*\n', re.IGNORECASE)
+_NO_SEPARATOR = "\x1f"
+csv.field_size_limit(limits.TEXT_BYTES)
+
+
+def read(stream: IO[bytes], origin: Origin) -> Results:
+    return read_tables(tables(stream, origin), origin)
+
+
+def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
+    encoding = encoding_of(_telling_sample(stream))
+    with as_text(stream, encoding) as text:
+        top = text.read(SAMPLE_BYTES)
+    hint = _EXCEL_HINT.match(top)
+    separator = hint[1] if hint else _separator(top, origin.columns)
+    # Tab-separated files are often written with no quoting, and then a quotation mark is just text.
+    quoted = separator not in ("\t", _NO_SEPARATOR) or _quotes_pair_up(top, separator)
+
+    def grid() -> Iterator[list[str]]:
+        with as_text(stream, encoding) as text:
+            lines = _Lines(text)
+            quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+            reader = csv.reader(
+                islice(lines, bool(hint), None), delimiter=separator, skipinitialspace=True, quoting=quoting
+            )
+            line = 1
+            for cells in reader:
+                if lines.ended:
+                    message = tr("A quotation mark on line {line} is never closed.", line=line)
+                    raise UnreadableError("damaged", message)
+                line = reader.line_num + 1
+                yield cells
+
+    yield table_of(grid, origin.columns)
+
+
+class _Lines:
+    """Lines of bounded length. A row that is complete only once they have ended has an open quotation."""
+
+    def __init__(self, text: IO[str]) -> None:
+        self._text = text
+        self.ended = False
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._text.readline(limits.TEXT_BYTES):
+            if len(line) == limits.TEXT_BYTES:
+                raise UnreadableError.larger_than(limits.TEXT_BYTES)
+            yield line
+        self.ended = True
+
+
+def _telling_sample(stream: IO[bytes]) -> bytes:
+    """The first lines that are not plain ASCII, which says nothing of the encoding."""
+    stream.seek(0)
+    while block := stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES):
+        if not block.isascii() or b"\0" in block:
+            break
+    return block
+
+
+def _separator(top: str, columns: Columns) -> str:
+    """The separator that reveals most column names, and then gives the most even rows."""
+
+    def merit(separator: str) -> tuple[int, float, int]:
+        reader = csv.reader(io.StringIO(top), delimiter=separator, skipinitialspace=True)
+        rows = list(islice((cells for cells in reader if any(cells)), TOP_ROWS))
+        width, count = max(
+            Counter(len(row) for row in rows if len(row) > 1).items(), key=lambda pair: pair[::-1], default=(1, 0)
+        )
+        known = max((count_known(row[:100], columns) for row in rows if len(row) > 1), default=0)
+        return known, count / max(len(rows), 1), width
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    known, evenness, _ = merits[best]
+    # In a table of one column, commas are punctuation.
+    one_name = count_known([top.lstrip().partition("\n")[0][:100]], columns)
+    return best if known > 1 or (evenness > 0.6 and (known or not one_name)) else _NO_SEPARATOR
+
+
+def _quotes_pair_up(top: str, separator: str) -> bool:
+    try:
+        list(csv.reader(io.StringIO(top), delimiter=separator, strict=True))
+    except csv.Error as error:
+        return len(top) == SAMPLE_BYTES and "end of data" in str(error)
+    return True

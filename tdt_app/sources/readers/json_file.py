@@ -1,0 +1,65 @@
+"""One JSON value: a list of objects, an object that holds such a list, or a single object."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import orjson
+
+from tdt_app.language import tr
+from tdt_app.sources import limits
+from tdt_app.sources.columns import assign
+from tdt_app.sources.decoding import decode, read_at_most
+from tdt_app.sources.readers.json_lines import loads_leniently
+from tdt_app.sources.records import Origin, Results, UnreadableError
+from tdt_app.sources.rows import Row, Table, read_tables
+
+_WRAPPERS = 3
+
+
+def read(stream: IO[bytes], origin: Origin) -> Results:
+    found = list(tables(stream, origin))
+    for result in read_tables(found, origin):
+        if isinstance(result, list) and len(result) == 1 and not found[0].is_log:
+            result[0].document.id = origin.scope  # The file is the document, so an edit is a revision.
+        yield result
+
+
+def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
+    text = decode(read_at_most(stream, limits.FILE_BYTES))
+    try:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        if (value := loads_leniently(text)) is None:
+            raise
+    rows = _rows(value, origin, _WRAPPERS)
+    if not rows and value:
+        raise UnreadableError("unsupported", tr("The JSON holds no list of documents and no text field."))
+    is_document = len(rows) == 1 and rows[0] is value and "id" not in assign(list(value), origin.columns)
+    yield Table(lambda: iter(rows), is_log=not is_document)
+
+
+def _rows(value: Any, origin: Origin, depth: int) -> list[Row]:
+    if isinstance(value, list):
+        return [item if isinstance(item, dict) else {"text": item} for item in value if isinstance(item, dict | str)]
+    if not isinstance(value, dict) or not depth:
+        return []
+    roles = assign(list(value), origin.columns)
+    inner = [
+        _rows(item, origin, depth - 1)
+        for item in value.values()
+        if isinstance(item, dict) or (isinstance(item, list) and item and isinstance(item[0], dict))
+    ]
+    if inner and len(inner) == len(value) and all(len(rows) == 1 for rows in inner):
+        return [{"id": key, **rows[0]} for key, rows in zip(value, inner, strict=True)]
+    # An envelope may have a title or a description of its own: the documents are where most of the text is.
+    longest = max(inner, key=lambda rows: _writing(rows, origin), default=[])
+    if ("text" in roles or "title" in roles) and _writing([value], origin) >= _writing(longest, origin):
+        is_envelope = longest and not isinstance(value.get(roles.get("text", "")), str)
+        return longest if is_envelope and _writing(longest, origin) else [value]
+    return longest if _writing(longest, origin) else max(inner, key=len, default=[])
+
+
+def _writing(rows: list[Row], origin: Origin) -> int:
+    roles = assign(list(rows[0]), origin.columns) if rows else {}
+    cells = (row.get(roles[role]) for row in rows for role in ("text", "title") if role in roles)
+    return sum(len(cell) for cell in cells if isinstance(cell, str))

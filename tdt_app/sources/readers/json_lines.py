@@ -1,0 +1,95 @@
+"""JSON Lines: an object a line. Any range of the file's bytes can be read by itself."""
+
+from collections.abc import Iterator
+from typing import IO
+
+import orjson
+
+from tdt_app.language import tr
+from tdt_app.sources import limits
+from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, encoding_of
+from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
+from tdt_app.sources.rows import Layout, Row, Table, read_tables
+
+_LINES_NAMED = 5
+
+
+def read(stream: IO[bytes], origin: Origin) -> Results:
+    return read_tables(tables(stream, origin), origin)
+
+
+def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -> Results:
+    """The records of the lines that begin at or after `start`, and before `end`."""
+    layout = Layout(next(tables(stream, origin)), origin)
+    return layout.read(_rows(_utf8_lines(stream, start, end), origin, start))
+
+
+def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
+    encoding = _encoding(stream)
+
+    def lines() -> Iterator[bytes | str]:
+        if encoding.startswith("utf-8"):
+            yield from _utf8_lines(stream, 0, None)
+        else:
+            with as_text(stream, encoding) as text:
+                yield from iter(lambda: text.readline(limits.TEXT_BYTES), "")
+
+    yield Table(lambda: _rows(lines(), origin, 0), is_log=True)
+
+
+def has_ranges(stream: IO[bytes]) -> bool:
+    return _encoding(stream).startswith("utf-8")
+
+
+def _encoding(stream: IO[bytes]) -> str:
+    stream.seek(0)
+    return encoding_of(stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES))
+
+
+def _utf8_lines(stream: IO[bytes], start: int, end: int | None) -> Iterator[bytes]:
+    stream.seek(max(start - 1, 0))
+    if start:
+        stream.readline(limits.TEXT_BYTES)
+    position = stream.tell()
+    while (end is None or position < end) and (line := stream.readline(limits.TEXT_BYTES)):
+        position += len(line)
+        yield line.removeprefix(b"\xef\xbb\xbf")
+
+
+def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[Row | Problem]:
+    named: list[str] = []
+    bad = 0
+    for number, line in enumerate(lines, 1):
+        if len(line) >= limits.TEXT_BYTES:
+            raise UnreadableError.larger_than(limits.TEXT_BYTES)
+        try:
+            row = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            row = loads_leniently(line)
+        if type(row) is dict:
+            yield row
+        elif isinstance(row, str):
+            yield {"text": row}
+        elif line.strip():
+            bad += 1
+            if bad <= _LINES_NAMED:
+                named.append(str(number))
+    if bad:
+        where = ", ".join(named) + (" …" if bad > len(named) else "")
+        if start:
+            where = tr("{lines}, counting from byte {start}", lines=where, start=start)
+        message = tr(
+            "Lines that are not JSON objects were passed over: {count} (line {where}).", count=bad, where=where
+        )
+        yield Problem(origin.path, "damaged", message)
+
+
+def loads_leniently(source: bytes | str) -> object:
+    """What Python's own `json` writes and the standard forbids: NaN, and half of an emoji. None if it is no JSON."""
+    import json
+
+    try:
+        value = json.loads(source, strict=False, parse_constant=lambda _: None)
+        return orjson.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except (ValueError, RecursionError):
+        return None

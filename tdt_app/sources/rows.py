@@ -1,0 +1,211 @@
+"""Rows of named cells to records: the part that tables and JSON share."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import orjson
+
+from tdt_app.document import Document
+from tdt_app.sources import columns as naming
+from tdt_app.sources.dates import needs_order, order_of, parse_date
+from tdt_app.sources.records import DateOrder, Origin, Problem, Record, Results, UnreadableError, content_key
+
+Row = Mapping[str, Any]
+SAMPLE_ROWS = 1000
+BATCH_RECORDS = 2000
+BATCH_CHARACTERS = 4_000_000
+_SHAPES_KEPT = 1000
+_NO_VERDICTS: Mapping[str, bool] = {}
+_GUARDED_FORMULA = re.compile(r"'[=+\-@\t\r]")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows that can be read from the start more than once. `name` tells the sheets of one file apart."""
+
+    rows: Callable[[], Iterator[Row | Problem]]
+    name: str = ""
+    # In a log a repeated id is a revision. In a table it shows that the column is no id.
+    is_log: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Shape:
+    """How to read the rows that have one set of names."""
+
+    roles: Mapping[str, str]
+    text: Sequence[str]
+    kept: Sequence[tuple[str, str]]
+    exported: bool
+    label_separators: str
+
+
+class Layout:
+    """How one table is read, settled before its first record is made."""
+
+    def __init__(self, table: Table, origin: Origin) -> None:
+        self._table, self._origin, self._columns = table, origin, origin.columns
+        self._prefix = f"{origin.scope}#{table.name}/" if table.name else f"{origin.scope}#"
+        self._shapes: dict[tuple[str, ...], _Shape] = {}
+        self.sample = _sample(table)
+        self.names = list(dict.fromkeys(name for row in self.sample for name in row))
+        self.roles = naming.assign(self.names, self._columns)
+        if "id" in self.roles and self._columns.id is None and not table.is_log and self._ids_repeat():
+            self._columns = replace(self._columns, id="")
+            del self.roles["id"]
+        if "text" not in self.roles and self._columns.text is None:
+            free = [name for name in self.names if name not in self.roles.values()]
+            if prose := naming.prose_column(free, self.sample):
+                self._columns = replace(self._columns, text=prose)
+                self.roles["text"] = prose
+
+    def date_order(self) -> DateOrder | None:
+        column = self.roles.get("date")
+        if self._columns.date_order or not column:
+            return self._columns.date_order
+        sampled = [value for row in self.sample if (value := row.get(column))]
+        if sampled and not any(map(needs_order, sampled)):
+            return None
+        return order_of((row.get(column) for row in self._table.rows() if not isinstance(row, Problem)), column)
+
+    def read(self, rows: Iterable[Row | Problem] | None = None) -> Results:
+        """The records of the table, or of some of its `rows`."""
+        if self.sample:
+            naming.require_chosen(self.names, self._origin.columns)
+        order = self.date_order()
+        batch: list[Record] = []
+        size = 0
+        try:
+            for row in self._table.rows() if rows is None else rows:
+                if isinstance(row, Problem):
+                    yield row
+                elif record := self._record(row, order):
+                    batch.append(record)
+                    size += len(record.document.text)
+                    if len(batch) >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
+                        yield batch
+                        batch, size = [], 0
+        except Exception:
+            yield batch  # What came before the damage is kept.
+            raise
+        yield batch
+
+    def _ids_repeat(self) -> bool:
+        rows = {cell_text(row.get(self.roles["id"])): row for row in self.sample}
+        return any(key and rows[key] != row for row in self.sample if (key := cell_text(row.get(self.roles["id"]))))
+
+    def _shape(self, names: tuple[str, ...]) -> _Shape:
+        roles = naming.assign(names, self._columns)
+        exported = naming.is_export(names)
+        used = naming.EXPORT_FIELDS if exported else set(roles.values())
+        others = [name for name in names if name not in used]
+        # Columns that an export would overwrite are kept under another name.
+        kept = [(name, f"original_{name}" if name in naming.EXPORT_FIELDS else name) for name in others]
+        if "id" in roles and not exported:
+            kept.insert(0, (roles["id"], "original_id"))
+        text = [roles["text"]] if "text" in roles else [] if {"text", "title"} & self.roles.keys() else others
+        plural = naming.plain(roles.get("label", "")) in ("labels", "categories", "tags", "标签", "標籤")
+        separators = "; " if exported else "[;；|,，、\n]" if plural else "[;；|\n]"
+        if len(self._shapes) >= _SHAPES_KEPT:
+            self._shapes.clear()
+        self._shapes[names] = _Shape(roles, text, kept, exported, separators)
+        return self._shapes[names]
+
+    def _record(self, row: Row, order: DateOrder | None) -> Record | None:
+        names = tuple(row)
+        shape = self._shapes.get(names) or self._shape(names)
+        if shape.exported and not self._table.is_log:
+            row = {name: _unguarded(cell) for name, cell in row.items()}
+        roles, origin = shape.roles, self._origin
+        text = cell_text(row[shape.text[0]] if len(shape.text) == 1 else [row[name] for name in shape.text])
+        title = cell_text(row[roles["title"]]) if "title" in roles else ""
+        key = cell_text(row[roles["id"]]) if "id" in roles else ""
+        if not (text or title or key):
+            return None
+        meta = {kept: cell for name, kept in shape.kept if (cell := row[name]) is not None and cell != ""}
+        date = None
+        if "date" in roles and (spelled := row[roles["date"]]) and not (date := parse_date(spelled, order)):
+            meta["original_date"] = spelled
+        url = (cell_text(row[roles["url"]]) or None) if "url" in roles else None
+        labels = _labels(row[roles["label"]], shape.label_separators) if "label" in roles else None
+        folder = None if "label" in roles else origin.folder
+        if shape.exported and key:
+            document = Document(text, key, title, date, cell_text(row["source"]) or None, url, meta or None)
+            return Record(document, labels, _verdicts(row), None)
+        key = key or content_key(title, text, date, url, meta)
+        document = Document(text, self._prefix + key, title, date, origin.path, url, meta or None)
+        return Record(document, labels, _NO_VERDICTS, folder)
+
+
+def read_tables(tables: Iterable[Table], origin: Origin) -> Results:
+    """The records of a file's tables. One that cannot be read does not stop the others."""
+    found = False
+    for table in tables:
+        try:
+            for result in Layout(table, origin).read():
+                found = found or bool(result)
+                yield result
+        except UnreadableError as error:
+            found = True
+            yield Problem(origin.path, error.cause, f"{table.name}: {error}" if table.name else str(error))
+    if not found:
+        raise UnreadableError.empty()
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, dict):
+        cell = list(cell.values())
+    if isinstance(cell, list):
+        return "\n".join(filter(None, map(cell_text, cell)))
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return "" if cell is None else str(cell)
+
+
+def _sample(table: Table) -> list[Row]:
+    sample: list[Row] = []
+    size = 0
+    # Damage is reported when the rows are read in earnest, after the good ones before it.
+    with suppress(Exception):
+        for row in islice(table.rows(), SAMPLE_ROWS):
+            if not isinstance(row, Problem):
+                sample.append(row)
+                size += sum(len(cell) for cell in row.values() if isinstance(cell, str))
+                if size > BATCH_CHARACTERS:
+                    break
+    return sample
+
+
+def _unguarded(cell: object) -> object:
+    """An export puts an apostrophe before what a spreadsheet would take for a formula."""
+    return cell[1:] if isinstance(cell, str) and _GUARDED_FORMULA.match(cell) else cell
+
+
+def _labels(cell: object, separators: str) -> tuple[str, ...] | None:
+    if isinstance(cell, list):
+        return tuple(dict.fromkeys(filter(None, map(cell_text, cell)))) if cell else ()
+    return _split_labels(cell_text(cell), separators)
+
+
+@lru_cache(maxsize=4096)
+def _split_labels(text: str, separators: str) -> tuple[str, ...] | None:
+    if text == "(none)":
+        return ()
+    if text.startswith("[") and text.endswith("]"):
+        # A list, as JSON or as pandas writes it into a cell.
+        for spelling in (text, text.replace("'", '"')):
+            with suppress(orjson.JSONDecodeError):
+                return _labels(orjson.loads(spelling), separators)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, re.split(separators, text))))) or None
+
+
+def _verdicts(row: Row) -> dict[str, bool]:
+    fields = zip(naming.VERDICT_FIELDS, (True, False), strict=True)
+    return {topic: verdict for name, verdict in fields for topic in _labels(row.get(name), "; ") or ()}

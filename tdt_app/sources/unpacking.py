@@ -1,0 +1,145 @@
+"""One stream to records, or to jobs for the parsers, through any archives around them."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import IO, Any
+
+from tdt_app.language import tr
+from tdt_app.sources import formats, limits
+from tdt_app.sources.decoding import read_at_most
+from tdt_app.sources.parsers import Job
+from tdt_app.sources.records import Origin, Problem, Record, UnreadableError
+from tdt_app.sources.walking import is_passed_over
+
+Items = Iterator[list[Record] | Problem | Job]
+_COMPRESSIONS = ("gzip", "lzma", "bz2")
+_SPOOLED_IN_MEMORY = 32 * limits.MB
+
+
+class _OverBudgetError(BaseException):
+    """Ends the whole archive, past the handlers that would give up only one member."""
+
+
+@dataclass(slots=True)
+class _Budget:
+    """What one file on disk may still unpack to, in all its layers."""
+
+    size: int
+    members: int = limits.ARCHIVE_MEMBERS
+
+    def spend(self, size: int, members: int = 0) -> None:
+        self.size -= size
+        self.members -= members
+        if self.size < 0 or self.members < 0:
+            raise _OverBudgetError
+
+
+class _Metered(io.RawIOBase):
+    """A decompressing stream that pays for each byte the first time that it is reached."""
+
+    def __init__(self, stream: IO[bytes], budget: _Budget) -> None:
+        self._stream, self._budget, self._reached = stream, budget, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        if whence == io.SEEK_END:
+            while self.read(limits.MB):
+                pass
+        target = offset + (self.tell() if whence else 0)
+        self._reach(target)
+        return self._stream.seek(target)
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read1(len(buffer))  # type: ignore[attr-defined]
+        buffer[: len(data)] = data
+        self._reach(self.tell())
+        return len(data)
+
+    def _reach(self, position: int) -> None:
+        if position > self._reached:
+            self._budget.spend(position - self._reached)
+            self._reached = position
+
+
+def unpack(stream: IO[bytes], name: str, size: int, origin: Origin, function: str = "read") -> Items:
+    """What the readers' `function` yields for a file of `size` bytes, or for each file inside it."""
+    allowed = max(limits.EXPANSION_FLOOR, size * limits.EXPANSION_RATIO)
+    try:
+        yield from _Unpacker(_Budget(allowed), function).layer(stream, name, origin, 0)
+    except _OverBudgetError:
+        message = tr(
+            "The archive is too large: it unpacks to more than {size} MB or {count} files.",
+            size=allowed // limits.MB,
+            count=limits.ARCHIVE_MEMBERS,
+        )
+        yield Problem(origin.path, "too large", message)
+
+
+@dataclass(frozen=True, slots=True)
+class _Unpacker:
+    budget: _Budget
+    function: str
+
+    def layer(self, stream: IO[bytes], name: str, origin: Origin, depth: int) -> Items:
+        try:
+            kind = formats.kind_of(name, stream.read(formats.HEAD_BYTES))
+            stream.seek(0)
+            if kind in (*_COMPRESSIONS, "zip", "tar"):
+                yield from self._container(kind, stream, name, origin, depth + 1)
+            elif self.function != "read" and kind not in formats.TABULAR:
+                return
+            elif kind in formats.RISKY:
+                limit = limits.TEXT_BYTES if kind == "html" else limits.FILE_BYTES
+                yield Job(kind, origin, read_at_most(stream, limit), self.function)
+            else:
+                yield from getattr(formats.reader(kind), self.function)(stream, origin)
+        except Exception as error:
+            yield origin.problem(error)
+
+    def _container(self, kind: str, stream: IO[bytes], name: str, origin: Origin, depth: int) -> Items:
+        from tdt_app.sources import archives
+
+        if depth > limits.ARCHIVE_DEPTH:
+            message = tr("Archives are nested more than {depth} deep.", depth=limits.ARCHIVE_DEPTH)
+            raise UnreadableError("too large", message)
+        if kind in _COMPRESSIONS:
+            with archives.decompressed(kind, stream) as inner:
+                metered = io.BufferedReader(_Metered(inner, self.budget), 1 << 16)
+                yield from self.layer(metered, name.rpartition(".")[0], origin, depth)
+            return
+        with archives.members(kind, stream) as listed:
+            # A tar is as large as what it holds, and any compression around it has been paid for.
+            self.budget.spend(sum(member.size for member in listed if member.is_compressed), len(listed))
+            wanted = [member for member in listed if not any(map(is_passed_over, member.parts))]
+            if not wanted:
+                raise UnreadableError.empty()
+            for member, folder in zip(wanted, archives.folders(wanted), strict=True):
+                inside = "!" + "/".join(member.parts)
+                within = replace(
+                    origin, path=origin.path + inside, scope=origin.scope + inside, folder=origin.folder or folder
+                )
+                yield from self._member(member, within, depth)
+
+    def _member(self, member: Any, origin: Origin, depth: int) -> Items:
+        import shutil
+        from tempfile import SpooledTemporaryFile
+
+        # Readers rewind, which inside a compressed archive would mean unpacking it again.
+        with SpooledTemporaryFile(_SPOOLED_IN_MEMORY) as copy:
+            try:
+                with member.open() as packed:
+                    shutil.copyfileobj(packed, copy)
+            except Exception as error:
+                yield origin.problem(error)
+                return
+            copy.seek(0)
+            yield from self.layer(copy, member.parts[-1], origin, depth)

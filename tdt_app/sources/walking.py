@@ -1,0 +1,79 @@
+"""The files under a folder that are worth reading, in a fixed order."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from tdt_app.sources.records import Origin, Problem
+
+# Hidden files, editors' locks and backups, unfinished downloads, and projects with their side files.
+_PASSED_OVER = re.compile(
+    r"^(\.|~\$|__MACOSX$|thumbs\.db$|desktop\.ini$|\$recycle\.bin$|dovecot[-.]|maildirfolder$|#.*#$)"
+    r"|(~|\.(tmp|temp|part|partial|filepart|crdownload|download|swp|lock|lck|msf)|\.tdt([-.](wal|shm|journal|cache))?)$",
+    re.IGNORECASE,
+)
+_WINDOWS_HIDDEN = 2
+
+
+def is_passed_over(name: str) -> bool:
+    return _PASSED_OVER.search(name) is not None
+
+
+def printable(path: str) -> str:
+    """A path that can be stored and shown, even if its bytes are in no encoding."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
+def walk(root: str) -> Iterator[tuple[os.DirEntry[str], str | None] | Problem]:
+    """Each file with the first subfolder that holds it, and each folder that cannot be listed."""
+    seen: set[str] = set()
+    real_root = os.path.join(os.path.realpath(root), "")  # noqa: PTH118
+    pending: list[tuple[str, str | None]] = [(root, None)]
+    while pending:
+        path, folder = pending.pop()
+        real = os.path.realpath(path)
+        if real in seen:
+            continue
+        seen.add(real)
+        try:
+            with os.scandir(path) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except OSError as error:
+            yield Origin(printable(path), "").problem(error)
+            continue
+        names = {entry.name for entry in entries}
+        is_maildir = {"cur", "new"} <= names
+        subfolders = []
+        for entry in entries:
+            try:
+                if entry.is_symlink() and _leads_back(entry.path, real_root):
+                    continue
+                if entry.is_dir():
+                    if is_maildir and entry.name in ("cur", "new"):
+                        subfolders.append((entry.path, folder))
+                    elif _is_wanted_folder(entry, names, is_maildir):
+                        subfolders.append((entry.path, folder or printable(entry.name).lstrip(".")))
+                elif entry.is_file() and not _is_hidden(entry):
+                    yield entry, folder
+            except OSError:
+                continue  # A link that leads to itself, or a file that has just gone.
+        pending.extend(reversed(subfolders))
+
+
+def _leads_back(link: str, real_root: str) -> bool:
+    """Whether a link leads to what the walk covers anyway, or to a folder above it."""
+    target = os.path.join(os.path.realpath(link), "")  # noqa: PTH118
+    return target.startswith(real_root) or real_root.startswith(target)
+
+
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    attributes = getattr(entry.stat(), "st_file_attributes", 0) if os.name == "nt" else 0
+    return is_passed_over(entry.name) or bool(attributes & _WINDOWS_HIDDEN)
+
+
+def _is_wanted_folder(entry: os.DirEntry[str], siblings: set[str], in_maildir: bool) -> bool:
+    if in_maildir:
+        return entry.name != "tmp"  # Mail folders there begin with a dot.
+    page = entry.name.removesuffix("_files")
+    is_saved_page_parts = page != entry.name and not siblings.isdisjoint((f"{page}.html", f"{page}.htm"))
+    return not is_saved_page_parts and not _is_hidden(entry)
