@@ -1,0 +1,137 @@
+"""What every view is given: the open project, a way to work on it, and word of what has changed."""
+
+from collections.abc import Callable, Sequence
+from enum import Flag, auto
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from tdt_app.progress import Progress
+from tdt_app.ui.kit import theme
+from tdt_app.ui.kit.runner import Job, Lane, Runner, Task
+
+if TYPE_CHECKING:
+    from tdt_app.project import Project
+
+T = TypeVar("T")
+
+
+class Change(Flag):
+    NOTHING = 0
+    DOCUMENTS = auto()  # added or deleted
+    LABELS = auto()
+    DECISIONS = auto()  # stored documents were routed again
+    TOPICS = auto()
+    STORIES = auto()
+    SOURCES = auto()  # and their problems
+    MARKS = auto()  # read, starred, notes, saved searches
+    SETTINGS = auto()
+    ALL = DOCUMENTS | LABELS | DECISIONS | TOPICS | STORIES | SOURCES | MARKS | SETTINGS
+
+
+class Session(QObject):
+    """Touch `project` only inside the work given to `read`, `write` and `job`, and widgets only outside it.
+
+    Connect the signals to methods of widgets, not to lambdas: Qt then disconnects them with the widget.
+    """
+
+    changed = Signal(object)  # a Change
+    topics_changed = Signal()  # `topics` has been read again, and differs
+    theme_changed = Signal()
+    said = Signal(str, bool)  # the text, and whether to offer Undo
+    complained = Signal(str)
+    view_wanted = Signal(str, object)
+
+    def __init__(self, project: "Project", parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.topics: list[Any] = []
+        self.runner = Runner(self)
+        self.runner.failed.connect(self.complained)
+
+    @property
+    def theme(self) -> theme.Theme:
+        return theme.current()
+
+    def colour(self, topic: str) -> str:
+        """The colour of the topic with this name."""
+        return next((self.theme.colour(each.id - 1) for each in self.topics if each.name == topic), self.theme.muted)
+
+    def read(
+        self,
+        owner: QObject,
+        work: Callable[[], T],
+        then: Callable[[T], object],
+        *,
+        key: str | None = None,
+        failed: Callable[[str], object] | None = None,
+        lane: Lane = "read",
+    ) -> None:
+        """Run `work`, and give its result to `then` if `owner` still exists.
+
+        An owner's reads with one `key` never pile up or overtake: the last one asked for is the last one delivered.
+        The "quick" lane is kept for what a key press waits on.
+        """
+        self.runner.submit(Task(work, then, failed, owner, key and (id(owner), key), lane=lane))
+
+    def write(
+        self,
+        work: Callable[[], T],
+        changes: Change,
+        then: Callable[[T], object] | None = None,
+        *,
+        owner: QObject | None = None,
+        say: str = "",
+        undoable: bool = False,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Run a short write, after those asked for before it, and tell every view what it changed."""
+
+        def announce() -> T:
+            try:
+                result = work()
+            finally:
+                self.changed.emit(changes)
+            if say:
+                self.said.emit(say, undoable)
+            return result
+
+        self.runner.submit(Task(announce, then, failed, owner, lane="write"))
+
+    def job(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        then: Callable[[T], object] | None = None,
+        *,
+        changes: Change = Change.NOTHING,
+        owner: QObject | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> Job:
+        """Run long work with progress and Cancel in the status bar. `then` is called only if it finishes."""
+
+        def announce(progress: Progress) -> T:
+            try:
+                return work(progress)
+            finally:
+                self.changed.emit(changes)
+
+        return self.runner.start_job(title, announce, then=then, failed=failed, owner=owner)
+
+    def say(self, text: str, *, undoable: bool = False) -> None:
+        self.said.emit(text, undoable)
+
+    def complain(self, text: str) -> None:
+        self.complained.emit(text)
+
+    def show_view(self, name: str, **what: object) -> None:
+        """Go to a view, and pass `what` to its `reveal`."""
+        self.view_wanted.emit(name, what)
+
+    def show_documents(self, ids: Sequence[str], title: str) -> None:
+        """List these documents in the Monitor, where they can be read and labelled."""
+        self.show_view("monitor", ids=list(ids), title=title)
+
+    def close(self) -> None:
+        self.runner.stop()
+        self.runner.join()

@@ -1,0 +1,58 @@
+"""The base of every page and panel that shows the project and must keep up with it."""
+
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from tdt_app.ui.kit.session import Change, Session
+
+
+class View(QWidget):
+    """`refresh` is called when the view is first shown, and after a change that it watches, but only while in sight."""
+
+    watches = Change.ALL
+    pause_ms = 500  # the least time between refreshes, however fast changes come
+
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.session = session
+        self._is_stale = True
+        self._pause = QTimer(self, singleShot=True)
+        self._pause.timeout.connect(self.refresh_if_due)
+        session.changed.connect(self._note_change)
+        session.theme_changed.connect(self.invalidate)
+        session.topics_changed.connect(self._note_topics)
+
+    def refresh(self) -> None:
+        """Ask for what the view shows, with `session.read`."""
+
+    def reveal(self, *args: Any, **what: Any) -> None:
+        """Show what `session.show_view` was asked for."""
+
+    def invalidate(self) -> None:
+        self._is_stale = True
+        if not self._pause.isActive():
+            self.refresh_if_due()
+
+    @property
+    def refresh_is_due(self) -> bool:
+        return self._is_stale and self.isVisible()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh_if_due()
+
+    def _note_change(self, change: Change) -> None:
+        if change & self.watches:
+            self.invalidate()
+
+    def _note_topics(self) -> None:
+        self._note_change(Change.TOPICS)
+
+    def refresh_if_due(self) -> None:
+        if self.refresh_is_due:
+            self._is_stale = False
+            self._pause.start(self.pause_ms)
+            self.refresh()

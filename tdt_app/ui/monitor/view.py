@@ -1,0 +1,7 @@
+"""The Monitor."""
+
+from tdt_app.ui.kit import View
+
+
+class MonitorView(View):
+    pass

@@ -1,0 +1,25 @@
+"""The table of views. A view is one package and one line here, and is built when it is first shown."""
+
+from dataclasses import dataclass
+
+from tdt_app.language import tr
+
+
+@dataclass(frozen=True)
+class ViewEntry:
+    name: str
+    title: str
+    icon: str
+    source: str  # "module:class" under tdt_app.ui, of a `View` that takes the session
+
+
+def view_table() -> list[ViewEntry]:
+    return [
+        ViewEntry("monitor", tr("Monitor"), "inbox-outline", "monitor.view:MonitorView"),
+        # stories
+        # review
+        # quality
+        # map
+        # lab
+        # sources
+    ]
