@@ -1,0 +1,112 @@
+"""Filters that model each class by a mean and a covariance."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from tdt_app.engine.arrays import LARGEST_COVARIANCE, Matrix, dense
+from tdt_app.engine.filters.base import Posterior, Summing, log_priors, products
+from tdt_app.engine.filters.nearest_mean import variance_floor
+from tdt_app.errors import InputError
+from tdt_app.language import tr
+
+
+class MahalanobisFilter(Summing):
+    """The least (t − μ)ᵀ Σ⁻¹ (t − μ) with one pooled Σ, which is a linear rule.
+
+    Σ's diagonal is raised by `floor` times the mean variance of all the documents.
+    """
+
+    def __init__(self, floor: float = 0.1) -> None:
+        self.floor = floor
+
+    def _statistics(self, X: Matrix, groups: sparse.csr_array) -> list[np.ndarray]:
+        X = points(X)
+        members = np.split(groups.indices, groups.indptr[1:-1])
+        return [groups @ X, np.array([X[rows].T @ X[rows] for rows in members])]
+
+    def _derive(self, *statistics: np.ndarray) -> None:
+        sums, squares = statistics
+        self._centres = self._means(sums)
+        scatter = squares - sums[..., :, None] * self._centres[..., None, :]
+        freedom = np.maximum(self._sizes - 1, 0)[..., None, None]
+        floor = variance_floor(self.floor, self._sizes[0].sum(), sums[0].sum(axis=0), np.trace(squares[0].sum(axis=0)))
+        pooled = scatter.sum(axis=1, keepdims=True) / np.maximum(freedom.sum(axis=1, keepdims=True), 1)
+        self._use(pooled + floor * np.eye(sums.shape[-1]), scatter, freedom)
+
+    def _use(self, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> None:
+        self._weights = np.linalg.solve(pooled[:, 0], self._centres.mT).mT
+
+    def _rule(self, X: Matrix) -> np.ndarray:
+        return products(X, self._weights) - (self._weights * self._centres).sum(axis=2) / 2
+
+
+class PerClassMahalanobisFilter(MahalanobisFilter):
+    """The same with each class's own Σ, which is a quadratic rule.
+
+    Each Σ is drawn towards the pooled one as if by `shrinkage` more documents for each dimension.
+    """
+
+    def __init__(self, shrinkage: float = 1.0, floor: float = 0.1) -> None:
+        self.shrinkage = shrinkage
+        self.floor = floor
+
+    def _use(self, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> None:
+        self._whiteners = whiteners(shrunk(scatter, freedom, pooled, self.shrinkage))
+
+    def _rule(self, X: Matrix) -> np.ndarray:
+        return -squared_distances(dense(X), self._centres, self._whiteners) / 2
+
+
+class GaussianBayesFilter(Posterior, PerClassMahalanobisFilter):
+    """The largest posterior, with normal densities. `priors` is None to estimate them, "equal", or the shares."""
+
+    def __init__(self, priors: Any = None, shrinkage: float = 1.0, floor: float = 0.1) -> None:
+        self.priors = priors
+        self.shrinkage = shrinkage
+        self.floor = floor
+
+    def _use(self, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> None:
+        super()._use(pooled, scatter, freedom)
+        self._offsets = log_heights(self._whiteners) + log_priors(self._sizes, self.priors)
+
+    def _rule(self, X: Matrix) -> np.ndarray:
+        return super()._rule(X) + self._offsets
+
+
+def points(X: Matrix) -> np.ndarray:
+    if X.shape[1] > LARGEST_COVARIANCE:
+        raise InputError(
+            tr(
+                "A covariance of {size} dimensions is too large; the limit is {limit}. Reduce them first, with pca or"
+                " rlda.",
+                size=X.shape[1],
+                limit=LARGEST_COVARIANCE,
+            )
+        )
+    return dense(X)
+
+
+def shrunk(scatter: np.ndarray, freedom: np.ndarray, pooled: np.ndarray, shrinkage: float) -> np.ndarray:
+    extra = max(shrinkage * pooled.shape[-1], 1e-6)
+    return (scatter + extra * pooled) / (freedom + extra)
+
+
+def whiteners(covariances: np.ndarray) -> np.ndarray:
+    """For each Σ, the triangular W with WᵀW = Σ⁻¹."""
+    return np.linalg.inv(np.linalg.cholesky(covariances))
+
+
+def log_heights(whitening: np.ndarray) -> np.ndarray:
+    """The log density of each normal at its mean, less the constant that all share."""
+    return np.log(np.diagonal(whitening, axis1=-2, axis2=-1)).sum(axis=-1)
+
+
+def squared_distances(X: np.ndarray, centres: np.ndarray, whitening: np.ndarray) -> np.ndarray:
+    """Mahalanobis distances, squared: documents × the leading axes of `centres`."""
+    distances = np.empty((len(X), *centres.shape[:-1]))
+    for index in np.ndindex(centres.shape[:-1]):
+        white = (X - centres[index]) @ whitening[index].T
+        distances[:, *index] = np.einsum("ij,ij->i", white, white)
+    return distances

@@ -1,0 +1,67 @@
+"""Naive Bayes: terms are taken to be independent."""
+
+from typing import Any, Literal
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_non_negative
+
+from tdt_app.engine.arrays import Matrix, dense
+from tdt_app.engine.filters.base import Posterior, Summing, log_priors, products
+from tdt_app.errors import InputError
+from tdt_app.language import tr
+
+
+class NaiveBayesFilter(Posterior, Summing):
+    """`alpha` is the smoothing, and `priors` is None to estimate them, "equal", or the shares.
+
+    The multinomial form draws terms from a class's bag. The Bernoulli form looks at which terms are present and
+    which absent. The complement form prefers the class whose *other* classes fit worst, and uses no priors.
+    """
+
+    def __init__(
+        self,
+        form: Literal["multinomial", "bernoulli", "complement"] = "multinomial",
+        alpha: float = 0.02,
+        priors: Any = None,
+    ) -> None:
+        self.form = form
+        self.alpha = alpha
+        self.priors = priors
+
+    def _statistics(self, X: Matrix, groups: sparse.csr_array) -> list[np.ndarray]:
+        check_non_negative(X, type(self).__name__)
+        return [dense(groups @ self._events(X))]
+
+    def _events(self, X: Matrix) -> Matrix:
+        return (X > 0).astype(float) if self.form == "bernoulli" else X
+
+    def _derive(self, *statistics: np.ndarray) -> None:
+        counts, alpha = statistics[0].clip(min=0), max(self.alpha, 1e-12)
+        self._offsets = log_priors(self._sizes, self.priors)
+        if self.form == "multinomial":
+            self._weights = _log_shares(counts + alpha)
+        elif self.form == "complement":
+            self._weights = -_log_shares(counts.sum(axis=1, keepdims=True) - counts + alpha)
+            self._offsets = np.zeros(self._sizes.shape)
+        elif self.form == "bernoulli":
+            sizes = self._sizes[..., None]
+            absent = np.log((sizes - counts).clip(min=0) + alpha)
+            self._weights = np.log(counts + alpha) - absent
+            self._offsets += (absent - np.log(sizes + 2 * alpha)).sum(axis=2)
+        else:
+            raise InputError(tr("The forms of naive Bayes are multinomial, bernoulli and complement."))
+
+    def _rule(self, X: Matrix) -> np.ndarray:
+        return products(self._events(X), self._weights) + self._offsets
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.positive_only = True
+        tags.classifier_tags.poor_score = True  # on the dense normal blobs that the tag refers to
+        return tags
+
+
+def _log_shares(counts: np.ndarray) -> np.ndarray:
+    return np.log(counts / counts.sum(axis=2, keepdims=True))

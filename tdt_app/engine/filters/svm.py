@@ -1,0 +1,44 @@
+"""The linear support vector machine."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
+
+from tdt_app.engine.arrays import Matrix, squared_lengths
+from tdt_app.engine.filters.base import Filter
+from tdt_app.engine.method import UNJUDGED
+
+
+class SVMFilter(Filter):
+    """The maximum-margin hyperplane between each class and the rest.
+
+    Rows are first scaled to a mean squared length of 1, so that one `C` suits every reduction.
+    """
+
+    def __init__(self, C: float = 1.0, tol: float = 1e-2) -> None:
+        self.C = C
+        self.tol = tol
+
+    def _fit(self, X: Matrix, members: np.ndarray) -> None:
+        scale = float(np.sqrt(squared_lengths(X).mean())) or 1.0
+        X = X / scale
+        if sparse.issparse(X):
+            X.indices, X.indptr = sparse.safely_cast_index_arrays(X)
+        yes, no = (members == 1).any(axis=0), (members == 0).any(axis=0)
+        self.coef_ = np.zeros((members.shape[1], X.shape[1]))
+        self.intercept_ = np.where(yes & ~no, 1.0, -1.0)
+        for column in np.flatnonzero(yes & no):
+            judged = members[:, column] != UNJUDGED
+            with warnings.catch_warnings():
+                # After liblinear's thousand passes the plane no longer moves enough to change a decision.
+                warnings.simplefilter("ignore", ConvergenceWarning)
+                machine = LinearSVC(C=self.C, tol=self.tol, dual=True, random_state=0)
+                machine.fit(X, members[:, column] == 1, sample_weight=judged)
+            self.coef_[column], self.intercept_[column] = machine.coef_[0] / scale, machine.intercept_[0]
+
+    def _scores(self, X: Matrix) -> np.ndarray:
+        margins = X @ self.coef_.T + self.intercept_
+        return np.stack([margins, np.zeros_like(margins)], axis=2) if self.multilabel_ else margins[:, None]

@@ -1,0 +1,236 @@
+"""Keeps a reduction and a filter up to date with the analyst's labels.
+
+The *basis* is the vocabulary, a sample of the stored documents, and for PCA or ICA the components of that sample. It
+is renewed when the collection has grown by a quarter or the topics change. Within one basis, a filter with sufficient
+statistics learns and unlearns only the rows whose labels changed; any other is fitted again.
+"""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.engine.filters.base import Summing
+from tdt_app.engine.method import UNJUDGED
+from tdt_app.engine.pairs import Pair
+from tdt_app.engine.reduce import REDUCTIONS
+from tdt_app.engine.reduce.vocabulary import Vocabulary
+from tdt_app.engine.routing.classical.calibration import ALWAYS, Calibration, calibration_folds, gaps, held_out_scores
+from tdt_app.engine.routing.classical.closeness import Closeness
+from tdt_app.engine.routing.classical.model import ClassicalModel, Scorer
+from tdt_app.engine.routing.classical.saving import flatten, gather, learned
+from tdt_app.engine.routing.contract import Collection, State
+from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.terms import Bags
+
+_GROWTH = 1.25
+_SAMPLE = 3000
+_TERMS, _SPARE_TERMS = 25_000, 4096
+_SETTLED_VERDICTS = 20  # for and against, each, before probabilities stop being provisional
+_THRESHOLD = 0.5
+_BATCH = 4096
+
+
+@dataclass(frozen=True)
+class Taught:
+    basis_size: int  # documents stored when the basis was made
+    basis: str
+    doubts: list[np.ndarray]  # by topic
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A filter's training set: stored rows, then the topics' seeds and an empty document under negative keys."""
+
+    keys: np.ndarray
+    points: Any
+    labels: np.ndarray
+
+
+class ClassicalRouter:
+    def __init__(self, pair: Pair) -> None:
+        self._pair = pair
+        self._model = ClassicalModel(np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, bool), "", None)
+        self._taught = Taught(0, "", [])
+        self._learned: Rows | None = None  # not saved: the first correction after reopening sums the rows again
+        self._lesson_sizes: dict[int, int] = {}
+
+    def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> ClassicalModel:
+        self._lesson_sizes = {topic: len(lesson.rows) for topic, lesson in lessons.items()}
+        if self.is_current(collection, lessons):
+            return self._model
+        lessons = _with_examples(lessons)
+        size, basis = self._basis(collection, lessons)
+        scorer, taught = self._train(collection, lessons, size, basis) if lessons else (None, self._taught)
+        verdicts = np.array([min(each.relevant.sum(), (~each.relevant).sum()) for each in lessons.values()], int)
+        topics, thresholds = np.array(list(lessons), np.int64), np.full(len(lessons), _THRESHOLD, np.float32)
+        self._taught = taught
+        self._model = ClassicalModel(topics, thresholds, verdicts < _SETTLED_VERDICTS, _version(basis, lessons), scorer)
+        return self._model
+
+    def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
+        lessons = _with_examples(lessons)
+        return self._model.version == _version(self._basis(collection, lessons)[1], lessons)
+
+    def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> NDArray[np.float32]:
+        model, scores = self.fit(collection, lessons), np.zeros(len(collection), np.float32)
+        if topic in model.topics:
+            for start in range(0, len(collection), _BATCH):
+                rows = np.arange(start, min(start + _BATCH, len(collection)))
+                scores[rows] = model.probabilities(collection.bags(rows))[:, np.searchsorted(model.topics, topic)]
+        return scores
+
+    def doubts(self, topic: int) -> NDArray[np.float32]:
+        if topic not in self._model.topics:
+            return np.zeros(self._lesson_sizes.get(topic, 0), np.float32)
+        return self._taught.doubts[int(np.searchsorted(self._model.topics, topic))]
+
+    def state(self) -> State:
+        if (scorer := self._model.scorer) is None:
+            return {}
+        parts = {
+            "router": {"pair": _as_array(str(self._pair))},
+            "model": {**vars(self._model), "version": _as_array(self._model.version)},
+            "taught": {**vars(self._taught), "basis": _as_array(self._taught.basis)},
+            "scorer": {"gaps": scorer.gaps, "representative": scorer.representative},
+            "reduction": learned(scorer.reduction),
+            "rule": learned(scorer.rule),
+            **{name: vars(getattr(scorer, name)) for name in ("vocabulary", "calibration", "closeness")},
+        }
+        del parts["model"]["scorer"]
+        return {key: array for name, values in parts.items() for key, array in flatten(name, values).items()}
+
+    def restore(self, state: State) -> None:
+        """The state of some other filter is ignored."""
+        if "router/pair" not in state or _as_text(state["router/pair"]) != str(self._pair):
+            return
+        reduction, rule = self._pair.build()
+        reduction.__setstate__(gather("reduction", state))
+        rule.__setstate__(gather("rule", state))
+        scorer = Scorer(
+            Vocabulary(**gather("vocabulary", state)),
+            reduction,
+            rule,
+            calibration=Calibration(**gather("calibration", state)),
+            closeness=Closeness(**gather("closeness", state)),
+            **gather("scorer", state),
+        )
+        model, taught = gather("model", state), gather("taught", state)
+        self._model = ClassicalModel(**model | {"version": _as_text(model["version"]), "scorer": scorer})
+        self._learned = None
+        self._taught = Taught(**taught | {"basis": _as_text(taught["basis"])})
+
+    def _basis(self, collection: Collection, lessons: Mapping[int, Lesson]) -> tuple[int, str]:
+        """The number of documents under the basis that is due, and a name that tells it from every other."""
+
+        def name(size: int) -> str:
+            return _digest([str(self._pair), size, [(topic, lesson.seed) for topic, lesson in lessons.items()]])
+
+        size = self._taught.basis_size
+        if name(size) != self._taught.basis or not size <= len(collection) <= _GROWTH * size:
+            size = len(collection) if lessons else 0
+        return size, name(size)
+
+    def _train(
+        self, collection: Collection, lessons: Mapping[int, Lesson], size: int, basis: str
+    ) -> tuple[Scorer, Taught]:
+        previous = self._model.scorer if basis == self._taught.basis else None
+        sample = np.unique(np.linspace(0, size - 1, min(size, _SAMPLE)).astype(np.int64))
+        rows = np.unique(np.concatenate([sample, *(lesson.rows for lesson in lessons.values())]))
+        # The empty document is the background of a topic that has no other.
+        unstored = collection.encode([*(lesson.seed for lesson in lessons.values() if lesson.seed), ""])
+        bags = Bags.stack([collection.bags(rows), unstored])
+        in_basis = np.append(np.searchsorted(rows, sample), np.arange(len(rows), len(bags)))
+        vocabulary = previous.vocabulary if previous else Vocabulary.of(bags.take(in_basis), _TERMS, _SPARE_TERMS)
+        vectors = vocabulary.vectors(bags)
+
+        verdicts = _verdicts(rows, lessons, len(bags))
+        examples = verdicts == 1
+        closeness, cosines = Closeness.of(vectors, examples)
+        representative = np.array([_is_representative(lesson) for lesson in lessons.values()])
+        suspects = closeness.suspects(cosines, examples) & (verdicts == UNJUDGED) & ~representative
+        labels = np.where((verdicts == UNJUDGED) & ~suspects & ~representative, 0, verdicts).astype(np.int8)
+
+        reduction, rule = self._pair.build()
+        supervised = REDUCTIONS[self._pair.reducer].supervised
+        if supervised:
+            reduction.fit(vectors, labels)
+        else:
+            reduction = previous.reduction if previous else reduction.fit(vectors[in_basis])
+        points = reduction.transform(vectors)
+        exact = isinstance(rule, Summing) and not supervised
+        training = Rows(np.append(rows, np.arange(-len(unstored), 0)), points, labels)
+        if exact and previous and self._learned:
+            rule = _corrected(previous.rule, self._learned, training)
+        else:
+            rule.fit(points, labels)
+
+        def without(held: np.ndarray, fold: int) -> tuple[Any, Any]:
+            if exact:
+                return copy(rule).forget(points[held], labels[held]), points
+            other_reduction, other_rule = self._pair.build()
+            seen = other_reduction.fit(vectors[~held], labels[~held]).transform(vectors) if supervised else points
+            return other_rule.fit(seen[~held], labels[~held]), seen
+
+        folds = np.append(calibration_folds(labels[: len(rows)]), np.full(len(unstored), ALWAYS))
+        held_out = held_out_scores(labels, folds, without)
+        # Each example stands also for its share of the suspects, of which about half are in the topic.
+        calibration = Calibration.of(held_out, labels, 1 + suspects.sum(axis=0) / (2 * examples.sum(axis=0)))
+        scorer = Scorer(vocabulary, reduction, rule, gaps(rule, points, labels), calibration, closeness, representative)
+        # A row that could not be held out casts no doubt on its own verdict.
+        chances = np.where(np.isnan(held_out), examples, scorer.probabilities(held_out, cosines)).astype(np.float32)
+        doubts = [chances[np.searchsorted(rows, lesson.rows), i] for i, lesson in enumerate(lessons.values())]
+        self._learned = training if exact else None
+        return scorer, Taught(size, basis, doubts)
+
+
+def _corrected(rule: Summing, before: Rows, now: Rows) -> Summing:
+    """A copy of the filter that has unlearned the rows that changed or went, and learned those that changed or came."""
+    _, old, new = np.intersect1d(before.keys, now.keys, return_indices=True)
+    same = (before.labels[old] == now.labels[new]).all(axis=1)
+    same &= abs(before.points[old] - now.points[new]).sum(axis=1) < 1e-9
+    rule = copy(rule)
+    for change, rows, kept in ((rule.forget, before, old[same]), (rule.partial_fit, now, new[same])):
+        if len(changed := np.delete(np.arange(len(rows.keys)), kept)):
+            change(rows.points[changed], rows.labels[changed])
+    return rule
+
+
+def _with_examples(lessons: Mapping[int, Lesson]) -> dict[int, Lesson]:
+    return {topic: lesson for topic, lesson in sorted(lessons.items()) if lesson.seed or lesson.relevant.any()}
+
+
+def _verdicts(rows: np.ndarray, lessons: Mapping[int, Lesson], count: int) -> np.ndarray:
+    """Training rows × topics: what the analyst said. A seed is an example of its own topic."""
+    verdicts = np.full((count, len(lessons)), UNJUDGED, np.int8)
+    for column, lesson in enumerate(lessons.values()):
+        verdicts[np.searchsorted(rows, lesson.rows), column] = lesson.relevant
+    seeded = np.flatnonzero([bool(lesson.seed) for lesson in lessons.values()])
+    verdicts[len(rows) + np.arange(len(seeded)), seeded] = 1
+    verdicts[-1] = 0
+    return verdicts
+
+
+def _is_representative(lesson: Lesson) -> bool:
+    sample = lesson.relevant[lesson.representative]
+    return bool(sample.any() and not sample.all())
+
+
+def _version(basis: str, lessons: Mapping[int, Lesson]) -> str:
+    return _digest([basis, [lesson.digest for lesson in lessons.values()]])
+
+
+def _digest(value: object) -> str:
+    return blake2b(repr(value).encode(), digest_size=12).hexdigest()
+
+
+def _as_array(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+def _as_text(array: np.ndarray) -> str:
+    return array.tobytes().decode()
