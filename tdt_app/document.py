@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 Status = Literal["routed", "unsure", "new", "none"]
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(slots=True)
@@ -32,3 +33,13 @@ class Decision:
     story: int | None = None
     is_new: bool | None = None
     novelty: float | None = None
+
+
+def timestamp(date: datetime | None) -> float | None:
+    """Seconds since 1970, as dates are stored."""
+    return None if date is None else ((date if date.tzinfo else date.replace(tzinfo=UTC)) - _EPOCH).total_seconds()
+
+
+def from_timestamp(seconds: float) -> datetime:
+    # Not `datetime.fromtimestamp`, which on Windows refuses dates before 1970.
+    return _EPOCH + timedelta(seconds=min(max(seconds, -62135596800), 253402300799))

@@ -15,3 +15,7 @@ class NotFoundError(TdtError, LookupError):
 
 class CancelledError(TdtError):
     """Raised by a progress callback to stop a long job. What the job had committed stays."""
+
+
+class StorageError(TdtError):
+    """The project file cannot be opened or written. What was saved before is unharmed."""

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -19,3 +20,19 @@ def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[
     # A worker that waited for the pool could wait for itself.
     inside_pool = threading.current_thread().name.startswith(_THREAD_NAME)
     return list((map if inside_pool or len(items) < 2 else _pool.map)(work, items))
+
+
+def start(work: Callable[[], Result]) -> Future[Result]:
+    """Begin `work` on another core."""
+    return _pool.submit(work)
+
+
+def stream_map(submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int = CORES) -> Iterator[Result]:
+    """The results of submitting each item, in order, with only a few under way so that memory stays flat."""
+    under_way: deque[Future[Result]] = deque()
+    for item in items:
+        under_way.append(submit(item))
+        if len(under_way) > ahead:
+            yield under_way.popleft().result()
+    while under_way:
+        yield under_way.popleft().result()

@@ -34,9 +34,8 @@ class Bags:
     def take(self, rows: ArrayLike) -> Bags:
         rows = np.asarray(rows, np.int64)
         indptr = _bounds(self.indptr[rows + 1] - self.indptr[rows])
-        entries = np.repeat(self.indptr[rows] - indptr[:-1], np.diff(indptr)) + np.arange(indptr[-1])
         embeddings = None if self.embeddings is None else self.embeddings[rows]
-        return Bags(indptr, self.terms[entries], self.counts[entries], self.flags[entries], embeddings)
+        return Bags(indptr, *_copy_rows(self.indptr[rows], indptr, self.terms, self.counts, self.flags), embeddings)
 
     @staticmethod
     def stack(parts: Sequence[Bags]) -> Bags:
@@ -73,6 +72,19 @@ def _count(titles: Sequence[str], texts: Sequence[str]) -> Bags:
     fields[::2], fields[1::2] = titles, texts
     tokens = tokenise(fields)
     return Bags(*_gather(tokens.terms, tokens.flags, tokens.bounds))
+
+
+@kernel
+def _copy_rows(
+    starts: NDArray, indptr: NDArray, terms: NDArray, counts: NDArray, flags: NDArray
+) -> tuple[NDArray, NDArray, NDArray]:
+    size = indptr[-1]
+    new_terms, new_counts, new_flags = np.empty(size, np.int32), np.empty(size, np.uint8), np.empty(size, np.uint8)
+    for row in range(len(starts)):
+        for step in range(indptr[row + 1] - indptr[row]):
+            old, new = np.uint64(starts[row] + step), np.uint64(indptr[row] + step)
+            new_terms[new], new_counts[new], new_flags[new] = terms[old], counts[old], flags[old]
+    return new_terms, new_counts, new_flags
 
 
 @kernel

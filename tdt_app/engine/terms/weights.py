@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
 from tdt_app.engine.terms.bags import MAX_COUNT, Bags
-from tdt_app.engine.terms.tokens import TERMS
+from tdt_app.engine.terms.tokens import COMMON, TERMS
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -34,6 +34,13 @@ class Frequencies:
     def weights(self, bags: Bags) -> NDArray[np.float32]:
         """The weight of each entry of `bags`, every row of unit length."""
         return unit_rows(bags.indptr, SUBLINEAR[bags.counts] * self.idf(bags.terms))
+
+    def cosines(self, bags: Bags) -> NDArray[np.float64]:
+        """How like the first bag each bag is, function words aside."""
+        weights = unit_rows(bags.indptr, self.weights(bags) * (bags.flags & COMMON == 0))
+        first = np.zeros(TERMS, np.float32)
+        first[bags.terms[: bags.indptr[1]]] = weights[: bags.indptr[1]]
+        return np.diff(np.concatenate([[0.0], np.cumsum(weights * first[bags.terms], dtype=float)])[bags.indptr])
 
     def vectors(self, bags: Bags) -> csr_array:
         """The same as a documents × TERMS matrix, its column indices unsorted."""

@@ -1,0 +1,91 @@
+"""Commands that find and label stored documents."""
+
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import click
+
+from tdt_app.cli.common import json_option, opened, print_json, print_table, project_argument, say, wants_json
+
+_STATES = ["all", "routed", "unsure", "new", "none", "unread", "starred", "noted", "labelled", "unlabelled"]
+_DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command("search", context_settings={"ignore_unknown_options": True})
+@project_argument
+@click.argument("words", nargs=-1)
+@click.option("--topic", help="Only what is routed to this topic.")
+@click.option("--source", help="Only what came from this file, folder or feed.")
+@click.option("--state", type=click.Choice(_STATES), default="all", help="Only documents in this state.")
+@click.option("--since", type=_DAY, help="Only from this day on (UTC).")
+@click.option("--until", type=_DAY, help="Only up to and including this day (UTC).")
+@click.option("--limit", type=click.IntRange(0), help="At most this many. By default 50 on a terminal, else all.")
+@json_option
+def search_command(
+    project_path: Path,
+    words: tuple[str, ...],
+    topic: str | None,
+    source: str | None,
+    state: str,
+    since: datetime | None,
+    until: datetime | None,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """Find documents by words, "phrases", AND, OR and NOT, newest first."""
+    from tdt_app.project import Query
+
+    if source and Path(source).exists():
+        source = str(Path(source).resolve())
+    end = until and until + timedelta(days=1)
+    query = Query(" ".join(words), topic=topic, state=state, source=source, since=since, until=end)
+    with opened(project_path, readonly=True) as project:
+        found = project.library.find(query)
+        shown = found[: 50 if limit is None and not wants_json(as_json) else limit]
+        rows = (row for at in range(0, len(shown), 1000) for row in project.library.rows(shown[at : at + 1000]))
+        if wants_json(as_json):
+            print_json(
+                asdict(row) | {"topics": list(row.topics), "probabilities": row.topics | row.unsure} for row in rows
+            )
+        else:
+            cells = ([(r.date or r.arrived).date(), r.title or r.snippet[:70], ", ".join(r.topics), r.id] for r in rows)
+            print_table(["Date", "Title", "Topics", "Id"], cells)
+    say(f"Found {len(found):,}.")
+
+
+@click.command("label")
+@project_argument
+@click.argument("document", metavar="[ID]", required=False)
+@click.argument("topics", metavar="[TOPIC]...", nargs=-1)
+@click.option("--no", "rejected", metavar="TOPIC", multiple=True, help="The document is not in this topic.")
+@click.option("--only", is_flag=True, help="It is in these topics and no other; with no topic, in none of yours.")
+@click.option("--clear", is_flag=True, help="Take back all that was said of it.")
+@click.option("--undo", is_flag=True, help="Undo the project's last action.")
+@click.option("--redo", is_flag=True, help="Redo what was last undone.")
+def label_command(
+    project_path: Path,
+    document: str | None,
+    topics: tuple[str, ...],
+    rejected: tuple[str, ...],
+    only: bool,
+    clear: bool,
+    undo: bool,
+    redo: bool,
+) -> None:
+    """Put a document in topics, or keep it out, and retrain."""
+    if sum((bool(topics or rejected or only), clear, undo, redo)) != 1 or (document is None) != (undo or redo):
+        raise click.UsageError("Give an ID with topics, --no, --only or --clear; or give --undo or --redo alone.")
+    with opened(project_path) as project:
+        if document is None:
+            name = project.history.undo() if undo else project.history.redo()
+            if name is None:
+                raise click.ClickException(f"There is nothing to {'undo' if undo else 'redo'}.")
+            say(f"{'Undid' if undo else 'Redid'}: {name}")
+        elif clear:
+            project.library.unlabel([document])
+        elif only:
+            project.label({document: topics})
+        else:
+            project.judge([(document, topic, topic in topics) for topic in (*topics, *rejected)])
+        say(f"Saved. Other documents that moved: {len(project.routing.reroute()):,}.")

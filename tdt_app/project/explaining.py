@@ -1,0 +1,121 @@
+"""Why the filter decided as it did, and which of the analyst's verdicts it doubts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdt_app.engine.policy import UNJUDGED, YES
+from tdt_app.engine.terms import COMMON, Bags, Frequencies, tokenise, wording
+from tdt_app.project.teaching import said_of
+from tdt_app.project.workspace import Workspace
+from tdt_app.store import documents
+
+_WORDS = 8
+_NEIGHBOURS = 3  # of each verdict
+_COMPARED = 1000  # the most recent examples, and as many counterexamples
+_HIGHLIGHTED_TERMS = 16
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    row: int
+    id: str
+    title: str
+    relevant: bool
+    similarity: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    probability: float
+    threshold: float
+    provisional: bool
+    verdict: bool | None  # the analyst's, which outranks all else
+    rule: bool | None  # what the topic's rules say, which outranks the model
+    words_for: list[tuple[str, float]]
+    words_against: list[tuple[str, float]]
+    highlights: list[tuple[int, int, float]]  # start, stop and weight, as places in the Python string of the text
+    neighbours: list[Neighbour]  # the most similar documents judged for this topic
+
+
+@dataclass(frozen=True)
+class Doubt:
+    row: int
+    id: str
+    title: str
+    topic: str
+    relevant: bool  # what the analyst said
+    probability: float  # of the topic, had the filter not been told
+
+
+def explain(workspace: Workspace, id_: str, name: str) -> Explanation:
+    topic, (row,) = workspace.teaching.topic(name), workspace.rows_of([id_])
+    decider = workspace.filter.in_force() if workspace.live else workspace.filter.current()
+    column, bag, batch = decider.column[topic.name], workspace.terms.bags([row]), workspace.backlog.batch([row])
+    known = decider.model is not None and decider.modelled[column]
+    evidence = decider.model.evidence(bag, topic.id) if decider.model and known else np.zeros(len(bag.terms))
+    weights = {
+        int(t): float(w) for t, w, flags in zip(bag.terms, evidence, bag.flags, strict=True) if not flags & COMMON
+    }
+    texts = [batch.texts[0], batch.titles[0]]
+    against = wording(texts, {term: -weight for term, weight in weights.items() if weight < 0}, _WORDS)
+    return Explanation(
+        probability=decider.probabilities(bag).item(0, column),
+        threshold=decider.thresholds.item(column),
+        provisional=bool(decider.provisional[column]),
+        verdict=_word(said_of(workspace.db, [row], [topic]).item()),
+        rule=_word(batch.ruled(topic.rules).item()),
+        words_for=wording(texts, {term: weight for term, weight in weights.items() if weight > 0}, _WORDS),
+        words_against=[(word, -weight) for word, weight in against],
+        highlights=_highlights(batch.texts[0], weights),
+        neighbours=_neighbours(workspace, row, bag, topic.id),
+    )
+
+
+def doubts(workspace: Workspace, count: int, name: str | None) -> list[Doubt]:
+    topics = workspace.teaching.topics() if name is None else [workspace.teaching.topic(name)]
+    found = []
+    with workspace.filter.fitted_router() as (router, lessons):
+        for topic in topics:
+            lesson = lessons.get(topic.id)
+            # With one example held out, nothing is left to judge it by.
+            if lesson is not None and lesson.relevant.sum() > 1:
+                held_out = router.doubts(topic.id)
+                error = np.abs(held_out - lesson.relevant)
+                worst = [i for i in np.argsort(-error, kind="stable")[:count] if error[i] > 0.5]
+                found += [
+                    (error[i], int(lesson.rows[i]), topic.name, bool(lesson.relevant[i]), float(held_out[i]))
+                    for i in worst
+                ]
+    found.sort(key=lambda doubt: -doubt[0])
+    fields = documents.fields(workspace.db, [doubt[1] for doubt in found])
+    return [Doubt(f.row, f.id, f.title, *doubt[2:]) for f, doubt in zip(fields, found, strict=True) if f.id][:count]
+
+
+def _word(said: int) -> bool | None:
+    return None if said == UNJUDGED else said == YES
+
+
+def _highlights(text: str, weights: dict[int, float]) -> list[tuple[int, int, float]]:
+    heaviest = sorted((term for term in weights if weights[term]), key=lambda term: -abs(weights[term]))
+    tokens = tokenise([text])
+    places = np.flatnonzero(np.isin(tokens.terms, heaviest[:_HIGHLIGHTED_TERMS]))
+    return [(int(tokens.starts[i]), int(tokens.stops[i]), weights[int(tokens.terms[i])]) for i in places]
+
+
+def _neighbours(workspace: Workspace, row: int, bag: Bags, topic: int) -> list[Neighbour]:
+    lesson = workspace.teaching.lessons()[topic]
+    yes, no = (lesson.rows[(lesson.relevant == said) & (lesson.rows != row)][-_COMPARED:] for said in (True, False))
+    rows = np.concatenate([yes, no])
+    bags, frequencies = Bags.stack([bag, workspace.terms.bags(rows)]), Frequencies()
+    frequencies.observe(bags)
+    similarity = frequencies.cosines(bags)[1:]
+    sides = (np.arange(len(yes)), np.arange(len(yes), len(rows)))
+    nearest = [i for side in sides for i in side[np.argsort(-similarity[side])[:_NEIGHBOURS]] if similarity[i] > 0]
+    nearest.sort(key=lambda i: -similarity[i])
+    fields = documents.fields(workspace.db, rows[nearest].tolist())
+    return [
+        Neighbour(f.row, f.id, f.title, bool(i < len(yes)), float(similarity[i]))
+        for i, f in zip(nearest, fields, strict=True)
+        if f.id
+    ]

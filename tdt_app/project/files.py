@@ -1,0 +1,173 @@
+"""Jobs on files: add or learn them, filter them, and export to them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from tdt_app.engine import parallel
+from tdt_app.errors import InputError
+from tdt_app.language import tr
+from tdt_app.progress import Progress, silent
+from tdt_app.project import intake, labelling, output, records
+from tdt_app.project.backlog import PAGE
+from tdt_app.project.filtering import Sieve
+from tdt_app.project.workspace import Workspace
+from tdt_app.sources import Columns, Problem, Record, read_paths
+from tdt_app.store import documents
+from tdt_app.store.browse import Query
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+Target = str | os.PathLike[str] | BinaryIO  # a file named .jsonl, .csv or .xlsx, or a stream for JSON Lines
+
+
+@dataclass
+class Tally:
+    """What a job on files did."""
+
+    read: int = 0
+    added: int = 0  # of those read, how many were not in the project yet
+    labelled: int = 0
+    routed: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+
+class Files:
+    """A file that cannot be read stops no other: it is told to `on_problem` at once, and listed in the tally."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def add(
+        self,
+        paths: Paths,
+        columns: Columns | None = None,
+        *,
+        progress: Progress = silent,
+        on_problem: Callable[[Problem], None] | None = None,
+    ) -> Tally:
+        """Read files, folders and archives into the project, and route them."""
+        tally = Tally()
+        for _ in self._added(paths, columns, tally, progress, on_problem):
+            pass
+        return tally
+
+    def learn(
+        self,
+        paths: Paths,
+        columns: Columns | None = None,
+        *,
+        representative: bool = False,
+        progress: Progress = silent,
+        on_problem: Callable[[Problem], None] | None = None,
+    ) -> Tally:
+        """The same, taking labels from a label field, or else from subfolder names, as one undoable action."""
+        tally = Tally()
+        labels: dict[str, list[str]] = {}
+        verdicts: list[tuple[str, str, bool]] = []
+        spellings = {topic.name.casefold(): topic.name for topic in self._workspace.teaching.topics()}
+
+        def topic(name: str) -> str:
+            return spellings.setdefault(name.strip().casefold(), name)
+
+        for id_, record in self._added(paths, columns, tally, progress, on_problem):
+            if record.verdicts:  # its labels, if any, then speak only for themselves
+                said = dict.fromkeys(record.labels or (), True) | dict(record.verdicts)
+                verdicts += [(id_, topic(name), relevant) for name, relevant in said.items()]
+            elif record.labels is not None or record.folder is not None:
+                names = [record.folder or ""] if record.labels is None else record.labels
+                labels.setdefault(id_, []).extend(map(topic, names))  # a document listed twice has both rows' topics
+        tally.labelled = len(labels.keys() | {id_ for id_, _, _ in verdicts})
+        labelling.teach(self._workspace, labels, verdicts, representative, "import", tr("Import labels"))
+        return tally
+
+    def filter(
+        self,
+        paths: Paths,
+        to: Target,
+        columns: Columns | None = None,
+        *,
+        scheduler: str | None = None,
+        progress: Progress = silent,
+        on_problem: Callable[[Problem], None] | None = None,
+    ) -> Tally:
+        """Route files and store nothing: one row per document. `scheduler` is the address of a Dask cluster."""
+        listed, sieve, tally = _listed(paths), Sieve(self._workspace), Tally()
+        if sieve.decider.model is None and not any(topic.rules.always for topic in sieve.decider.topics):
+            raise InputError(tr("The project has no taught topic yet. Label a few documents, or run `tdt learn`."))
+        results: Iterator[records.Filtered | Problem]
+        if scheduler is None:
+            work = partial(records.filtered, sieve)
+            results = parallel.stream_map(lambda read: parallel.start(partial(work, read)), read_paths(listed, columns))
+        else:
+            from tdt_app.project.cluster import filter_on_cluster
+
+            results = filter_on_cluster(scheduler, sieve, listed, columns)
+
+        def lines() -> Iterator[bytes]:
+            for result in results:
+                if isinstance(result, Problem):
+                    _note(result, tally, on_problem)
+                else:
+                    tally.read += result.documents
+                    tally.routed += result.routed
+                    progress(tally.read, None)
+                    yield result.lines
+
+        output.write(lines(), to, keep_safe=[self._workspace.db.path, *listed])
+        return tally
+
+    def export(self, to: Target, only: Query | Iterable[str] | None = None, *, progress: Progress = silent) -> int:
+        """Write documents with their labels and decisions: all, those that a query finds, or those with these ids."""
+        workspace = self._workspace
+        if only is None:
+            rows = documents.current(workspace.db, 0, documents.count(workspace.db))
+        elif isinstance(only, Query):
+            from tdt_app.project.library import Library
+
+            rows = Library(workspace).find(only)
+        else:
+            rows = list(dict.fromkeys(workspace.rows_of(only)))
+
+        def lines() -> Iterator[bytes]:
+            for at in range(0, len(rows), PAGE):
+                yield records.exported(workspace, rows[at : at + PAGE])
+                progress(min(at + PAGE, len(rows)), len(rows))
+
+        output.write(lines(), to, keep_safe=[workspace.db.path])
+        return len(rows)
+
+    def _added(
+        self,
+        paths: Paths,
+        columns: Columns | None,
+        tally: Tally,
+        progress: Progress,
+        on_problem: Callable[[Problem], None] | None,
+    ) -> Iterator[tuple[str, Record]]:
+        workspace = self._workspace
+        before = documents.count(workspace.db)
+        for read in read_paths(_listed(paths), columns):
+            if isinstance(read, Problem):
+                _note(read, tally, on_problem)
+                continue
+            decisions = intake.add(workspace, [record.document for record in read], backlog=True)
+            tally.read += len(read)
+            tally.added = documents.count(workspace.db) - before
+            tally.routed += sum(decision.status == "routed" for decision in decisions)
+            yield from zip((decision.id for decision in decisions), read, strict=True)
+            progress(tally.read, None)
+
+
+def _listed(paths: Paths) -> Sequence[Path]:
+    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _note(problem: Problem, tally: Tally, on_problem: Callable[[Problem], None] | None) -> None:
+    tally.problems.append(problem)
+    if on_problem:
+        on_problem(problem)

@@ -1,0 +1,141 @@
+"""Adding documents: each batch is counted, routed, put in its story, stored and indexed in one short transaction."""
+
+import time
+from collections.abc import Iterable, Iterator, Sized
+from concurrent.futures import wait
+from itertools import repeat
+
+import numpy as np
+
+from tdt_app.document import Decision, Document, timestamp
+from tdt_app.engine import parallel
+from tdt_app.engine.terms import spaced
+from tdt_app.progress import Progress, silent
+from tdt_app.project import incoming, revisions
+from tdt_app.project.backlog import as_stored
+from tdt_app.project.routing import stored_decisions
+from tdt_app.project.workspace import Workspace
+from tdt_app.store import claims, documents, search
+from tdt_app.store.database import as_json
+
+_BATCH_CHARACTERS = 2_000_000
+_LIVE_BATCH_CHARACTERS = 250_000  # a label waits for one batch's transaction at most
+
+
+def add(
+    workspace: Workspace,
+    new: Iterable[Document],
+    *,
+    backlog: bool = False,
+    revive: bool = True,
+    progress: Progress = silent,
+) -> list[Decision]:
+    """`backlog` marks what is not news. Without `revive`, what the analyst deleted is left out, with no decision."""
+    workspace.db.require_writable()
+    decisions: list[Decision] = []
+    for batch in incoming.batches(new, _LIVE_BATCH_CHARACTERS if workspace.live else _BATCH_CHARACTERS):
+        batch = list(map(incoming.storable, batch))
+        with workspace.intake_lock:
+            for run in _runs_of_distinct_ids(batch):
+                decisions += _add_run(workspace, run if revive else _not_deleted(workspace, run), backlog)
+        progress(len(decisions), len(new) if isinstance(new, Sized) else None)
+    return decisions
+
+
+def _runs_of_distinct_ids(batch: list[Document]) -> Iterator[dict[str, Document]]:
+    run: dict[str, Document] = {}
+    for id_, document in zip(incoming.ids_of(batch), batch, strict=True):
+        if id_ in run:
+            yield run
+            run = {}
+        run[id_] = document
+    yield run
+
+
+def _not_deleted(workspace: Workspace, run: dict[str, Document]) -> dict[str, Document]:
+    digests = {id_: incoming.digest(id_) for id_ in run}
+    deleted = documents.deleted_among(workspace.db, list(digests.values()))
+    return {id_: document for id_, document in run.items() if digests[id_] not in deleted}
+
+
+def _add_run(workspace: Workspace, run: dict[str, Document], backlog: bool) -> list[Decision]:
+    digests = {id_: incoming.digest(document.title or "", document.text) for id_, document in run.items()}
+    known = documents.find(workspace.db, list(run))
+    replaced: dict[str, int] = {}
+    for id_, (row, digest) in known.items():
+        if digest != digests[id_] and not revisions.revise_if_alike(workspace, row, run[id_], digests[id_]):
+            replaced[id_] = row
+    kept = {id_: row for id_, (row, _) in known.items() if id_ not in replaced}
+    fresh = {id_: document for id_, document in run.items() if id_ not in kept}
+    made = _store(workspace, fresh, digests, replaced, backlog) if fresh else []
+    if not kept:
+        return made
+    by_id = {decision.id: decision for decision in [*made, *stored_decisions(workspace, list(kept.values()))]}
+    return [by_id[id_] for id_ in run]
+
+
+def _store(
+    workspace: Workspace, fresh: dict[str, Document], digests: dict[str, int], replaced: dict[str, int], backlog: bool
+) -> list[Decision]:
+    db, ids, new = workspace.db, list(fresh), list(fresh.values())
+    batch = incoming.batch_of(new)
+    metas = [as_json(dict(document.meta)) if document.meta else None for document in new]
+    dates = [timestamp(document.date) for document in new]
+    bags = workspace.terms.encoder(batch.titles, batch.texts)
+    detector = workspace.stories.detector()
+    first = documents.count(db)
+    rows = range(first, first + len(new))
+    workspace.terms.arriving(first, bags)
+    # Stories are found on one core while SQLite indexes on the other.
+    detecting = parallel.start(lambda: detector.detect(bags, np.array(dates, float)))
+    try:
+        decider = workspace.filter.current()
+        outcome = decider.decide(decider.probabilities(bags), batch)
+        entries = list(zip(rows, map(spaced, batch.titles), map(spaced, batch.texts), strict=True))
+        if workspace.live:
+            wait([detecting])  # before the transaction, where labels would wait too
+        with db.write():
+            workspace.backlog.written_by(decider)
+            successors = {replaced[id_]: row for id_, row in zip(ids, rows, strict=True) if id_ in replaced}
+            revisions.retire(workspace, successors)
+            documents.insert_texts(db, zip(rows, batch.texts, metas, strict=True))
+            search.index(db, entries)
+            found = detecting.result()
+            stories = (found.story.tolist(), found.is_new.tolist(), found.novelty.tolist())
+            claimed, summaries = as_stored(decider, np.array(rows), outcome, found.is_new)
+            columns = (
+                rows,
+                ids,
+                map(digests.__getitem__, ids),
+                batch.titles,
+                dates,
+                repeat(time.time()),
+                batch.sources,
+                [document.url for document in new],
+                repeat(backlog),
+                *stories,
+                [None if row < 0 else row for row in found.copy_of.tolist()],
+                _arrivals(claimed, rows),
+                *list(zip(*summaries, strict=True))[1:],
+            )
+            documents.insert(db, zip(*columns, strict=False))
+            claims.insert(db, claimed)
+            documents.inherit_marks(db, successors)
+            workspace.stories.record(found)
+    except BaseException:
+        # The engine has seen documents that were not stored after all.
+        wait([detecting])
+        workspace.terms.arrived()
+        workspace.terms.clear()
+        workspace.stories.reset()
+        workspace.filter.reset()
+        raise
+    workspace.terms.arrived()
+    return decider.decisions(ids, outcome, stories)
+
+
+def _arrivals(claimed: list[claims.Claim], rows: range) -> list[str]:
+    by_row: dict[int, list] = {}
+    for row, *claim in claimed:
+        by_row.setdefault(row, []).append(claim)
+    return [as_json(by_row[row]) if row in by_row else "[]" for row in rows]

@@ -1,0 +1,186 @@
+"""Browsing the stored documents: lists, search, counts, marks, and deleting."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any
+
+import orjson
+
+from tdt_app.document import Document, from_timestamp
+from tdt_app.engine.policy import UNJUDGED, YES
+from tdt_app.engine.terms import spaced
+from tdt_app.project import incoming, labelling
+from tdt_app.project.revisions import index_entries
+from tdt_app.project.teaching import said_of
+from tdt_app.project.workspace import Workspace
+from tdt_app.store import browse, claims, documents, search, settings
+from tdt_app.store.browse import Query
+
+
+@dataclass(slots=True)
+class Row:
+    """A document as a list shows it."""
+
+    row: int  # its place in the order of arrival
+    id: str
+    title: str
+    snippet: str
+    date: datetime | None
+    arrived: datetime
+    source: str | None
+    url: str | None
+    story: int
+    is_new: bool
+    novelty: float
+    copy_of: int | None  # the row of the first copy, if this is a near-duplicate
+    copies: int
+    backlog: bool
+    status: str
+    muted: bool
+    confidence: float
+    read: bool
+    starred: bool
+    note: str
+    topics: dict[str, float] = field(default_factory=dict)  # with their probabilities, the highest first
+    unsure: dict[str, float] = field(default_factory=dict)
+    verdicts: dict[str, bool] = field(default_factory=dict)
+
+
+class Library:
+    """`len` gives the number of documents."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._db = workspace, workspace.db
+
+    def __len__(self) -> int:
+        return documents.count(self._db) - len(documents.retired(self._db))
+
+    def last_row(self) -> int:
+        """The newest document's row, or -1: what `Query.after_row` takes."""
+        return documents.count(self._db) - 1
+
+    def find(self, query: Query | str = "", limit: int | None = None) -> list[int]:
+        """The rows that match a query, or a search text, in its order."""
+        query = Query(query) if isinstance(query, str) else query
+        if query.topic is not None:
+            self._workspace.teaching.topic(query.topic)
+        self._workspace.settle()
+        return browse.find(self._db, query, spaced, limit)
+
+    def rows(self, rows: Sequence[int]) -> list[Row]:
+        """One page of a list, in the order given, less what has been deleted since."""
+        self._workspace.settle()
+        page = {listed.row: _row(listed) for listed in browse.listed(self._db, rows)}
+        topics = self._workspace.teaching.topics()
+        name = {topic.id: topic.name for topic in topics}
+        for row, topic, probability, accepted in sorted(claims.of_rows(self._db, list(page)), key=lambda c: -c[2]):
+            if topic in name:
+                (page[row].topics if accepted else page[row].unsure)[name[topic]] = probability
+        said = said_of(self._db, list(page), topics)
+        for shown, words, judged in zip(page.values(), said, said.any(axis=1), strict=True):
+            if judged:
+                shown.verdicts = {
+                    t.name: w == YES for t, w in zip(topics, words.tolist(), strict=True) if w != UNJUDGED
+                }
+        return list(page.values())
+
+    def rows_of(self, ids: Iterable[str]) -> list[int]:
+        return self._workspace.rows_of(ids)
+
+    def ids_of(self, rows: Sequence[int]) -> list[str]:
+        return [fields.id for fields in documents.fields(self._db, rows) if fields.id is not None]
+
+    def get(self, id: str) -> Document:
+        return stored_documents(self._workspace, self.rows_of([id]))[0]
+
+    def revisions(self, id: str) -> list[Document]:
+        """A document's earlier texts, oldest first, each dated when it was replaced."""
+        earlier = documents.revisions(self._db, self.rows_of([id])[0])
+        return [Document(text, id, title, from_timestamp(replaced)) for replaced, title, text in earlier]
+
+    def arrival(self, id: str) -> dict[str, tuple[float, bool]]:
+        """The decision on arrival: by topic, its probability and whether it was accepted or left unsure."""
+        (fields,) = documents.fields(self._db, self.rows_of([id]))
+        name = {topic.id: topic.name for topic in self._workspace.teaching.topics()}
+        return {name[t]: (p, bool(accepted)) for t, p, accepted in orjson.loads(fields.arrival) if t in name}
+
+    def counts(self) -> dict[str, tuple[int, int]]:
+        """(documents, of which unread) for all, routed, unsure, new, none, starred and muted."""
+        self._workspace.settle()
+        return browse.state_counts(self._db)
+
+    def mark_read(self, ids: Iterable[str], read: bool = True) -> None:
+        browse.mark(self._db, self.rows_of(ids), "read", read)
+
+    def star(self, ids: Iterable[str], starred: bool = True) -> None:
+        browse.mark(self._db, self.rows_of(ids), "starred", starred)
+
+    def note(self, id: str, text: str) -> None:
+        browse.mark(self._db, self.rows_of([id]), "note", text)
+
+    def unlabel(self, ids: Iterable[str], topic: str | None = None) -> None:
+        """Take back what was said of these documents, for one topic or for all."""
+        labelling.withdraw(self._workspace, ids, topic)
+
+    def delete(self, ids: Iterable[str]) -> None:
+        """Wipe these documents from the project file, with their revisions and notes. It cannot be undone."""
+        workspace, db = self._workspace, self._db
+        with workspace.intake_lock:
+            rows = list(dict.fromkeys(self.rows_of(ids)))
+            if not rows:
+                return
+            with db.write(precious=True):
+                search.unindex(db, index_entries(db, rows))
+                documents.erase(db, {f.row: incoming.digest(f.id or "") for f in documents.fields(db, rows)})
+                search.purge(db)
+            workspace.terms.clear()
+            workspace.teaching.forget()
+            workspace.filter.discard()
+            db.empty_log()
+
+    def saved_searches(self) -> dict[str, Query]:
+        return {name: _query(fields) for name, fields in settings.get(self._db, "searches", {}).items()}
+
+    def save_search(self, name: str, query: Query | None) -> None:
+        """Keep a search under a name; None drops it."""
+        with self._db.write(precious=True):
+            saved = self.saved_searches() | {name: query}
+            settings.put(self._db, "searches", {key: asdict(kept) for key, kept in saved.items() if kept})
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        """What a front end asked to `remember` with this project."""
+        return settings.get(self._db, f"front end {key}", default)
+
+    def remember(self, key: str, value: object) -> None:
+        settings.put(self._db, f"front end {key}", value)
+
+
+def stored_documents(workspace: Workspace, rows: Sequence[int]) -> list[Document]:
+    db = workspace.db
+    return [
+        Document(text, f.id, title, _date(f.date), f.source, f.url, meta and orjson.loads(meta))
+        for f, (title, text), meta in zip(
+            documents.fields(db, rows), documents.texts(db, rows), documents.metas(db, rows), strict=True
+        )
+    ]
+
+
+def _date(seconds: float | None) -> datetime | None:
+    return None if seconds is None else from_timestamp(seconds)
+
+
+def _row(listed: browse.Listed) -> Row:
+    row = Row(*listed)  # type: ignore[arg-type]
+    row.date, row.arrived, row.snippet = (
+        _date(listed.date),
+        from_timestamp(listed.arrived),
+        " ".join(row.snippet.split()),
+    )
+    row.is_new, row.backlog, row.muted = bool(row.is_new), bool(row.backlog), bool(row.muted)
+    row.read, row.starred = bool(row.read), bool(row.starred)
+    return row
+
+
+def _query(fields: dict[str, Any]) -> Query:
+    return Query(**fields | {key: datetime.fromisoformat(fields[key]) for key in ("since", "until") if fields[key]})

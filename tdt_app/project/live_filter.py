@@ -1,0 +1,123 @@
+"""The project's filter: choosing it, keeping it fitted, and saving it so that reopening refits nothing."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tdt_app.engine.pairs import AUTO, Pair
+from tdt_app.engine.routing.contract import Model, Router
+from tdt_app.engine.routing.labels import Lesson
+from tdt_app.project import saved_state
+from tdt_app.project.decider import Decider
+from tdt_app.project.teaching import Teaching
+from tdt_app.project.term_cache import TermCache
+from tdt_app.store import Database, settings
+
+DEFAULT_METHOD = ("none", AUTO)
+
+
+def make_router(reducer: str, filter_: str) -> Router:
+    if filter_ == AUTO:
+        from tdt_app.engine.routing.auto import AutoRouter
+
+        return AutoRouter()
+    from tdt_app.engine.routing.classical.router import ClassicalRouter
+
+    return ClassicalRouter(Pair(reducer, filter_))
+
+
+class LiveFilter:
+    def __init__(self, db: Database, terms: TermCache, teaching: Teaching) -> None:
+        self._db, self._terms, self._teaching = db, terms, teaching
+        self._lock = threading.RLock()  # never taken inside a transaction: a label must not wait for a fit
+        self._router: Router | None = None
+        self._model: Model | None = None
+        self._decider = Decider(None, ())
+        self._unsaved = False
+
+    @property
+    def method(self) -> tuple[str, str]:
+        """The reduction and the filter."""
+        reducer, filter_ = settings.get(self._db, "method", DEFAULT_METHOD)
+        return reducer, filter_
+
+    def current(self) -> Decider:
+        """A decider that reflects every label so far, after a refit if one is due."""
+        with self._lock:
+            lessons = self._teaching.lessons()
+            if not _teaches(lessons):
+                self._model = None
+            else:
+                router = self._loaded()
+                self._unsaved |= not router.is_current(self._terms, lessons)
+                try:
+                    self._model = router.fit(self._terms, lessons)
+                except BaseException:
+                    self._router = None  # it may have been left half changed
+                    raise
+            return self.last()
+
+    def last(self) -> Decider:
+        """The model fitted last, if any, with the topics as they are now. It never waits."""
+        model, topics, decider = self._model, self._teaching.topics(), self._decider
+        if decider.model is not model or decider.topics is not topics:
+            self._decider = decider = Decider(model, topics)
+        return decider
+
+    def in_force(self) -> Decider:
+        """Like `last`, but in a project just opened it loads the model first."""
+        return self.last() if self._router else self.current()
+
+    def is_current(self) -> bool:
+        if not self._lock.acquire(blocking=False):
+            return False
+        try:
+            lessons = self._teaching.lessons()
+            if not _teaches(lessons):
+                return self._model is None
+            return bool(self._model and self._router and self._router.is_current(self._terms, lessons))
+        finally:
+            self._lock.release()
+
+    @contextmanager
+    def fitted_router(self) -> Iterator[tuple[Router, dict[int, Lesson]]]:
+        """The router, for this thread alone, and the lessons that it has just been fitted to."""
+        with self._lock:
+            lessons = self._teaching.lessons()
+            while self.current().model and not self._loaded().is_current(self._terms, lessons):
+                lessons = self._teaching.lessons()  # a label came in between
+            yield self._loaded(), lessons
+
+    def save(self) -> None:
+        with self._lock:
+            if self._router and self._unsaved:
+                saved_state.save(self._db, self._cache_name(), self._router)
+                self._unsaved = False
+
+    def reset(self) -> None:
+        """Drop what has been fitted since the last save."""
+        with self._lock:
+            self._router = None
+
+    def discard(self) -> None:
+        """Drop all that has been fitted, on disk too."""
+        with self._lock:
+            self._router = None
+            saved_state.discard(self._db, self._cache_name())
+
+    def choose(self, reducer: str, filter_: str) -> None:
+        with self._lock, self._db.write(precious=True):
+            self.discard()
+            settings.put(self._db, "method", (reducer, filter_))
+
+    def _loaded(self) -> Router:
+        if self._router is None:
+            self._router = saved_state.load(self._db, self._cache_name(), lambda: make_router(*self.method))
+        return self._router
+
+    def _cache_name(self) -> str:
+        return "filter " + " ".join(self.method)
+
+
+def _teaches(lessons: dict[int, Lesson]) -> bool:
+    return any(lesson.seed or lesson.relevant.any() for lesson in lessons.values())

@@ -1,0 +1,96 @@
+"""`Project`: the main calls, and the way to all the others. Each use case lives in its own module."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from tdt_app.document import Decision, Document
+from tdt_app.progress import Progress, silent
+from tdt_app.project import filtering, intake, labelling
+from tdt_app.project.files import Files
+from tdt_app.project.history import History
+from tdt_app.project.library import Library
+from tdt_app.project.routing import Routing
+from tdt_app.project.topics import Topics
+from tdt_app.project.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tdt_app.project.demo import Demo
+    from tdt_app.project.upkeep import Upkeep
+
+
+class Project:
+    """An open project file. Threads may share it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.path = workspace.db.path
+        self.files = Files(workspace)
+        self.history = History(workspace)
+        self.library = Library(workspace)
+        self.routing = Routing(workspace)
+        self.topics = Topics(workspace)
+
+    @classmethod
+    def open(
+        cls, path: str | os.PathLike[str], readonly: bool = False, *, author: str | None = None, live: bool = False
+    ) -> Project:
+        """Open a project, which is created when absent unless `readonly`.
+
+        `author` signs the labels; by default, the user's login name. `live` is for a window: lists and counts then
+        never wait for a refit, and the caller brings them up to date with `routing.reroute`.
+        """
+        return cls(Workspace(Path(path).expanduser().resolve(), readonly, author, live))
+
+    def add(self, documents: Iterable[Document], *, progress: Progress = silent) -> list[Decision]:
+        """Store and route documents. One decision for each, in order."""
+        return intake.add(self._workspace, documents, progress=progress)
+
+    def classify(self, documents: Iterable[Document]) -> list[Decision]:
+        """Route each document on its own, and store nothing."""
+        return filtering.classify(self._workspace, documents)
+
+    def label(self, labels: Mapping[str, Iterable[str]], representative: bool = False) -> None:
+        """Say that each document is in these topics and no other. `representative`: they are a fair sample."""
+        labelling.teach(self._workspace, labels=labels, representative=representative)
+
+    def judge(self, verdicts: Iterable[tuple[str, str, bool]]) -> None:
+        """Give (id, topic, relevant) verdicts, which say nothing of other topics."""
+        labelling.teach(self._workspace, verdicts=verdicts)
+
+    def review_queue(self, topic: str, count: int) -> list[str]:
+        """The ids of documents not yet judged for a topic, best to read first."""
+        return self.routing.ranked(topic, count)
+
+    def decisions(self) -> Iterator[Decision]:
+        """The stored documents' decisions as they stand now, in order of arrival."""
+        return self.routing.decisions()
+
+    def close(self, settle: bool = True) -> None:
+        """Close the file. With `settle`, first finish any refit and re-routing, so that the next opening has none."""
+        self._workspace.close(settle)
+
+    def __enter__(self) -> Project:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close(settle=error is None)
+
+    # The parts below load on first use, to keep start-up short.
+
+    @cached_property
+    def demo(self) -> Demo:
+        from tdt_app.project.demo import Demo
+
+        return Demo(self._workspace)
+
+    @cached_property
+    def upkeep(self) -> Upkeep:
+        from tdt_app.project.upkeep import Upkeep
+
+        return Upkeep(self._workspace)

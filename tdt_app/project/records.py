@@ -1,0 +1,120 @@
+"""Decisions and documents as JSON Lines: the one form from which every output is made."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from tdt_app.document import Document
+from tdt_app.engine.policy import NO, YES
+from tdt_app.project import incoming
+from tdt_app.project.decider import Decider
+from tdt_app.project.filtering import Sieve
+from tdt_app.project.library import stored_documents
+from tdt_app.project.teaching import said_of
+from tdt_app.project.workspace import Workspace
+from tdt_app.sources import Problem, Record
+from tdt_app.store import browse, labels
+
+_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS | orjson.OPT_NAIVE_UTC
+_SCALE = 10_000  # probabilities are written to four decimals
+_DECIMALS = np.char.mod("%.4f", np.arange(_SCALE + 1) / _SCALE).astype("S6")
+
+
+class Filtered(NamedTuple):
+    documents: int
+    routed: int
+    lines: bytes
+
+
+def filtered(sieve: Sieve, read: list[Record] | Problem) -> Filtered | Problem:
+    if isinstance(read, Problem):
+        return read
+    batch = [record.document for record in read]
+    ids = incoming.ids_of(batch)
+    outcome = sieve.sift(batch, ids)
+    topics, statuses = sieve.decider.names(outcome.accepted, outcome.probabilities), outcome.statuses()
+    lines = [
+        _line(
+            {
+                "id": id_,
+                "original_id": document.meta.get("original_id") if document.meta else None,
+                "title": document.title,
+                "date": document.date,
+                "source": document.source,
+                "url": document.url,
+                "topics": names,
+                "probabilities": probabilities,
+                "status": status,
+                "story": None,
+                "is_new": None,
+                "novelty": None,
+                "meta": document.meta,
+            }
+        )
+        for id_, document, names, probabilities, status in zip(
+            ids, batch, topics, _objects(sieve.decider, outcome.probabilities), statuses, strict=True
+        )
+    ]
+    return Filtered(len(batch), statuses.count("routed"), b"".join(lines))
+
+
+def exported(workspace: Workspace, rows: Sequence[int]) -> bytes:
+    db, decider = workspace.db, workspace.filter.current()
+    listed = browse.listed(db, rows)
+    rows = [shown.row for shown in listed]
+    outcome, said = workspace.backlog.outcome(decider, rows), said_of(db, rows, decider.topics)
+    newest = decider.topics[-1].id if decider.topics else 0
+    complete = {mark.row for mark in labels.labelled(db, rows) if mark.last_topic >= newest}
+    table = outcome.probabilities
+    columns = (
+        listed,
+        stored_documents(workspace, rows),
+        decider.names(said == YES, np.zeros_like(table)),
+        decider.names((said == NO) & ~np.isin(rows, list(complete))[:, None], np.zeros_like(table)),
+        decider.names(outcome.accepted, table),
+        _objects(decider, table),
+        outcome.statuses(np.array([shown.is_new for shown in listed], bool)),
+    )
+    return b"".join(
+        _line(
+            _fields(document)
+            | {
+                "labels": yes if yes or shown.row in complete else None,
+                "relevant": () if shown.row in complete else yes,
+                "not_relevant": no,
+                "topics": topics,
+                "probabilities": probabilities,
+                "status": status,
+                "story": shown.story,
+                "is_new": bool(shown.is_new),
+                "novelty": round(shown.novelty, 4),
+                "starred": bool(shown.starred),
+                "note": shown.note,
+                "meta": document.meta,
+            }
+        )
+        for shown, document, yes, no, topics, probabilities, status in zip(*columns, strict=True)
+    )
+
+
+def _fields(document: Document) -> dict[str, Any]:
+    return {name: getattr(document, name) for name in ("id", "title", "text", "date", "source", "url")}
+
+
+def _line(fields: dict[str, Any]) -> bytes:
+    return orjson.dumps(fields, default=str, option=_OPTIONS)
+
+
+def _objects(decider: Decider, probabilities: NDArray) -> Iterator[orjson.Fragment]:
+    """Each row as a JSON object. The numbers have one width, so a whole table is poured into a template at once."""
+    keys = [(b"," if i else b"{") + orjson.dumps(name) + b":" for i, name in enumerate(decider.column)]
+    template = b"".join(key + b"0.0000" for key in keys) + (b"}" if keys else b"{}")
+    rows = np.tile(np.frombuffer(template, np.uint8), (len(probabilities), 1))
+    ends = np.cumsum([len(key) + 6 for key in keys], dtype=int)
+    numbers = _DECIMALS[np.rint(probabilities * _SCALE).astype(np.int32)]
+    for column, end in enumerate(ends.tolist()):
+        rows[:, end - 6 : end].view("S6")[:, 0] = numbers[:, column]
+    return map(orjson.Fragment, rows.view(f"S{len(template)}").ravel().tolist())

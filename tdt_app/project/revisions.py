@@ -1,0 +1,44 @@
+"""New text under a known id. The old text is always kept; labels carry over only if the new one is much the same."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tdt_app.document import Document, timestamp
+from tdt_app.engine.terms import COMMON, count_terms, spaced
+from tdt_app.project.workspace import Workspace
+from tdt_app.store import Database, documents, search
+from tdt_app.store.database import as_json
+
+SAME_SHARE = 0.6  # of the two texts' distinct terms (the Dice coefficient)
+
+
+def revise_if_alike(workspace: Workspace, row: int, document: Document, digest: int) -> bool:
+    """Give a stored document its new text if that is substantially the old one, and say whether it was."""
+    db, title = workspace.db, document.title or ""
+    ((old_title, old_text),) = documents.texts(db, [row])
+    bags = count_terms([old_title, title], [old_text, document.text])
+    old, new = (bag.terms[bag.flags & COMMON == 0] for bag in (bags.take([0]), bags.take([1])))
+    if 2 * len(np.intersect1d(old, new)) < SAME_SHARE * (len(old) + len(new)):
+        return False
+    meta = as_json(dict(document.meta)) if document.meta else None
+    with db.write():
+        search.unindex(db, index_entries(db, [row]))
+        documents.revise(db, row, digest, title, document.text, timestamp(document.date), document.url, meta)
+        search.index(db, index_entries(db, [row]))
+    workspace.terms.forget([row])
+    workspace.backlog.refresh([row])
+    return True
+
+
+def retire(workspace: Workspace, successors: dict[int, int]) -> None:
+    """Make way for different texts under these rows' ids."""
+    for row, successor in successors.items():
+        search.unindex(workspace.db, index_entries(workspace.db, [row]))
+        documents.replace(workspace.db, row, successor)
+
+
+def index_entries(db: Database, rows: Sequence[int]) -> list[search.Entry]:
+    return [
+        (row, spaced(title), spaced(text)) for row, (title, text) in zip(rows, documents.texts(db, rows), strict=True)
+    ]

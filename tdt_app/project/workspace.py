@@ -1,0 +1,94 @@
+"""What the use cases of one open project share."""
+
+import getpass
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from tdt_app.errors import InputError, NotFoundError, StorageError
+from tdt_app.language import tr
+from tdt_app.project.backlog import Backlog
+from tdt_app.project.live_filter import LiveFilter
+from tdt_app.project.story_intake import StoryIntake
+from tdt_app.project.teaching import Teaching
+from tdt_app.project.term_cache import TermCache
+from tdt_app.store import Database, documents, labels
+from tdt_app.store.journal import Change, Edit
+
+
+class Workspace:
+    def __init__(self, path: Path, readonly: bool, author: str | None, live: bool) -> None:
+        self.db = Database(path, readonly)
+        self.author = author or _login_name()
+        self.live = live
+        self.terms = TermCache(self.db)
+        self.teaching = Teaching(self.db)
+        self.filter = LiveFilter(self.db, self.terms, self.teaching)
+        self.backlog = Backlog(self.db, self.terms, self.filter)
+        self.stories = StoryIntake(self.db, self.terms)
+        self.intake_lock = threading.RLock()  # held while documents arrive or go; never taken inside a transaction
+        # Told of each action's changes, undone ones included, inside its transaction.
+        self.on_change: list[Callable[[list[Change]], None]] = []
+        self.on_close = ExitStack()  # unwound first: whatever has threads at work on this project
+        self._closed = False
+
+    @contextmanager
+    def edit(self, name: str, kind: str = "do", target: int | None = None) -> Iterator[Edit]:
+        """One undoable action, on disk when the block ends. One that changes nothing is not recorded."""
+        edit = Edit(self.db)
+        with self.db.write(precious=True):
+            self.teaching.topics()  # loaded first, or another thread might load them as they were before the commit
+            yield edit
+            if edit.changes or kind != "do":
+                edit.record(name, self.author, kind, target)
+                self.teaching.apply(edit.changes)
+                self.backlog.show_verdicts(_judged_rows(edit.changes))
+                for listener in self.on_change:
+                    listener(edit.changes)
+
+    def rows_of(self, ids: Iterable[str]) -> list[int]:
+        if isinstance(ids, str):
+            raise InputError(tr("Give a list of ids, not one id."))
+        wanted = list(map(str, ids))
+        found = documents.find(self.db, wanted)
+        for id_ in wanted:
+            if id_ not in found:
+                raise NotFoundError(tr("There is no document with the id “{id}”.", id=id_))
+        return [found[id_][0] for id_ in wanted]
+
+    def settle(self) -> None:
+        """Bring the stored decisions up to date, unless a window does that in its own time."""
+        if not self.live and not self.db.readonly:
+            self.backlog.reroute()
+
+    def save_caches(self) -> None:
+        with self.intake_lock:
+            self.stories.save()
+            self.filter.save()
+
+    def close(self, settle: bool) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            self.on_close.close()
+            if not self.db.readonly:
+                with suppress(StorageError):  # only caches are left to write, and a full disk may refuse them
+                    if settle:
+                        self.settle()
+                    self.save_caches()
+        finally:
+            self.db.close()
+
+
+def _judged_rows(changes: list[Change]) -> list[int]:
+    column = {labels.VERDICTS: 1, labels.LABELLED: 0}
+    return sorted({row[column[c.table]] for c in changes if c.table in column for row in (*c.removed, *c.added)})
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError, ImportError):
+        return "analyst"

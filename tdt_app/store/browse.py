@@ -1,0 +1,154 @@
+"""Lists and counts of documents, and the analyst's marks on them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from tdt_app.document import timestamp
+from tdt_app.errors import InputError
+from tdt_app.language import tr
+from tdt_app.store import search
+from tdt_app.store.database import AMONG, Database, as_json
+
+_JUDGED = "(d.row IN (SELECT row FROM verdicts JOIN topics ON id = topic) OR d.row IN (SELECT row FROM labelled))"
+STATES = {
+    "all": "1",
+    "routed": "d.status = 'routed'",
+    "unsure": "d.status = 'unsure'",
+    "new": "d.status = 'new'",
+    "none": "d.status = 'none'",
+    "unread": "NOT d.read",
+    "starred": "d.starred",
+    "noted": "d.note != ''",
+    "labelled": _JUDGED,
+    "unlabelled": f"NOT {_JUDGED}",
+}
+_WHEN = "coalesce(d.date, d.arrived)"
+SORTS = {
+    "arrival": "d.row",
+    "date": _WHEN,
+    "title": "d.title COLLATE NOCASE",
+    "source": "d.source COLLATE NOCASE",
+    "confidence": "d.confidence",
+    "novelty": "d.novelty",
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    """Which documents to list, and in what order. Every field narrows the list."""
+
+    text: str = ""  # words, "phrases", AND, OR, NOT, brackets
+    typing: bool = False  # the last word may be unfinished
+    topic: str | None = None  # routed to it; or, with the state `unsure`, unsure for it
+    state: str = "all"  # a key of STATES
+    source: str | None = None  # this source, or anything inside this folder or archive
+    story: int | None = None
+    since: datetime | None = None
+    until: datetime | None = None  # exclusive
+    after_row: int | None = None  # only what arrived after this document
+    hide_muted: bool = False  # leave out what only muted topics claim
+    fold: Literal["copies", "stories"] | None = None  # list only the first match of each
+    sort: str = "arrival"  # a key of SORTS
+    descending: bool = True
+
+
+class Listed(NamedTuple):
+    row: int
+    id: str
+    title: str
+    snippet: str
+    date: float | None
+    arrived: float
+    source: str | None
+    url: str | None
+    story: int
+    is_new: int
+    novelty: float
+    copy_of: int | None
+    copies: int
+    backlog: int
+    status: str
+    muted: int
+    confidence: float
+    read: int
+    starred: int
+    note: str
+
+
+def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int | None = None) -> list[int]:
+    if query.state not in STATES or query.sort not in SORTS:
+        raise InputError(
+            tr("The states are {states}, and the sorts {sorts}.", states=", ".join(STATES), sorts=", ".join(SORTS))
+        )
+    where, parameters = _where(query, prepare)
+    if query.fold:
+        group = "d.story" if query.fold == "stories" else "coalesce(d.copy_of, d.row)"
+        where = f"d.row IN (SELECT min(d.row) FROM documents d WHERE {where} GROUP BY {group})"
+    direction = "DESC" if query.descending else "ASC"
+    ordered = f"SELECT d.row FROM documents d WHERE {where} ORDER BY {SORTS[query.sort]} {direction}, d.row {direction}"
+    # One value for the whole list: fetching it row by row would take the GIL from the window each time.
+    sql = f"SELECT json_group_array(row) FROM ({ordered} LIMIT ?)"
+    return orjson.loads(db.value(sql, [*parameters, -1 if limit is None else limit]))
+
+
+def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]:
+    matches, phrases = search.condition(query.text, prepare, query.typing)
+    parts, parameters = ["+d.id IS NOT NULL", matches], list[Any](phrases)
+
+    def narrow(part: str, *values: object) -> None:
+        if None not in values:
+            parts.append(part)
+            parameters.extend(values)
+
+    unsure = query.state == "unsure"
+    if not (unsure and query.topic is not None):
+        narrow(STATES[query.state])
+    claimed = "SELECT row FROM claims WHERE topic = (SELECT id FROM topics WHERE name = ?) AND accepted = ?"
+    narrow(f"d.row IN ({claimed})", query.topic, not unsure)
+    if query.source is not None:
+        source = query.source.rstrip("/\\")
+        inside = "substr(d.source, 1, ?) = ? AND substr(d.source, ?, 1) IN ('', '/', '\\', '!', '#')"
+        narrow(inside, len(source), source, len(source) + 1)
+    narrow("d.story = ?", query.story)
+    narrow(f"{_WHEN} >= ?", timestamp(query.since))
+    narrow(f"{_WHEN} < ?", timestamp(query.until))
+    narrow("d.row > ?", query.after_row)
+    if query.hide_muted:
+        narrow("NOT d.muted")
+    return " AND ".join(parts), parameters
+
+
+def listed(db: Database, rows: Sequence[int]) -> list[Listed]:
+    """In the order given, less those that have been deleted or replaced."""
+    derived = {
+        "snippet": "(SELECT substr(text, 1, 200) FROM texts WHERE row = d.row)",
+        "copies": "(SELECT count(*) FROM documents WHERE copy_of = d.row)",
+    }
+    columns = ", ".join(derived.get(name, f"d.{name}") for name in Listed._fields)
+    sql = f"SELECT {columns} FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value WHERE d.id IS NOT NULL"
+    return list(map(Listed._make, db.query(sql, [as_json(rows)])))
+
+
+def state_counts(db: Database) -> dict[str, tuple[int, int]]:
+    """(documents, of which unread) by state. What is muted counts only as `muted`, and as `starred`."""
+    tests = {"all": "NOT muted", "muted": "muted", "starred": "starred"}
+    tests |= {status: f"status = '{status}' AND NOT muted" for status in ("routed", "unsure", "new", "none")}
+    sums = ", ".join(f"count(*) FILTER (WHERE {t}), count(*) FILTER (WHERE NOT read AND {t})" for t in tests.values())
+    (totals,) = db.query(f"SELECT {sums} FROM documents WHERE +id IS NOT NULL")
+    return dict(zip(tests, zip(totals[::2], totals[1::2], strict=True), strict=True))
+
+
+def topic_counts(db: Database) -> dict[int, tuple[int, int, int]]:
+    """(routed, of which unread, unsure) by topic."""
+    sums = "sum(accepted), sum(accepted AND NOT read), sum(NOT accepted)"
+    found = db.query(f"SELECT topic, {sums} FROM claims CROSS JOIN documents USING (row) GROUP BY +topic")
+    return {topic: tuple(counts) for topic, *counts in found}
+
+
+def mark(db: Database, rows: Sequence[int], column: Literal["read", "starred", "note"], value: bool | str) -> None:
+    with db.write(precious=True):
+        db.execute(f"UPDATE documents SET {column} = ? WHERE row {AMONG}", [value, as_json(rows)])

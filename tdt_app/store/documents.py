@@ -1,0 +1,149 @@
+"""Documents: their fields, their texts, and the texts that they had before."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from tdt_app.store.database import AMONG, Database, as_json
+
+
+class Fields(NamedTuple):
+    """The first columns of `documents`: what is known on arrival."""
+
+    row: int
+    id: str | None
+    digest: int
+    title: str
+    date: float | None
+    arrived: float
+    source: str | None
+    url: str | None
+    backlog: int
+    story: int
+    is_new: int
+    novelty: float
+    copy_of: int | None
+    arrival: str
+
+
+class Revision(NamedTuple):
+    replaced: float
+    title: str
+    text: str
+
+
+def count(db: Database) -> int:
+    """The number of rows, deleted and replaced ones included: the next document's row."""
+    return db.value("SELECT coalesce(max(row) + 1, 0) FROM documents")
+
+
+def find(db: Database, ids: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """The row and digest of each of these ids that is known."""
+    found = db.query(f"SELECT id, row, digest FROM documents WHERE id {AMONG}", [as_json(ids)])
+    return {id_: (row, digest) for id_, row, digest in found}
+
+
+def fields(db: Database, rows: Sequence[int]) -> list[Fields]:
+    """In the order given."""
+    return list(map(Fields._make, _in_order(db, ", ".join(f"d.{name}" for name in Fields._fields), rows)))
+
+
+def texts(db: Database, rows: Sequence[int]) -> list[tuple[str, str]]:
+    """Title and text, in the order given; both empty for a deleted document."""
+    return _in_order(db, "d.title, (SELECT text FROM texts WHERE row = d.row)", rows)
+
+
+def contents(db: Database, rows: Sequence[int]) -> list[tuple[str, str, str | None]]:
+    """The same, with the source."""
+    return _in_order(db, "d.title, (SELECT text FROM texts WHERE row = d.row), d.source", rows)
+
+
+def present_and_new(db: Database, rows: Sequence[int]) -> list[tuple[int, int]]:
+    """Whether each is neither deleted nor replaced, and whether it opened a story."""
+    return _in_order(db, "d.id IS NOT NULL, d.is_new", rows)
+
+
+def metas(db: Database, rows: Sequence[int]) -> list[str | None]:
+    return [meta for (meta,) in _in_order(db, "(SELECT meta FROM texts WHERE row = d.row)", rows)]
+
+
+def current(db: Database, start: int, stop: int) -> list[int]:
+    """The rows in this range that are neither deleted nor replaced."""
+    sql = "SELECT row FROM documents WHERE row >= ? AND row < ? AND +id IS NOT NULL ORDER BY row"
+    return [row for (row,) in db.query(sql, [start, stop])]
+
+
+def retired(db: Database) -> list[int]:
+    """The rows that are deleted or replaced."""
+    return [row for (row,) in db.query("SELECT row FROM documents WHERE id IS NULL")]
+
+
+def insert_texts(db: Database, rows: Iterable[tuple[int, str, str | None]]) -> None:
+    db.execute_many("INSERT INTO texts VALUES (?, ?, ?)", rows)
+
+
+def insert(db: Database, rows: Iterable[Sequence]) -> None:
+    """Each the columns of `Fields`, then status, muted and confidence."""
+    columns = [*Fields._fields, "status", "muted", "confidence"]
+    db.execute_many(f"INSERT INTO documents ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows)
+
+
+def revise(
+    db: Database, row: int, digest: int, title: str, text: str, date: float | None, url: str | None, meta: str | None
+) -> None:
+    """Give a document a slightly different text, and keep the old one."""
+    db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, NULL)", [row, time.time(), *texts(db, [row])[0]])
+    db.execute(
+        "UPDATE documents SET digest = ?, title = ?, date = coalesce(?, date), url = coalesce(?, url) WHERE row = ?",
+        [digest, title, date, url, row],
+    )
+    db.execute("UPDATE texts SET text = ?, meta = coalesce(?, meta) WHERE row = ?", [text, meta, row])
+
+
+def replace(db: Database, row: int, successor: int) -> None:
+    """Free a document's id for a different text. The old text keeps its row, and so its labels go on teaching."""
+    db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, ?)", [row, time.time(), *texts(db, [row])[0], row])
+    db.execute("UPDATE revisions SET row = ? WHERE row = ?", [successor, row])
+    _retire(db, [row])
+
+
+def inherit_marks(db: Database, successors: dict[int, int]) -> None:
+    sql = "UPDATE documents SET (starred, note) = (SELECT starred, note FROM documents WHERE row = ?) WHERE row = ?"
+    db.execute_many(sql, successors.items())
+
+
+def revisions(db: Database, row: int) -> list[Revision]:
+    sql = "SELECT replaced, title, text FROM revisions WHERE row = ? ORDER BY rowid"
+    return list(map(Revision._make, db.query(sql, [row])))
+
+
+def erase(db: Database, id_digests: dict[int, int]) -> None:
+    """Wipe these rows and their earlier texts. A digest of each id stays, so that no source brings it back."""
+    formers = db.query(f"SELECT former_row FROM revisions WHERE row {AMONG}", [as_json(list(id_digests))])
+    tombstones = {row: None for (row,) in formers if row is not None} | id_digests
+    rows = [as_json(list(tombstones))]
+    db.execute_many("INSERT OR REPLACE INTO deleted VALUES (?, ?)", tombstones.items())
+    db.execute(f"DELETE FROM revisions WHERE row {AMONG}", rows)
+    db.execute(f"UPDATE texts SET text = '', meta = NULL WHERE row {AMONG}", rows)
+    blank = "digest = 0, title = '', source = NULL, url = NULL, note = '', starred = 0"
+    db.execute(f"UPDATE documents SET {blank} WHERE row {AMONG}", rows)
+    _retire(db, list(tombstones))
+
+
+def deleted_among(db: Database, id_digests: Sequence[int]) -> set[int]:
+    return {
+        found for (found,) in db.query(f"SELECT id_digest FROM deleted WHERE id_digest {AMONG}", [as_json(id_digests)])
+    }
+
+
+def _retire(db: Database, rows: list[int]) -> None:
+    among = [as_json(rows)]
+    db.execute(f"UPDATE documents SET id = NULL, copy_of = NULL WHERE row {AMONG}", among)
+    db.execute(f"DELETE FROM claims WHERE row {AMONG}", among)
+    # Copies must not stay folded under a document that is no longer shown: the first of them takes its place.
+    heirs = db.query(f"SELECT min(row), copy_of FROM documents WHERE copy_of {AMONG} GROUP BY copy_of", among)
+    db.execute_many("UPDATE documents SET copy_of = nullif(?, row) WHERE copy_of = ?", heirs)
+
+
+def _in_order(db: Database, columns: str, rows: Sequence[int]) -> list:
+    return db.query(f"SELECT {columns} FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value", [as_json(rows)])

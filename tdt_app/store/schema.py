@@ -1,0 +1,99 @@
+"""The tables, as numbered migrations. docs/project-file.md explains them; a released migration never changes."""
+
+APPLICATION_ID = 0x54445421  # "TDT!"
+
+_VERSION_1 = """
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE documents (
+    row INTEGER PRIMARY KEY,            -- 0, 1, 2... in order of arrival; never reused
+    id TEXT UNIQUE,                     -- NULL once deleted, or replaced by a different text
+    digest INTEGER NOT NULL,            -- of the title and text
+    title TEXT NOT NULL,
+    date REAL,                          -- seconds since 1970, like every time here
+    arrived REAL NOT NULL,
+    source TEXT,
+    url TEXT,
+    backlog INTEGER NOT NULL,           -- imported, or already in its source when that was added
+    story INTEGER NOT NULL,
+    is_new INTEGER NOT NULL,
+    novelty REAL NOT NULL,
+    copy_of INTEGER,
+    arrival TEXT NOT NULL,              -- the decision on arrival: JSON [[topic, probability, accepted], ...]
+    status TEXT NOT NULL,               -- the current decision, with `muted`, `confidence` and `claims`
+    muted INTEGER NOT NULL,
+    confidence REAL NOT NULL,
+    read INTEGER NOT NULL DEFAULT 0,
+    starred INTEGER NOT NULL DEFAULT 0,
+    note TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX documents_by_story ON documents (story);
+CREATE INDEX documents_by_original ON documents (copy_of) WHERE copy_of IS NOT NULL;
+CREATE TABLE texts (row INTEGER PRIMARY KEY, text TEXT NOT NULL, meta TEXT);
+CREATE TABLE revisions (
+    row INTEGER NOT NULL,               -- the document as it is now
+    replaced REAL NOT NULL,
+    title TEXT NOT NULL,
+    text TEXT NOT NULL,
+    former_row INTEGER                  -- where the old text and its labels stayed, if the new one is different
+);
+CREATE INDEX revisions_by_row ON revisions (row);
+CREATE TABLE deleted (row INTEGER PRIMARY KEY, id_digest INTEGER);
+CREATE INDEX deleted_by_id ON deleted (id_digest);
+
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY,
+    time REAL NOT NULL,
+    author TEXT NOT NULL,
+    name TEXT NOT NULL,
+    kind TEXT NOT NULL,                 -- do, undo or redo
+    target INTEGER                      -- the action undone or redone
+);
+CREATE TABLE changes (action INTEGER NOT NULL, of_table TEXT NOT NULL, removed TEXT NOT NULL, added TEXT NOT NULL);
+CREATE INDEX changes_by_action ON changes (action);
+
+CREATE TABLE topics (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    keywords TEXT NOT NULL,
+    rules TEXT NOT NULL,                -- JSON {always, require, never}
+    lean REAL NOT NULL,
+    paused_at INTEGER,                  -- the first row that it leaves alone
+    muted INTEGER NOT NULL,
+    notify INTEGER NOT NULL,
+    colour INTEGER NOT NULL
+);
+CREATE TABLE verdicts (
+    topic INTEGER NOT NULL,
+    row INTEGER NOT NULL,
+    relevant INTEGER NOT NULL,
+    time REAL NOT NULL,
+    origin TEXT NOT NULL,               -- analyst, import or audit
+    probability REAL,                   -- the filter's word before the first verdict on this pair, if it had one
+    accepted INTEGER,
+    PRIMARY KEY (topic, row)
+) WITHOUT ROWID;
+CREATE INDEX verdicts_by_row ON verdicts (row);
+CREATE TABLE labelled (
+    row INTEGER PRIMARY KEY,
+    last_topic INTEGER NOT NULL,        -- short of a verdict, the document is in no topic up to this one
+    representative INTEGER NOT NULL,
+    time REAL NOT NULL,
+    origin TEXT NOT NULL
+);
+
+CREATE TABLE claims (
+    row INTEGER NOT NULL,
+    topic INTEGER NOT NULL,
+    probability REAL NOT NULL,
+    accepted INTEGER NOT NULL,          -- 0: unsure
+    PRIMARY KEY (row, topic)
+) WITHOUT ROWID;
+CREATE INDEX claims_by_topic ON claims (topic, accepted);
+CREATE VIRTUAL TABLE search USING fts5 (
+    title, text, content='', columnsize=0, tokenize='porter unicode61 remove_diacritics 2'
+);
+CREATE TABLE caches (name TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (name, part));
+"""
+
+MIGRATIONS = [_VERSION_1]
