@@ -9,7 +9,6 @@ from typing import Any
 
 from tdt_app.language import current_language, set_language
 from tdt_app.sources import limits
-from tdt_app.sources.formats import reader
 from tdt_app.sources.parsers import Job
 
 
@@ -37,7 +36,7 @@ def serve() -> None:
 def _run(job: Job) -> list[Any]:
     results: list[Any] = []
     try:
-        results.extend(getattr(reader(job.kind), job.function)(io.BytesIO(job.data), job.origin))
+        results.extend(job.task(job.kind, io.BytesIO(job.data), job.origin))
     except Exception as error:
         results.append(job.origin.problem(error))
     return results

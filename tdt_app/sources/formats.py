@@ -2,12 +2,17 @@
 
 import codecs
 import re
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from types import ModuleType
+from typing import IO, Any
 
 from tdt_app.language import tr
 from tdt_app.sources.columns import count_known
-from tdt_app.sources.records import Columns, UnreadableError
+from tdt_app.sources.records import Columns, Origin, UnreadableError
+
+# What to do with a file of a known kind. It is a module-level function, so that a child process can be told it.
+Task = Callable[[str, IO[bytes], Origin], Iterator[Any]]
 
 HEAD_BYTES = 8192
 # These run other people's parsers on other people's files, so they run in a child process.
@@ -47,9 +52,18 @@ def reader(kind: str) -> ModuleType:
     return import_module(f"tdt_app.sources.readers.{kind}")
 
 
+def read(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Any]:
+    """The usual task: the file's records."""
+    return reader(kind).read(stream, origin)
+
+
+def kind_by_name(name: str) -> str | None:
+    return _BY_EXTENSION.get(name.rpartition(".")[2].lower()) if "." in name else None
+
+
 def kind_of(name: str, head: bytes) -> str:
     """The name of a reader or of a container. Files are often misnamed, so a signature outranks the extension."""
-    named = _BY_EXTENSION.get(name.rpartition(".")[2].lower()) if "." in name else None
+    named = kind_by_name(name)
     if not head:
         raise UnreadableError.empty()
     if signature := _SIGNATURES.match(head):

@@ -16,7 +16,7 @@ from typing import Any, Self, TypeVar
 
 from tdt_app.errors import CancelledError
 from tdt_app.language import current_language, tr
-from tdt_app.sources import limits
+from tdt_app.sources import formats, limits
 from tdt_app.sources.records import Origin, Problem
 
 T = TypeVar("T")
@@ -26,12 +26,12 @@ _JOBS_AHEAD = 4  # for each child
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """A call of `function(stream, origin)` in a reader's module, to be made in a child."""
+    """A task to be done in a child."""
 
     kind: str
     origin: Origin
     data: bytes
-    function: str = "read"
+    task: formats.Task = formats.read
 
 
 class Parsers:

@@ -71,7 +71,7 @@ def pieces(paths: Paths) -> Iterator[Piece | Problem]:
             yield _piece(path, None)
 
 
-def open_piece(piece: Piece | Problem, columns: Columns | None, function: str = "read") -> Items:
+def open_piece(piece: Piece | Problem, columns: Columns | None, task: formats.Task = formats.read) -> Items:
     """What a piece holds, with risky parsing left as jobs for `Parsers.resolve`."""
     if isinstance(piece, Problem):
         yield piece
@@ -84,7 +84,7 @@ def open_piece(piece: Piece | Problem, columns: Columns | None, function: str = 
                 kind = formats.kind_of(path.name, stream.read(formats.HEAD_BYTES))
                 yield from formats.reader(kind).read_range(stream, origin, piece.start, piece.end)
             else:
-                yield from unpack(stream, path.name, piece.size, origin, function)
+                yield from unpack(stream, path.name, piece.size, origin, task)
     except Exception as error:
         yield origin.problem(error)
 

@@ -12,7 +12,16 @@ from tdt_app.language import tr
 from tdt_app.sources import limits
 
 Cause = Literal[
-    "ambiguous", "busy", "damaged", "empty", "encrypted", "missing", "no text layer", "too large", "unsupported"
+    "ambiguous",
+    "busy",
+    "damaged",
+    "empty",
+    "encrypted",
+    "missing",
+    "no text layer",
+    "too large",
+    "unreachable",
+    "unsupported",
 ]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 

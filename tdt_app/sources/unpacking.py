@@ -70,11 +70,11 @@ class _Metered(io.RawIOBase):
             self._reached = position
 
 
-def unpack(stream: IO[bytes], name: str, size: int, origin: Origin, function: str = "read") -> Items:
-    """What the readers' `function` yields for a file of `size` bytes, or for each file inside it."""
+def unpack(stream: IO[bytes], name: str, size: int, origin: Origin, task: formats.Task) -> Items:
+    """What `task` yields for a file of `size` bytes, or for each file inside it."""
     allowed = max(limits.EXPANSION_FLOOR, size * limits.EXPANSION_RATIO)
     try:
-        yield from _Unpacker(_Budget(allowed), function).layer(stream, name, origin, 0)
+        yield from _Unpacker(_Budget(allowed), task).layer(stream, name, origin, 0)
     except _OverBudgetError:
         message = tr(
             "The archive is too large: it unpacks to more than {size} MB or {count} files.",
@@ -87,7 +87,7 @@ def unpack(stream: IO[bytes], name: str, size: int, origin: Origin, function: st
 @dataclass(frozen=True, slots=True)
 class _Unpacker:
     budget: _Budget
-    function: str
+    task: formats.Task
 
     def layer(self, stream: IO[bytes], name: str, origin: Origin, depth: int) -> Items:
         try:
@@ -95,13 +95,13 @@ class _Unpacker:
             stream.seek(0)
             if kind in (*_COMPRESSIONS, "zip", "tar"):
                 yield from self._container(kind, stream, name, origin, depth + 1)
-            elif self.function != "read" and kind not in formats.TABULAR:
+            elif self.task is not formats.read and kind not in formats.TABULAR:
                 return
             elif kind in formats.RISKY:
                 limit = limits.TEXT_BYTES if kind == "html" else limits.FILE_BYTES
-                yield Job(kind, origin, read_at_most(stream, limit), self.function)
+                yield Job(kind, origin, read_at_most(stream, limit), self.task)
             else:
-                yield from getattr(formats.reader(kind), self.function)(stream, origin)
+                yield from self.task(kind, stream, origin)
         except Exception as error:
             yield origin.problem(error)
 

@@ -9,7 +9,8 @@ from tdt_app.sources.records import Origin, Problem
 # Hidden files, editors' locks and backups, unfinished downloads, and projects with their side files.
 _PASSED_OVER = re.compile(
     r"^(\.|~\$|__MACOSX$|thumbs\.db$|desktop\.ini$|\$recycle\.bin$|dovecot[-.]|maildirfolder$|#.*#$)"
-    r"|(~|\.(tmp|temp|part|partial|filepart|crdownload|download|swp|lock|lck|msf)|\.tdt([-.](wal|shm|journal|cache))?)$",
+    r"|(~|\.(tmp|temp|part|partial|filepart|crdownload|download|swp|bak|lock|lck|msf)"
+    r"|\.tdt([-.](wal|shm|journal|cache))?)$",
     re.IGNORECASE,
 )
 _WINDOWS_HIDDEN = 2

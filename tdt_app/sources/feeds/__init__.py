@@ -1,0 +1,1 @@
+"""Feeds: fetching them safely, telling new items from known ones, finding them, and lists of them."""

@@ -1,0 +1,32 @@
+"""A web page: the article, without its menus."""
+
+from typing import IO
+
+import trafilatura
+from trafilatura.settings import Extractor
+
+from tdt_app.sources.dates import parse_date
+from tdt_app.sources.decoding import decode
+from tdt_app.sources.markup import html_text, parse_html
+from tdt_app.sources.records import Origin, Results, UnreadableError
+
+_SHORTEST_ARTICLE = 60  # The library's 250 characters is a long article in Chinese.
+
+
+def read(stream: IO[bytes], origin: Origin) -> Results:
+    html = decode(stream.read())
+    tree = parse_html(html)
+    if tree is None:
+        raise UnreadableError.empty()
+    page_title = tree.findtext(".//title")
+    # The extensive search for a date would take a year from a copyright line.
+    dates = {"extensive_search": False, "original_date": True}
+    options = Extractor(fast=True, comments=False, with_metadata=True, date_params=dates)
+    options.min_extracted_size = _SHORTEST_ARTICLE
+    page = trafilatura.bare_extraction(tree, options=options)
+    if page is None or isinstance(page, dict) or not page.text:
+        yield [origin.whole(html_text(html), page_title)]
+        return
+    title = page.title or page_title or ""
+    text = page.text.removeprefix(f"{title}\n")
+    yield [origin.whole(text, title, parse_date(page.date), page.url, author=page.author)]

@@ -1,0 +1,51 @@
+"""A mailbox file, cut into messages for the mail reader. Any range of its bytes can be read by itself."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from tdt_app.language import tr
+from tdt_app.sources import limits
+from tdt_app.sources.parsers import Job
+from tdt_app.sources.readers.mail import read_from_mailbox
+from tdt_app.sources.records import Origin, Problem, UnreadableError
+
+# Not every mailer escapes a sentence that begins with "From", so the line must hold a time, or nothing.
+SEPARATOR = re.compile(
+    rb"^From (?:[^\n]{0,300}\d\d?:\d\d[^\n]{0,20}\d{4}[^\n]{0,40}|-? ?\r?|\S+@\S+\r?)$", re.MULTILINE
+)
+_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+
+
+def read(stream: IO[bytes], origin: Origin) -> Iterator[Job | Problem]:
+    return read_range(stream, origin, 0, None)
+
+
+def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -> Iterator[Job | Problem]:
+    """The messages that begin at or after `start`, and before `end`."""
+    stream.seek(max(start - 1, 0))
+    if start:
+        stream.readline(limits.TEXT_BYTES)
+    position = stream.tell()
+    message: bytearray | None = None if start else bytearray()
+    while line := stream.readline(limits.TEXT_BYTES):
+        if line.startswith(b"From ") and SEPARATOR.match(line):
+            if end is not None and position >= end:
+                break
+            yield from _job(message, origin)
+            message = bytearray()
+        elif message is not None and len(message) <= limits.FILE_BYTES:
+            message += line
+        position += len(line)
+    yield from _job(message, origin)
+
+
+def _job(message: bytearray | None, origin: Origin) -> Iterator[Job | Problem]:
+    if not message or message.isspace():
+        return
+    if len(message) > limits.FILE_BYTES:
+        yield origin.problem(UnreadableError.larger_than(limits.FILE_BYTES))
+    elif b"\0\0\0" in message[:1000]:
+        yield Problem(origin.path, "damaged", tr("Part of the mailbox is not mail."))
+    else:
+        yield Job("mail", origin, _ESCAPED_FROM.sub(rb"\1", message), read_from_mailbox)

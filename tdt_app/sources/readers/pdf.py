@@ -1,0 +1,39 @@
+"""A PDF's text layer."""
+
+import re
+from typing import IO
+
+import pypdfium2
+from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
+
+from tdt_app.language import tr
+from tdt_app.sources.dates import parse_date
+from tdt_app.sources.decoding import unix_lines
+from tdt_app.sources.properties import real_title
+from tdt_app.sources.records import Origin, Results, UnreadableError
+
+# PDFium marks a hyphen that ends a line, and Chinese lines wrap in the middle of words.
+_WRAPPING = re.compile(r"[\x02\ufffe]\n?|(?<=[\u4e00-\u9fff]{10})\n(?=[\u4e00-\u9fff])")
+_NO_CHARACTER = re.compile(r"[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+
+
+def read(stream: IO[bytes], origin: Origin) -> Results:
+    try:
+        pdf = pypdfium2.PdfDocument(stream.read())
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
+            raise UnreadableError.encrypted() from None
+        raise
+    with pdf:
+        about = pdf.get_metadata_dict()
+        pages = []
+        for page in pdf:
+            pages.append(page.get_textpage().get_text_range())
+            page.close()
+    text, unmapped = _NO_CHARACTER.subn("", _WRAPPING.sub("", unix_lines("\n\n".join(pages))))
+    if sum(map(str.isalnum, text)) <= unmapped:
+        message = tr("The PDF has no text layer, as with a scan. Run it through text recognition (OCR) first.")
+        raise UnreadableError("no text layer", message)
+    created = re.search(r"\d{14}|\d{8}", about.get("CreationDate", ""))
+    date = parse_date(created[0]) if created else None
+    yield [origin.whole(text, real_title(about.get("Title")), date, author=about.get("Author"))]

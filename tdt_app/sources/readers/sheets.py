@@ -1,0 +1,47 @@
+"""Workbooks: each visible sheet is a table."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from functools import partial
+from typing import IO, Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from tdt_app.sources.grid import table_of
+from tdt_app.sources.records import Origin, Results, UnreadableError
+from tdt_app.sources.rows import Table, read_tables
+
+_ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
+
+
+def read(stream: IO[bytes], origin: Origin) -> Results:
+    return read_tables(tables(stream, origin), origin)
+
+
+def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
+    try:
+        workbook = CalamineWorkbook.from_filelike(stream)
+    except Exception as error:
+        stream.seek(0)
+        if isinstance(error, PasswordError) or _ENCRYPTED_PACKAGE in stream.read():
+            raise UnreadableError.encrypted() from None
+        raise
+    visible = [about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+    for number, name in enumerate(visible):
+        sheet = workbook.get_sheet_by_name(name)
+        if sheet.height:
+            # The first sheet goes unnamed, so its ids stay when it is renamed or others are added.
+            yield table_of(partial(_grid, sheet), origin.columns, name if number else "")
+
+
+def _grid(sheet: CalamineSheet) -> Iterator[list[object]]:
+    return ([_plain(cell) for cell in cells] for cells in sheet.iter_rows())
+
+
+def _plain(cell: Any) -> object:
+    """A cell as JSON could hold it."""
+    if isinstance(cell, float):
+        return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
+    if isinstance(cell, str | int):
+        return cell
+    return cell.isoformat() if isinstance(cell, datetime | date | time) else str(cell)
