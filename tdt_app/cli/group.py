@@ -18,9 +18,14 @@ COMMANDS = {
     "learn": "files",
     "filter": "files",
     "export": "files",
+    "evaluate": "evaluate",
     "status": "status",
     "search": "documents",
     "label": "documents",
+    "topic": "topic",
+    "method": "topic",
+    "check": "upkeep",
+    "backup": "upkeep",
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Literal
 
-UNJUDGED = -1  # in a matrix of documents × topics, beside 1 for yes and 0 for no
+UNKNOWN = -1  # in a matrix of documents × topics, beside 1 for yes and 0 for no
 
 
 @dataclass(frozen=True)

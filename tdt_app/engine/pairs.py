@@ -1,11 +1,14 @@
 """Which reduction goes with which filter. Nothing here imports an estimator until one is built."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tdt_app.engine.filters import FILTERS
 from tdt_app.engine.reduce import REDUCTIONS
 from tdt_app.errors import InputError
 from tdt_app.language import tr
+
+if TYPE_CHECKING:
+    from tdt_app.engine.routing.contract import Router
 
 AUTO = "auto"
 
@@ -17,17 +20,37 @@ class Pair(NamedTuple):
     def __str__(self) -> str:
         return self.filter if self.reducer == "none" else f"{self.reducer} + {self.filter}"
 
-    def build(self) -> tuple[Any, Any]:
-        """The two estimators, unfitted."""
+    def build(self, documents: int = 0) -> tuple[Any, Any]:
+        """The two estimators, unfitted; if told how many documents the reduction will see, sized for them."""
         reduction, rule = REDUCTIONS[self.reducer].build(), FILTERS[self.filter].build()
         if REDUCTIONS[self.reducer].supervised and "metric" in rule.get_params():
             # Discriminants are scaled for distance, and with two classes there is one of them and so no angle.
             rule.set_params(metric="euclidean")
+        if documents and not REDUCTIONS[self.reducer].supervised and "n_components" in reduction.get_params():
+            # With nearly a component for each document, all documents are equally far apart.
+            reduction.set_params(n_components=min(reduction.n_components, max(documents // 5, 4)))
         return reduction, rule
+
+    def router(self) -> "Router":
+        """The pair as a live filter."""
+        if self.filter == AUTO:
+            from tdt_app.engine.routing.auto import AutoRouter
+
+            return AutoRouter()
+        from tdt_app.engine.routing.classical.router import ClassicalRouter
+
+        return ClassicalRouter(self)
 
 
 def choose_pair(reducer: str | None, filter: str | None) -> Pair:
-    """The pair of these names, a missing one being what suits the other. One that cannot work on text is refused."""
+    """As `named_pair`, but one that cannot work on text is refused."""
+    if reason := refusal(pair := named_pair(reducer, filter)):
+        raise InputError(reason)
+    return pair
+
+
+def named_pair(reducer: str | None, filter: str | None) -> Pair:
+    """The pair of these names, a missing one being what suits the other."""
     reducer, filter = (name.strip().lower() if name else None for name in (reducer, filter))
     if reducer == AUTO:
         reducer = None
@@ -37,10 +60,7 @@ def choose_pair(reducer: str | None, filter: str | None) -> Pair:
                 tr("There is no method named {name}. Choose from: {names}.", name=name, names=", ".join(table))
             )
     filter = filter or (AUTO if reducer is None else "svm")
-    pair = Pair(reducer or ("rlda" if FILTERS[filter].space == "reduced" else "none"), filter)
-    if reason := refusal(pair):
-        raise InputError(reason)
-    return pair
+    return Pair(reducer or ("rlda" if FILTERS[filter].space == "reduced" else "none"), filter)
 
 
 def refusal(pair: Pair) -> str | None:
@@ -54,7 +74,8 @@ def refusal(pair: Pair) -> str | None:
         return tr(
             "{filter} needs the weights of terms, which are never negative, and {reducer} does not keep them. Use it "
             "with none.",
-            **pair._asdict(),
+            filter=pair.filter,
+            reducer=pair.reducer,
         )
     if needs == "reduced" and gives != needs:
         return tr(

@@ -16,16 +16,6 @@ from tdt_app.store import Database, settings
 DEFAULT_METHOD = ("none", AUTO)
 
 
-def make_router(reducer: str, filter_: str) -> Router:
-    if filter_ == AUTO:
-        from tdt_app.engine.routing.auto import AutoRouter
-
-        return AutoRouter()
-    from tdt_app.engine.routing.classical.router import ClassicalRouter
-
-    return ClassicalRouter(Pair(reducer, filter_))
-
-
 class LiveFilter:
     def __init__(self, db: Database, terms: TermCache, teaching: Teaching) -> None:
         self._db, self._terms, self._teaching = db, terms, teaching
@@ -112,7 +102,7 @@ class LiveFilter:
 
     def _loaded(self) -> Router:
         if self._router is None:
-            self._router = saved_state.load(self._db, self._cache_name(), lambda: make_router(*self.method))
+            self._router = saved_state.load(self._db, self._cache_name(), Pair(*self.method).router)
         return self._router
 
     def _cache_name(self) -> str:

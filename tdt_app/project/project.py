@@ -21,6 +21,7 @@ from tdt_app.project.workspace import Workspace
 
 if TYPE_CHECKING:
     from tdt_app.project.demo import Demo
+    from tdt_app.project.lab import Lab
     from tdt_app.project.upkeep import Upkeep
 
 
@@ -88,6 +89,12 @@ class Project:
         from tdt_app.project.demo import Demo
 
         return Demo(self._workspace)
+
+    @cached_property
+    def lab(self) -> Lab:
+        from tdt_app.project.lab import Lab
+
+        return Lab(self._workspace)
 
     @cached_property
     def upkeep(self) -> Upkeep:

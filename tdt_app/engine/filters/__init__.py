@@ -26,7 +26,7 @@ FILTERS = {
         _BAYES, lambda: tr("Naive Bayes, Bernoulli"), "terms", settings={"form": "bernoulli"}
     ),
     "naive-bayes-complement": Method(
-        _BAYES, lambda: tr("Naive Bayes, complement"), "terms", settings={"form": "complement", "alpha": 0.3}
+        _BAYES, lambda: tr("Naive Bayes, complement"), "terms", settings={"form": "complement"}
     ),
     "knn": Method("filters.knn.NearestNeighboursFilter", lambda: tr("A vote of the nearest labelled documents")),
     "svm": Method("filters.svm.SVMFilter", lambda: tr("Linear support vector machine")),

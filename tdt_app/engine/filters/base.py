@@ -54,7 +54,7 @@ class Filter(ClassifierMixin, BaseEstimator):
         return self.classes_[scores[:, 0].argmax(axis=1)]
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
-        """`members` is documents × classes (or topics), of 1, 0 and `UNJUDGED`."""
+        """`members` is documents × classes (or topics), of 1, 0 and `UNKNOWN`."""
         raise NotImplementedError
 
     def _scores(self, X: Matrix) -> np.ndarray:

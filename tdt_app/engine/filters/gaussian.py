@@ -11,6 +11,8 @@ from tdt_app.engine.filters.nearest_mean import variance_floor
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 
+_MOST_CELLS = 50_000_000  # 400 MB
+
 
 class MahalanobisFilter(Summing):
     """The least (t − μ)ᵀ Σ⁻¹ (t − μ) with one pooled Σ, which is a linear rule.
@@ -22,7 +24,7 @@ class MahalanobisFilter(Summing):
         self.floor = floor
 
     def _statistics(self, X: Matrix, groups: sparse.csr_array) -> list[np.ndarray]:
-        X = points(X)
+        X = points(X, groups.shape[0])
         members = np.split(groups.indices, groups.indptr[1:-1])
         return [groups @ X, np.array([X[rows].T @ X[rows] for rows in members])]
 
@@ -33,7 +35,8 @@ class MahalanobisFilter(Summing):
         freedom = np.maximum(self._sizes - 1, 0)[..., None, None]
         floor = variance_floor(self.floor, self._sizes[0].sum(), sums[0].sum(axis=0), np.trace(squares[0].sum(axis=0)))
         pooled = scatter.sum(axis=1, keepdims=True) / np.maximum(freedom.sum(axis=1, keepdims=True), 1)
-        self._use(pooled + floor * np.eye(sums.shape[-1]), scatter, freedom)
+        floors = floor * np.eye(sums.shape[-1])
+        self._use(pooled + floors, scatter + freedom * floors, freedom)
 
     def _use(self, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> None:
         self._weights = np.linalg.solve(pooled[:, 0], self._centres.mT).mT
@@ -75,7 +78,8 @@ class GaussianBayesFilter(Posterior, PerClassMahalanobisFilter):
         return super()._rule(X) + self._offsets
 
 
-def points(X: Matrix) -> np.ndarray:
+def points(X: Matrix, covariances: int) -> np.ndarray:
+    """The rows as a dense array, if this many covariances of them are affordable."""
     if X.shape[1] > LARGEST_COVARIANCE:
         raise InputError(
             tr(
@@ -85,6 +89,8 @@ def points(X: Matrix) -> np.ndarray:
                 limit=LARGEST_COVARIANCE,
             )
         )
+    if covariances * X.shape[1] ** 2 > _MOST_CELLS:
+        raise InputError(tr("There are too many topics for a covariance each. Use pca, or a filter such as svm."))
     return dense(X)
 
 

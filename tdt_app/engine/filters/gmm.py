@@ -38,8 +38,8 @@ class GaussianMixtureFilter(Posterior):
         self.random_state = random_state
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
-        X = points(X)
         contests = self._sides(members)
+        X = points(X, contests[..., 0].size * self.n_components)
         shape, size = (*contests.shape[:2], self.n_components), X.shape[1]
         self.means_ = np.zeros((*shape, size))
         self.whiteners_ = np.tile(np.eye(size), (*shape, 1, 1))
@@ -50,15 +50,17 @@ class GaussianMixtureFilter(Posterior):
             sizes, sums = classes.sum(axis=1), classes @ X
             outside = X[~classes.any(axis=0)]
             within = squares - outside.T @ outside - sums.T @ (sums / np.maximum(sizes, 1)[:, None])
-            pooled = within / max(sizes.sum() - np.count_nonzero(sizes), 1) + floor
+            pooled = within / max(sizes.sum() - np.count_nonzero(sizes), 1)
             for index in np.flatnonzero(sizes):
                 rows = random.permutation(np.flatnonzero(classes[index]))[:_MOST_DOCUMENTS]
-                weights, means, whitening = self._mixture(X[rows], pooled)
+                weights, means, whitening = self._mixture(X[rows], pooled, floor)
                 place = contest, index, slice(len(weights))
                 self.log_weights_[place], self.means_[place], self.whiteners_[place] = weights, means, whitening
         self.log_weights_ += log_priors(contests.sum(axis=2), self.priors)[..., None]
 
-    def _mixture(self, X: np.ndarray, pooled: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _mixture(
+        self, X: np.ndarray, pooled: np.ndarray, floor: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Log weights, means and whiteners. EM starts from equal slices along the class's longest axis."""
         count = int(np.clip(len(X) // _DOCUMENTS_A_COMPONENT, 1, self.n_components))
         centred = X - X.mean(axis=0)
@@ -69,7 +71,8 @@ class GaussianMixtureFilter(Posterior):
             means = shares.T @ X / sizes[:, None]
             spreads = ((X - mean) * np.sqrt(share)[:, None] for mean, share in zip(means, shares.T, strict=True))
             scatter = np.array([spread.T @ spread for spread in spreads])
-            whitening = whiteners(shrunk(scatter, np.maximum(sizes - 1, 0)[:, None, None], pooled, self.shrinkage))
+            freedom = np.maximum(sizes - 1, 0)[:, None, None]
+            whitening = whiteners(shrunk(scatter, freedom, pooled, self.shrinkage) + floor)
             weights = np.log(sizes / len(X))
             joint = weights + log_heights(whitening) - squared_distances(X, means, whitening) / 2
             likelihood = logsumexp(joint, axis=1).mean()

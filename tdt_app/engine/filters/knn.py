@@ -14,13 +14,14 @@ from tdt_app.engine.filters.base import Filter, log_priors, products
 class NearestNeighboursFilter(Filter):
     """A vote of the `k` nearest labelled documents.
 
-    With `weighted`, a vote falls from 1 for the nearest to 0 for the first one left out. `proportions` is None,
-    "equal" or a share for each class: votes then count as if the documents had been drawn in those proportions.
+    With `weighted`, a vote is worth the squared cosine or, by distance, from 1 for the nearest down to 0 for the
+    first one left out. `proportions` is None, "equal" or a share for each class: votes then count as if the
+    documents had been drawn from the classes in those proportions.
     """
 
     def __init__(
         self,
-        k: int = 30,
+        k: int = 45,
         metric: Literal["cosine", "euclidean"] = "cosine",
         weighted: bool = True,
         proportions: Any = None,
@@ -55,7 +56,9 @@ class NearestNeighboursFilter(Filter):
         nearest = np.sort(np.partition(distances, beyond, axis=1)[:, : beyond + 1], axis=1)
         rows, columns = np.nonzero(distances <= nearest[:, k - 1 : k] + 1e-12)
         weights = np.ones(len(rows))
-        if self.weighted:
+        if self.weighted and self.metric == "cosine":
+            weights = np.square((1 - distances[rows, columns]).clip(min=1e-6))
+        elif self.weighted:
             edge, span = nearest[rows, -1], (nearest[:, -1] - nearest[:, 0])[rows]
             weights = np.divide((edge - distances[rows, columns]).clip(min=0), span, out=weights, where=span > 1e-9)
         return sparse.csr_array((weights, (rows, columns)), distances.shape)

@@ -16,6 +16,9 @@ from tdt_app.language import tr
 class NaiveBayesFilter(Posterior, Summing):
     """`alpha` is the smoothing, and `priors` is None to estimate them, "equal", or the shares.
 
+    `informed` spreads the smoothing by how common each term is overall. Even smoothing makes a class with few
+    documents look like one that favours rare terms.
+
     The multinomial form draws terms from a class's bag. The Bernoulli form looks at which terms are present and
     which absent. The complement form prefers the class whose *other* classes fit worst, and uses no priors.
     """
@@ -23,12 +26,14 @@ class NaiveBayesFilter(Posterior, Summing):
     def __init__(
         self,
         form: Literal["multinomial", "bernoulli", "complement"] = "multinomial",
-        alpha: float = 0.02,
+        alpha: float = 0.1,
         priors: Any = None,
+        informed: bool = True,
     ) -> None:
         self.form = form
         self.alpha = alpha
         self.priors = priors
+        self.informed = informed
 
     def _statistics(self, X: Matrix, groups: sparse.csr_array) -> list[np.ndarray]:
         check_non_negative(X, type(self).__name__)
@@ -38,7 +43,14 @@ class NaiveBayesFilter(Posterior, Summing):
         return (X > 0).astype(float) if self.form == "bernoulli" else X
 
     def _derive(self, *statistics: np.ndarray) -> None:
-        counts, alpha = statistics[0].clip(min=0), max(self.alpha, 1e-12)
+        counts = statistics[0].clip(min=0)
+        alpha: Any = max(self.alpha, 1e-12)
+        alpha_absent = alpha
+        if self.informed:
+            overall = counts.sum(axis=1, keepdims=True) + alpha
+            unseen = self._sizes.sum(axis=1)[:, None, None] + 2 * alpha - overall
+            scale = alpha / overall.mean(axis=2, keepdims=True)
+            alpha, alpha_absent = scale * overall, scale * unseen
         self._offsets = log_priors(self._sizes, self.priors)
         if self.form == "multinomial":
             self._weights = _log_shares(counts + alpha)
@@ -47,9 +59,9 @@ class NaiveBayesFilter(Posterior, Summing):
             self._offsets = np.zeros(self._sizes.shape)
         elif self.form == "bernoulli":
             sizes = self._sizes[..., None]
-            absent = np.log((sizes - counts).clip(min=0) + alpha)
+            absent = np.log((sizes - counts).clip(min=0) + alpha_absent)
             self._weights = np.log(counts + alpha) - absent
-            self._offsets += (absent - np.log(sizes + 2 * alpha)).sum(axis=2)
+            self._offsets += (absent - np.log(sizes + alpha + alpha_absent)).sum(axis=2)
         else:
             raise InputError(tr("The forms of naive Bayes are multinomial, bernoulli and complement."))
 

@@ -51,11 +51,11 @@ class CosineFilter(Summing):
 class StandardisedFilter(Summing):
     """The least Σ (t − μ)² / σ², with each class's own variances.
 
-    They are drawn towards the pooled ones as if by `shrinkage` more documents for each dimension, and those are
+    They are drawn towards the pooled ones as if by `shrinkage` more documents for each dimension, and then
     raised by `floor` times the mean variance of all the documents.
     """
 
-    def __init__(self, shrinkage: float = 1.0, floor: float = 0.1) -> None:
+    def __init__(self, shrinkage: float = 1.0, floor: float = 1.0) -> None:
         self.shrinkage = shrinkage
         self.floor = floor
 
@@ -67,9 +67,9 @@ class StandardisedFilter(Summing):
         self._centres = self._means(sums)
         scatter, freedom = (squares - sums * self._centres).clip(min=0), np.maximum(self._sizes - 1, 0)[..., None]
         pooled = ratio(scatter.sum(axis=1, keepdims=True), freedom.sum(axis=1, keepdims=True))
-        pooled += variance_floor(self.floor, self._sizes[0].sum(), sums[0].sum(axis=0), squares[0].sum())
+        floor = variance_floor(self.floor, self._sizes[0].sum(), sums[0].sum(axis=0), squares[0].sum())
         extra = max(self.shrinkage * sums.shape[-1], 1e-9)
-        self._precisions = (freedom + extra) / (scatter + extra * pooled)
+        self._precisions = 1 / ((scatter + extra * pooled) / (freedom + extra) + floor)
 
     def _rule(self, X: Matrix) -> np.ndarray:
         scaled = self._centres * self._precisions

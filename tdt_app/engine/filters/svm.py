@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 
 from tdt_app.engine.arrays import Matrix, squared_lengths
 from tdt_app.engine.filters.base import Filter
-from tdt_app.engine.method import UNJUDGED
+from tdt_app.engine.method import UNKNOWN
 
 
 class SVMFilter(Filter):
@@ -31,7 +31,7 @@ class SVMFilter(Filter):
         self.coef_ = np.zeros((members.shape[1], X.shape[1]))
         self.intercept_ = np.where(yes & ~no, 1.0, -1.0)
         for column in np.flatnonzero(yes & no):
-            judged = members[:, column] != UNJUDGED
+            judged = members[:, column] != UNKNOWN
             with warnings.catch_warnings():
                 # After liblinear's thousand passes the plane no longer moves enough to change a decision.
                 warnings.simplefilter("ignore", ConvergenceWarning)

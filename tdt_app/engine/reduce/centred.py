@@ -1,5 +1,7 @@
 """Linear algebra on centred rows. The mean is never subtracted from sparse ones, so that they stay sparse."""
 
+from functools import partial
+
 import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
@@ -30,11 +32,6 @@ class Centred:
         """Cᵀ @ weights: weighted sums of the centred rows."""
         return self._rows.T @ (weights - weights.mean(axis=0))
 
-    def gram(self, weights: np.ndarray) -> np.ndarray:
-        """CCᵀ @ weights."""
-        product = self._rows @ self.combine(weights)
-        return product - product.mean(axis=0)
-
     def principal_axes(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """St's leading eigenvalues and unit eigenvectors (columns); fewer than `count` if its rank is lower."""
         if not self.scatter:
@@ -48,7 +45,7 @@ class Centred:
             gram -= gram.mean(axis=0)
             values, vectors = linalg.eigh(gram - gram.mean(axis=1, keepdims=True), driver="evd")
         else:
-            operator = LinearOperator((self.documents,) * 2, matvec=self.gram, dtype=float)
+            operator = LinearOperator((self.documents,) * 2, matvec=partial(_gram, self._rows), dtype=float)
             start = np.random.default_rng(0).standard_normal(self.documents)
             values, vectors = eigsh(operator, count, v0=start, tol=1e-6)
         order = np.argsort(-values)[: min(count, (values > NEGLIGIBLE * values.max()).sum())]
@@ -61,8 +58,11 @@ class Centred:
         Conjugate residuals on (CCᵀ + σI) A = targets, all columns at once. Unlike conjugate gradients it stays
         stable when equal documents have different classes, so that the system has no exact solution.
         """
-        residual = targets - targets.mean(axis=0)
-        image = self.gram(residual) + sigma * residual
+        # Single precision halves the memory traffic, which is most of the cost, and is enough for a rough solution.
+        precision = np.float32 if tolerance >= 1e-3 and sparse.issparse(self._rows) else np.float64
+        rows, sigma = self._rows.astype(precision, copy=False), float(sigma)
+        residual = (targets - targets.mean(axis=0)).astype(precision)
+        image = _gram(rows, residual) + sigma * residual
         weights, search, search_image = np.zeros_like(residual), residual.copy(), image.copy()
         energy = _dots(residual, image)
         enough = max(tolerance**2 * energy.max(), np.finfo(float).eps ** 2 * self.scatter)
@@ -73,11 +73,17 @@ class Centred:
             step = np.divide(energy, _dots(search_image, search_image), out=np.zeros_like(energy), where=active)
             weights += step * search
             residual -= step * search_image
-            image = self.gram(residual) + sigma * residual
+            image = _gram(rows, residual) + sigma * residual
             previous, energy = energy, _dots(residual, image)
             turn = np.divide(energy, previous, out=np.zeros_like(energy), where=active)
             search, search_image = residual + turn * search, image + turn * search_image
-        return self.combine(weights)
+        return self.combine(weights.astype(float))
+
+
+def _gram(rows: Matrix, weights: np.ndarray) -> np.ndarray:
+    """CCᵀ @ weights."""
+    product = rows @ (rows.T @ (weights - weights.mean(axis=0)))
+    return product - product.mean(axis=0)
 
 
 def _dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -18,13 +18,15 @@ class RegularisedLDA(Discriminant):
     sparse rows. What is left is an eigenproblem as small as the number of classes.
     """
 
-    def __init__(self, sigma: float | None = None, tol: float = 5e-3) -> None:
+    def __init__(self, sigma: float | None = None, tol: float | None = None) -> None:
         self.sigma = sigma
         self.tol = tol
 
     def _directions(self, data: Centred, contrasts: np.ndarray) -> np.ndarray:
         self.sigma_ = _validated_sigma(data, contrasts) if self.sigma is None else self.sigma
-        basis = orthonormal(data.ridge(contrasts, self.sigma_, self.tol, steps=1000))
+        # A σ from a coarse grid does not deserve an exact solution.
+        tolerance = self.tol or (1e-2 if self.sigma is None else 1e-10)
+        basis = orthonormal(data.ridge(contrasts, self.sigma_, tolerance, steps=1000))
         return fisher_within(basis, data, contrasts, self.sigma_)
 
 
@@ -41,7 +43,7 @@ def _validated_sigma(data: Centred, contrasts: np.ndarray) -> float:
     expected = contrasts[held] - contrasts[~held].mean(axis=0)
     best, least = unit, np.inf
     for sigma in np.multiply(_SIGMAS, unit):
-        weights = training.ridge(contrasts[~held], sigma, tolerance=0.02, steps=100)
+        weights = training.ridge(contrasts[~held], sigma, tolerance=0.03, steps=100)
         error = np.square(checks @ weights - training.mean @ weights - expected).sum()
         if error >= least:
             break

@@ -8,23 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from tdt_app.resources import RESOURCES
+from tdt_app.resources import FONT_FAMILIES, RESOURCES
 
 FONT_FILES = sorted((RESOURCES / "fonts").glob("*.otf"))
-# Inter ships with the program. Chinese comes from the first of the others that the system has.
-FONT_FAMILIES = (
-    "Inter",
-    "PingFang SC",
-    "Hiragino Sans GB",
-    "Microsoft YaHei",
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "Source Han Sans SC",
-    "WenQuanYi Micro Hei",
-    "WenQuanYi Zen Hei",
-    "SimHei",
-    "Arial Unicode MS",
-)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from scipy import sparse
 
 from tdt_app.engine.evaluation.measures import ratio
 
-_LONE_EXAMPLE = 0.25  # the cosine to expect between the only example of a topic and its next document
+_LONE_EXAMPLE = 0.16  # the cosine to expect between the only example of a topic and its next document
 _SUSPECT_SHARE, _SUSPECT_DEVIATIONS = 0.5, 2.0
-_FOREIGN_SHARE = 0.45
+_FOREIGN_SHARE = 0.55
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,35 @@
+"""`project.lab`."""
+
+from tdt_app.engine.pairs import choose_pair
+from tdt_app.errors import InputError
+from tdt_app.progress import Progress, silent
+from tdt_app.project.lab.comparison import Comparison, Plan, compare
+from tdt_app.project.lab.corpus import project_corpus
+from tdt_app.project.lab.mapping import DocumentMap, document_map
+from tdt_app.project.workspace import Workspace
+
+
+class Lab:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def compare(self, plan: Plan | None = None, *, progress: Progress = silent) -> Comparison:
+        """Try methods on the project's own labels, each just as it would run here. The project does not change."""
+        comparison = compare(project_corpus(self._workspace), plan or Plan(), progress)
+        comparison.sources = [self._workspace.db.path]
+        return comparison
+
+    def adopt(self, method: tuple[str, str]) -> None:
+        """Route with this (reduction, filter) from now on. If it cannot be fitted here, the present one stays."""
+        live, pair = self._workspace.filter, choose_pair(*method)
+        before = live.method
+        live.choose(*pair)
+        try:
+            live.current()
+        except InputError:
+            live.choose(*before)
+            raise
+
+    def map(self, reducer: str = "pca") -> DocumentMap:
+        """The latest documents on a plane, by "pca" or "lda"."""
+        return document_map(self._workspace, reducer)
