@@ -1,95 +1,181 @@
-"""The default filter: each topic's mean example, less its mean counter-example."""
+"""The default filter, kept up to date.
+
+Its model is a function of the documents and the lessons alone. All that the router holds is therefore a cache, and an
+undo, a restart or another order of calls gives the same model to the last bit.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tdt_app.engine.parallel import parallel_map
+from tdt_app.engine.routing.calibration import Constants, response, shipped_constants
 from tdt_app.engine.routing.contract import Collection, State
 from tdt_app.engine.routing.labels import Lesson
-from tdt_app.engine.terms import TERMS, Bags, Frequencies
+from tdt_app.engine.routing.model import AutoModel, Block
+from tdt_app.engine.routing.profile import Profile
+from tdt_app.engine.routing.rivalry import Members, rivalry
+from tdt_app.engine.routing.saved import Fitted, pack, unpack
+from tdt_app.engine.routing.shortlist import Shortlist
+from tdt_app.engine.routing.space import Space
+from tdt_app.engine.routing.study import Material, study
+from tdt_app.engine.routing.vectors import Floats, Rows
+from tdt_app.engine.routing.workbench import Workbench, horizon_of, needs_components
+
+_MOST_BLOCKS = 12
+_SURE_FROM = 10  # examples, and as many counter-examples
 
 
-@dataclass(frozen=True)
-class AutoModel:
-    topics: NDArray[np.int64]
-    thresholds: NDArray[np.float32]
-    provisional: NDArray[np.bool_]
+class _Plan(NamedTuple):
+    """What a model is to be made from."""
+
+    lessons: dict[int, Lesson]  # of the topics that have an example or keywords
+    horizon: int
+    reduce: bool
+    ground: str
     version: str
-    frequencies: Frequencies
-    profiles: list[NDArray[np.float32]]
-
-    def probabilities(self, bags: Bags) -> NDArray[np.float32]:
-        vectors = self.frequencies.vectors(bags)
-        scores = np.array([vectors @ profile for profile in self.profiles], np.float32)
-        return 1 / (1 + np.exp(4.5 - 30 * scores.reshape(len(self.topics), len(bags)).T))
-
-    def evidence(self, bag: Bags, topic: int) -> NDArray[np.float32]:
-        return self.frequencies.weights(bag) * self.profiles[int(np.searchsorted(self.topics, topic))][bag.terms]
 
 
 class AutoRouter:
-    def __init__(self) -> None:
-        self._model: AutoModel | None = None
-        self._frequencies = Frequencies()
-        self._profiles: dict[int, tuple[str, NDArray[np.float32]]] = {}
+    def __init__(self, constants: Constants | None = None) -> None:
+        self._constants = constants or shipped_constants()
+        self._edition = _digest(*(array.tobytes() for array in self._constants.values()))
+        self._members: dict[int, Members] = {}
+        self._shortlist = -1, Shortlist()
+        self.restore({})
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> AutoModel:
-        self._collection, self._lessons = collection, lessons
-        if self._model is None or not self.is_current(collection, lessons):
-            if self._frequencies.documents != _horizon(collection):
-                self._frequencies, self._profiles = Frequencies(), {}
-                self._frequencies.observe(collection.bags(np.arange(_horizon(collection))))
-            topics = [topic for topic, lesson in lessons.items() if lesson.seed or lesson.relevant.any()]
-            for topic in topics:
-                if self._profiles.get(topic, ("",))[0] != lessons[topic].digest:
-                    self._profiles[topic] = lessons[topic].digest, self._profile(collection, lessons[topic])
-            self._model = AutoModel(
-                np.array(topics, np.int64),
-                np.full(len(topics), 0.5, np.float32),
-                np.ones(len(topics), bool),
-                _version(collection, lessons),
-                self._frequencies,
-                [self._profiles[topic][1] for topic in topics],
-            )
+        plan = self._plan(collection, lessons)
+        if self._model is None or self._model.version != plan.version:
+            if not plan.lessons:
+                self.restore({})
+            self._model = self._assemble(plan, self._learn(collection, plan)) if plan.lessons else _no_model(collection)
+        self._last = collection, lessons, plan
         return self._model
 
     def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
-        return self._model is not None and self._model.version == _version(collection, lessons)
+        return self._model is not None and self._model.version == self._plan(collection, lessons).version
 
-    def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> NDArray[np.float32]:
-        self.fit(collection, lessons)
-        return self._column(np.arange(len(collection)), topic)
+    def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> Floats:
+        model = self.fit(collection, lessons)
+        if self._fitted is None or topic not in model.topics:
+            return np.zeros(len(collection), np.float32)
+        profile = self._fitted.profiles[topic]
 
-    def doubts(self, topic: int) -> NDArray[np.float32]:
-        return self._column(self._lessons[topic].rows, topic)
+        def score(rows: Rows) -> Floats:
+            bags = collection.bags(rows)
+            return np.where(np.diff(bags.indptr) > 0, profile.scores(model.space.vectors(bags)), -1e6)
+
+        if self._shortlist[0] != topic:
+            self._shortlist = topic, Shortlist()
+        return self._shortlist[1].ranking(len(collection), lessons[topic].rows, score)
+
+    def doubts(self, topic: int) -> Floats:
+        """Of a lesson too large to be used whole, the verdicts that were left out are taken at their word."""
+        collection, lessons, plan = self._last
+        probabilities = lessons[topic].relevant.astype(np.float32)
+        if topic in plan.lessons:
+            bench = self._workbench(collection, plan)
+            bench.make_room()
+            material = Material.gather(bench, collection, lessons[topic])
+            probabilities[material.used] = 1 / (1 + np.exp(-study(bench, material).held_out.clip(-30, 30)))
+        return probabilities
 
     def state(self) -> State:
-        return {}
+        return {} if self._fitted is None else pack(self._fitted)
 
     def restore(self, state: State) -> None:
-        self._model = None
+        self._fitted = unpack(state)
+        self._bench: Workbench | None = None
+        self._model: AutoModel | None = None
+        self._laid_out: dict[int, Profile] = {}
 
-    def _column(self, rows: NDArray[np.int64], topic: int) -> NDArray[np.float32]:
-        if self._model is None or topic not in self._model.topics:
-            return np.zeros(len(rows), np.float32)
-        return self._model.probabilities(self._collection.bags(rows))[:, np.searchsorted(self._model.topics, topic)]
+    def _plan(self, collection: Collection, lessons: Mapping[int, Lesson]) -> _Plan:
+        known = self._members
+        self._members = {
+            topic: known[topic] if topic in known and known[topic].digest == lesson.digest else Members.of(lesson)
+            for topic, lesson in lessons.items()
+        }
+        taught = {t: lessons[t] for t in sorted(lessons) if lessons[t].seed or len(self._members[t].rows)}
+        horizon = horizon_of(len(collection))
+        reduce = needs_components(horizon, taught.values())
+        ground = f"{self._edition} {horizon} {reduce}"
+        said = " ".join(f"{topic} {lesson.digest}" for topic, lesson in taught.items())
+        return _Plan(taught, horizon, reduce, ground, _digest(f"{ground} {said}".encode()) if taught else "")
 
-    def _profile(self, collection: Collection, lesson: Lesson) -> NDArray[np.float32]:
-        bags = Bags.stack([collection.bags(lesson.rows), collection.encode([lesson.seed])])
-        relevant = np.append(lesson.relevant, True)
-        share = np.where(relevant, 1 / relevant.sum(), -0.5 / max((~relevant).sum(), 1))
-        weights = self._frequencies.weights(bags) * np.repeat(share, np.diff(bags.indptr))
-        profile = np.bincount(bags.terms, weights, TERMS)
-        return (profile / max(np.linalg.norm(profile), 1e-9)).astype(np.float32)
+    def _workbench(self, collection: Collection, plan: _Plan) -> Workbench:
+        if self._bench is None:
+            self._bench = Workbench(collection, plan.horizon, plan.reduce, self._fitted.space if self._fitted else None)
+        return self._bench
+
+    def _learn(self, collection: Collection, plan: _Plan) -> Fitted:
+        """Bring the profiles up to date, leaving alone those whose lesson is unchanged."""
+        if self._fitted is None or self._fitted.ground != plan.ground:
+            self.restore({})
+            self._fitted = Fitted(plan.ground, plan.horizon, self._workbench(collection, plan).space, {})
+        fitted = self._fitted
+        fitted.profiles = {
+            topic: profile
+            for topic, profile in fitted.profiles.items()
+            if topic in plan.lessons and profile.digest == plan.lessons[topic].digest
+        }
+        due = [topic for topic in plan.lessons if topic not in fitted.profiles]
+        while due:
+            done = self._profiles(self._workbench(collection, plan), collection, [plan.lessons[t] for t in due])
+            fitted.profiles.update(zip(due, done, strict=False))
+            due = due[len(done) :]
+        return fitted
+
+    def _profiles(self, bench: Workbench, collection: Collection, lessons: list[Lesson]) -> list[Profile]:
+        """For the first of these lessons, as many as the workbench has room for at once."""
+        bench.make_room()
+        materials: list[Material] = []
+        for lesson in lessons:
+            materials.append(Material.gather(bench, collection, lesson))
+            if bench.is_full:
+                break
+        return parallel_map(lambda m: Profile.of(study(bench, m), m.lesson.digest, self._constants), materials)
+
+    def _assemble(self, plan: _Plan, fitted: Fitted) -> AutoModel:
+        profiles = {topic: fitted.profiles[topic] for topic in plan.lessons}
+        members = [self._members[topic] for topic in profiles]
+        rivals = rivalry(members)
+        shape = response(self._constants, np.stack([profile.traits for profile in profiles.values()]), rivals.setting)
+        examples = np.array([len(topic.rows) for topic in members])
+        verdicts = np.array([len(lesson.rows) for lesson in plan.lessons.values()])
+        return AutoModel(
+            topics=np.array(list(profiles), np.int64),
+            thresholds=shape[-1],
+            provisional=np.minimum(examples, verdicts - examples) < _SURE_FROM,
+            version=plan.version,
+            space=fitted.space,
+            blocks=self._blocks(profiles),
+            dense_weights=np.stack([profile.dense_weights for profile in profiles.values()], 1),
+            intercepts=np.array([profile.intercept for profile in profiles.values()], np.float32),
+            shape=shape,
+            exclusive=rivals.exclusive,
+            separate=rivals.separate,
+        )
+
+    def _blocks(self, profiles: dict[int, Profile]) -> tuple[Block, ...]:
+        """The last model's blocks and one more for the topics that have changed; or, now and then, one for all."""
+        before, self._laid_out = self._laid_out, profiles
+        blocks = self._model.blocks if self._model else ()
+        ordered = list(profiles.values())
+        changed = [column for column, topic in enumerate(profiles) if profiles[topic] is not before.get(topic)]
+        blocks = tuple(block for block in blocks if not set(block.topics.tolist()) <= set(changed))
+        if list(before) != list(profiles) or len(changed) + sum(len(b.topics) for b in blocks[1:]) > _MOST_BLOCKS:
+            blocks, changed = (), list(range(len(ordered)))
+        return (*blocks, Block.of(changed, [ordered[column].weights for column in changed])) if changed else blocks
 
 
-def _horizon(collection: Collection) -> int:
-    return 1 << len(collection).bit_length() >> 1
+def _no_model(collection: Collection) -> AutoModel:
+    none, table = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
+    space = Space.of(collection.encode([]), False)
+    return AutoModel(none.astype(np.int64), none, none.astype(bool), "", space, (), table, none, table, table, table)
 
 
-def _version(collection: Collection, lessons: Mapping[int, Lesson]) -> str:
-    said = [(topic, lesson.digest) for topic, lesson in lessons.items()]
-    return blake2b(repr((_horizon(collection), said)).encode(), digest_size=12).hexdigest()
+def _digest(*parts: bytes) -> str:
+    return blake2b(b"".join(parts), digest_size=12).hexdigest()

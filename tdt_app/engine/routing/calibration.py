@@ -1,0 +1,70 @@
+"""From a topic's views to probabilities, by two small networks that were fitted on many simulated projects.
+
+The networks see only a topic's traits, never a word, so they suit any subject and language. The arithmetic is written
+for any NumPy-like module `xp`, since the script that fits the constants differentiates this very code.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+import orjson
+
+from tdt_app.resources import RESOURCES
+
+CONSTANTS = RESOURCES / "routing" / "calibration.json"
+Array = Any
+Constants = Mapping[str, Array]
+
+
+@cache
+def shipped_constants() -> Constants:
+    return {name: np.array(values, np.float32) for name, values in orjson.loads(CONSTANTS.read_bytes()).items()}
+
+
+def blend(constants: Constants, traits: Array, xp: Any = np) -> tuple[Array, Array, Array]:
+    """The weight of each standardised view, that of the margin's own log-odds, and an intercept."""
+    out = _network(constants, "blend", traits, xp)
+    return xp.exp(xp.minimum(out[..., 2:] - 2, 3)), 2 / (1 + xp.exp(1 - out[..., 1])), 2 * out[..., 0] - 2
+
+
+def response(constants: Constants, traits: Array, setting: Array, xp: Any = np) -> Array:
+    """The numbers that `log_odds` needs, and last the threshold, along a new first axis."""
+    out = xp.moveaxis(_network(constants, "response", xp.concatenate([traits, setting], -1), xp), -1, 0)
+    bend, gain, offset, contest, floor, shade, threshold = out
+    return xp.stack(
+        [
+            xp.exp(bend - 2),
+            xp.exp(gain / 2),
+            2 * offset,
+            1.5 / (1 + xp.exp(-contest)),
+            xp.exp(xp.clip(2 * floor, -8, 8)),
+            3 / (1 + xp.exp(1 - shade)),
+            0.2 + 0.3 / (1 + xp.exp(-threshold)),
+        ]
+    )
+
+
+def log_odds(
+    scores: Array, shape: Array, exclusive: Array, separate: Array, times: Callable[[Array, Array], Array], xp: Any = np
+) -> Array:
+    """Documents × topics, from blended scores.
+
+    Topics known to exclude each other contest a document. Those only never seen together shade each other, by a
+    bounded amount, so that a document which is plainly about both goes to both.
+    """
+    bend, gain, offset, contest, floor, shade = shape[:6]
+    alone = xp.clip(2 * scores / (1 + xp.sqrt(1 + bend * xp.abs(scores))), -30, 30)
+    odds = xp.exp(alone)
+    claims = times(odds / (1 + odds), separate)
+    rivals = contest * xp.log(1 + floor * times(odds, exclusive)) + shade * claims / (0.5 + claims)
+    return gain * alone + offset - rivals
+
+
+def _network(constants: Constants, name: str, inputs: Array, xp: Any) -> Array:
+    # Traits beyond those met in fitting count as the most extreme that were.
+    inputs = xp.clip(inputs, constants[f"{name}.lowest"], constants[f"{name}.highest"])
+    inputs = (inputs - constants[f"{name}.mean"]) / constants[f"{name}.deviation"]
+    hidden = xp.tanh(inputs @ constants[f"{name}.inner"] + constants[f"{name}.inner_bias"])
+    return hidden @ constants[f"{name}.outer"] + inputs @ constants[f"{name}.direct"] + constants[f"{name}.bias"]

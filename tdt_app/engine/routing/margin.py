@@ -1,0 +1,122 @@
+"""A linear support vector machine that also tells how each document would have scored had it been held out."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from tdt_app.engine.compiled import kernel
+from tdt_app.engine.routing.vectors import Floats, Rows, Vectors, sparse_dot
+
+_DENSE = 0.3  # the dense part's weight in the kernel, beside the terms' 1
+_BIAS = 0.2  # and that of the constant
+_TOLERANCE = 0.1
+_ROUNDS = 30
+# Holding a document out takes away its own pull on its score, less what its neighbours would make up for.
+_UNSHARED = 0.7
+_USUAL_SLOPE = 4.0
+
+
+class Margin(NamedTuple):
+    weights: Floats
+    dense_weights: Floats
+    bias: float
+    held_out: Floats
+
+
+def fit_margin(vectors: Vectors, places: Rows, relevant: NDArray[np.bool_], costs: NDArray, width: int) -> Margin:
+    return Margin(*_descend(*vectors, places, np.where(relevant, 1.0, -1.0), 0.5 / costs, width))
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+def _dot(left: NDArray, right: NDArray) -> float:
+    total = np.float32(0)
+    for k in range(len(left)):
+        total += left[k] * right[k]
+    return total  # type: ignore[return-value]
+
+
+@kernel
+def _descend(
+    indptr: NDArray,
+    columns: NDArray,
+    values: NDArray,
+    dense: NDArray,
+    places: NDArray,
+    signs: NDArray,
+    softness: NDArray,
+    width: int,
+) -> tuple:
+    """Coordinate descent on the dual of the squared hinge loss.
+
+    Documents far on their own side are set aside until the rest has settled, and are then looked at once more.
+    """
+    count = len(places)
+    weights, dense_weights = np.zeros(width, np.float32), np.zeros(dense.shape[1], np.float32)
+    pulls, scores = np.zeros(count), np.zeros(count, np.float32)
+    own = 1 + _DENSE * (dense.shape[1] > 0)  # a document's kernel with itself
+    order = np.arange(count)
+    bias, active, random, checked = 0.0, count, 1, False
+    for round_ in range(_ROUNDS):
+        for k in range(active - 1, 0, -1):
+            random = (random * 1103515245 + 12345) & 0x7FFFFFFF
+            other = (random * (k + 1)) >> 31
+            order[k], order[other] = order[other], order[k]
+        worst, kept = 0.0, 0
+        for k in range(active):
+            i = order[k]
+            place = places[i]
+            its_columns, its_values = (
+                columns[indptr[place] : indptr[place + 1]],
+                values[indptr[place] : indptr[place + 1]],
+            )
+            score = bias + sparse_dot(its_columns, its_values, weights) + _dot(dense[place], dense_weights)
+            slope = signs[i] * score - 1 + softness[i] * pulls[i]
+            change = max(-slope / (own + _BIAS + softness[i]), -pulls[i])
+            if change != 0:
+                worst = max(worst, abs(slope))
+                pulls[i] += change
+                step = np.float32(change * signs[i])
+                for entry in range(len(its_columns)):
+                    weights[its_columns[entry]] += step * its_values[entry]
+                for d in range(len(dense_weights)):
+                    dense_weights[d] += np.float32(_DENSE) * step * dense[place, d]
+                bias += _BIAS * step
+                score += (own + _BIAS) * step
+            scores[i] = score
+            if pulls[i] > 0 or slope < (0.1 if round_ else np.inf):
+                order[k], order[kept] = order[kept], i
+                kept += 1
+        if worst >= _TOLERANCE:
+            active, checked = kept, checked or (active == count and round_ > 1)
+        elif active == count or checked:
+            break
+        else:
+            active = count
+    return weights, dense_weights, bias, (scores - _UNSHARED * own * pulls * signs).astype(np.float32)
+
+
+@kernel
+def fit_sigmoid(scores: NDArray, relevant: NDArray, shares: NDArray) -> tuple[float, float]:
+    """The slope and intercept that turn scores into log-odds, held near the usual ones while verdicts are few."""
+    slope, intercept = _USUAL_SLOPE, 0.0
+    for _ in range(20):
+        along, across = 0.5 * (slope - _USUAL_SLOPE), 0.5 * intercept  # the gradient, beginning with the prior's
+        along_along, along_across, across_across = 0.5, 0.0, 0.5
+        for i, score in enumerate(scores):
+            chance = 1 / (1 + np.exp(-slope * score - intercept))
+            error, curve = shares[i] * (chance - relevant[i]), shares[i] * chance * (1 - chance)
+            along, across = along + error * score, across + error
+            along_along += curve * score * score
+            along_across += curve * score
+            across_across += curve
+        determinant = along_along * across_across - along_across**2
+        slope_step = (across_across * along - along_across * across) / determinant
+        intercept_step = (along_along * across - along_across * along) / determinant
+        size = abs(slope_step) + abs(intercept_step)
+        slope -= slope_step / max(1.0, size / 2)
+        intercept -= intercept_step / max(1.0, size / 2)
+        if size < 0.05:
+            break
+    return max(slope, 0.5), intercept

@@ -1,0 +1,73 @@
+"""The fitted `auto` filter: a weight for each term and topic, and a curve from scores to probabilities."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.engine.parallel import parallel_map
+from tdt_app.engine.routing.calibration import log_odds
+from tdt_app.engine.routing.space import Space
+from tdt_app.engine.routing.vectors import Floats, Rows, dense_times
+from tdt_app.engine.terms import Bags
+
+_ROWS_AT_ONCE = 512  # their intermediate results stay in the processor's cache
+
+
+class Block(NamedTuple):
+    """The term weights of some topics, side by side, so that one pass over a document scores them all."""
+
+    topics: Rows  # as columns of the model
+    weights: Floats  # the space's columns × those topics
+
+    @staticmethod
+    def of(topics: list[int], weights: list[NDArray[np.float16]]) -> "Block":
+        table = np.empty((len(weights[0]), len(topics)), np.float32)
+        for start in range(0, len(table), _ROWS_AT_ONCE * 8):
+            part = slice(start, start + _ROWS_AT_ONCE * 8)
+            table[part] = np.array([row[part] for row in weights], np.float32).T
+        return Block(np.array(topics), table)
+
+
+@dataclass(frozen=True)
+class AutoModel:
+    topics: Rows
+    thresholds: Floats
+    provisional: NDArray[np.bool_]
+    version: str
+    space: Space
+    blocks: tuple[Block, ...]  # a later one overrides an earlier, so that a correction copies no other topic's weights
+    dense_weights: Floats  # the space's dimensions × topics
+    intercepts: Floats
+    shape: Floats
+    exclusive: Floats
+    separate: Floats
+
+    def probabilities(self, bags: Bags) -> Floats:
+        if not len(self.topics) or not len(bags):
+            return np.zeros((len(bags), len(self.topics)), np.float32)
+        parts = [_part(bags, start) for start in range(0, len(bags), _ROWS_AT_ONCE)]
+        return np.concatenate(parallel_map(self._probabilities, parts))
+
+    def evidence(self, bag: Bags, topic: int) -> Floats:
+        column = self.topics.tolist().index(topic)
+        block = next(block for block in reversed(self.blocks) if column in block.topics)
+        weights = block.weights[:, block.topics.tolist().index(column)]
+        return self.space.contributions(bag, weights, self.dense_weights[:, column])
+
+    def _probabilities(self, bags: Bags) -> Floats:
+        vectors = self.space.vectors(bags)
+        scores = np.empty((len(bags), len(self.topics)), np.float32)
+        for block in self.blocks:
+            scores[:, block.topics] = vectors.times(block.weights)
+        scores += dense_times(vectors.dense, self.dense_weights) + self.intercepts
+        odds = np.exp(np.minimum(log_odds(scores, self.shape, self.exclusive, self.separate, dense_times), 16))
+        return odds / (1 + odds) * (np.diff(bags.indptr) > 0)[:, None]
+
+
+def _part(bags: Bags, start: int) -> Bags:
+    indptr = bags.indptr[start : start + _ROWS_AT_ONCE + 1]
+    entries = slice(indptr[0], indptr[-1])
+    embeddings = None if bags.embeddings is None else bags.embeddings[start : start + _ROWS_AT_ONCE]
+    return Bags(indptr - indptr[0], bags.terms[entries], bags.counts[entries], bags.flags[entries], embeddings)

@@ -1,0 +1,32 @@
+"""One topic's views folded into a single linear score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.engine.routing.calibration import Constants, blend
+from tdt_app.engine.routing.study import Study
+from tdt_app.engine.routing.vectors import Floats, Vectors
+
+
+@dataclass(frozen=True)
+class Profile:
+    digest: str  # of the lesson that it was learned from
+    weights: NDArray[np.float16]
+    dense_weights: Floats
+    intercept: float
+    traits: Floats
+
+    @staticmethod
+    def of(study: Study, digest: str, constants: Constants) -> "Profile":
+        shares, trust, intercept = blend(constants, study.traits)
+        shares = shares / study.spreads
+        intercept = intercept - shares @ study.centres + trust * study.odds[1]
+        shares[0] += trust * study.odds[0]
+        weights = np.clip(shares[: len(study.weights)] @ study.weights, -6e4, 6e4).astype(np.float16)
+        return Profile(digest, weights, shares @ study.dense_weights, float(np.float32(intercept)), study.traits)
+
+    def scores(self, vectors: Vectors) -> Floats:
+        sparse = vectors.scores(np.arange(len(vectors.dense)), self.weights.astype(np.float32))
+        return sparse + vectors.dense @ self.dense_weights + np.float32(self.intercept)

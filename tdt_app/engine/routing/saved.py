@@ -1,0 +1,51 @@
+"""A fitted filter as plain arrays. All of it can be made again, so it is kept only where it is worth its room."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from tdt_app.engine.routing.contract import State
+from tdt_app.engine.routing.profile import Profile
+from tdt_app.engine.routing.space import Space
+
+_BYTES_A_DOCUMENT = 1200
+
+
+@dataclass
+class Fitted:
+    ground: str  # names all that the space and the profiles depend on, apart from the lessons
+    documents: int
+    space: Space
+    profiles: dict[int, Profile]
+
+
+def pack(fitted: Fitted) -> State:
+    """Nothing for a project too small to carry it: such a project is fitted again in a moment."""
+    profiles = list(fitted.profiles.values())
+    if not profiles:
+        return {}
+    weights = np.stack([profile.weights for profile in profiles])
+    state = {f"space.{field.name}": getattr(fitted.space, field.name) for field in fields(Space)} | {
+        "ground": np.frombuffer(fitted.ground.encode(), np.uint8),
+        "documents": np.array([fitted.documents]),
+        "topics": np.array(list(fitted.profiles)),
+        "digests": np.frombuffer(" ".join(profile.digest for profile in profiles).encode(), np.uint8),
+        "weighted": np.packbits(weights != 0),
+        "weights": weights[weights != 0],
+        "dense_weights": np.stack([profile.dense_weights for profile in profiles]),
+        "intercepts": np.array([profile.intercept for profile in profiles]),
+        "traits": np.stack([profile.traits for profile in profiles]),
+    }
+    return state if sum(array.nbytes for array in state.values()) <= _BYTES_A_DOCUMENT * fitted.documents else {}
+
+
+def unpack(state: State) -> Fitted | None:
+    if "ground" not in state:
+        return None
+    space = Space(*(state[f"space.{field.name}"] for field in fields(Space)))
+    weights = np.zeros((len(state["topics"]), space.width), np.float16)
+    weights.ravel()[np.unpackbits(state["weighted"], count=weights.size).view(bool)] = state["weights"]
+    digests = state["digests"].tobytes().decode().split()
+    profiles = map(Profile, digests, weights, state["dense_weights"], state["intercepts"].tolist(), state["traits"])
+    by_topic = dict(zip(state["topics"].tolist(), profiles, strict=True))
+    return Fitted(state["ground"].tobytes().decode(), int(state["documents"][0]), space, by_topic)

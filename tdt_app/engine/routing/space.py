@@ -1,0 +1,152 @@
+"""How a bag of terms becomes a vector: a vocabulary with its weights, and the principal components of a sample."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.engine.compiled import kernel
+from tdt_app.engine.routing.vectors import Floats, Vectors
+from tdt_app.engine.terms import COMMON, IN_TITLE, NUMBER, TERMS, Bags
+from tdt_app.engine.terms.weights import SUBLINEAR, unit_rows
+
+_VOCABULARY = 1 << 16
+_SPARE = 1 << 15  # columns that all other terms share, with random signs, so that a word never seen can be learned
+_RARE = 0.75  # the weight of a term seen at most once, against what its frequency alone would give
+_COMPONENTS = 160
+_COMPONENT_TERMS = 24_000
+_FLAGS = np.arange(256)
+_EMPHASIS = (
+    np.where(_FLAGS & COMMON, 0.5, 1) * np.where(_FLAGS & NUMBER, 0.6, 1) * np.where(_FLAGS & IN_TITLE, 1.4, 1)
+).astype(np.float32)
+_EMBEDDING_SHARE = 0.6  # of the dense part's squared length, where there are both components and an embedding
+
+
+@dataclass(frozen=True)
+class Space:
+    terms: NDArray[np.int32]  # by column, the most frequent first
+    idf: NDArray[np.float16]  # by column, and last that of any other term
+    components: NDArray[np.int8]  # leading columns × dimensions; a byte is precise enough, and keeps projects small
+    component_scales: Floats
+    centre: Floats
+    embedding_centre: Floats
+
+    @staticmethod
+    def of(sample: Bags, reduce: bool) -> Space:
+        terms, counts = np.unique(sample.terms, return_counts=True)
+        size = min(_VOCABULARY, max(np.count_nonzero(counts > 1), _VOCABULARY // 8))
+        frequent = np.argsort(-counts, kind="stable")[:size]
+        counts = np.append(counts[frequent], 0)
+        # A few imagined documents keep a tiny project from dismissing the words that its examples share.
+        idf = np.log((len(sample) + 20) / (np.maximum(counts, 1) + 0.5)) * np.where(counts > 1, 1, _RARE)
+        nothing = np.zeros(0, np.float32)
+        embedding_centre = nothing if sample.embeddings is None else sample.embeddings.sum(0) / (len(sample) + 5)
+        space = Space(
+            terms[frequent], idf.astype(np.float16), np.zeros((0, 0), np.int8), nothing, nothing, embedding_centre
+        )
+        return space._reduced(sample, int(np.count_nonzero(counts > 1))) if reduce else space
+
+    @property
+    def width(self) -> int:
+        return len(self.terms) + _SPARE
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.centre) + len(self.embedding_centre)
+
+    def vectors(self, bags: Bags) -> Vectors:
+        vectors = self._sparse(bags)
+        if not self.dimensions:
+            return vectors
+        parts = [_unit(vectors.times(self._basis) - self.centre) * self._component_length]
+        if len(self.embedding_centre):
+            assert bags.embeddings is not None
+            parts.append(_unit(bags.embeddings - self.embedding_centre) * (1 - self._component_length**2) ** 0.5)
+        return vectors._replace(dense=np.hstack(parts))
+
+    def contributions(self, bag: Bags, weights: Floats, dense_weights: Floats) -> Floats:
+        """What each term of one document adds to a linear score, directly and through the components."""
+        vector = self._sparse(bag)
+        length = np.linalg.norm(vector.times(self._basis) - self.centre) + _SHORTEST
+        through, reduced = weights[vector.columns], vector.columns < len(self._basis)
+        pull = dense_weights[: len(self.centre)] * self._component_length / length
+        through[reduced] += self._basis[vector.columns[reduced]] @ pull
+        return vector.values * through
+
+    def __getstate__(self) -> dict[str, NDArray]:
+        """Without the look-up tables, which are large and quickly made again."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def _lookup(self) -> tuple[NDArray[np.int32], Floats]:
+        place_of_term = np.zeros(TERMS, np.int32)
+        place_of_term[self.terms] = np.arange(1, len(self.terms) + 1)
+        return place_of_term, self.idf.astype(np.float32)
+
+    @cached_property
+    def _basis(self) -> Floats:
+        return self.components * self.component_scales[:, None]
+
+    @property
+    def _component_length(self) -> float:
+        return (1 - _EMBEDDING_SHARE * bool(len(self.embedding_centre))) ** 0.5 * bool(len(self.centre))
+
+    def _sparse(self, bags: Bags) -> Vectors:
+        columns, values = _weigh(bags.terms, bags.counts, bags.flags, *self._lookup, SUBLINEAR, _EMPHASIS)
+        return Vectors(bags.indptr, columns, unit_rows(bags.indptr, values), np.zeros((len(bags), 0), np.float32))
+
+    def _reduced(self, sample: Bags, repeated_terms: int) -> Space:
+        """With the leading principal components, found by randomised subspace iteration."""
+        width = min(_COMPONENT_TERMS, repeated_terms, 8 * len(sample))
+        dimensions = min(_COMPONENTS, len(sample) // 5, width // 5)
+        if dimensions < 8:
+            return self
+        vectors = self._sparse(sample)
+        left = np.random.default_rng(0).standard_normal((len(sample), dimensions + 16), np.float32)
+        for _ in range(2):
+            left = vectors.times(vectors.transposed_times(left - left.mean(0), width))
+            left = _principal_axes(left - left.mean(0))
+        basis = np.ascontiguousarray(_principal_axes(vectors.transposed_times(left, width))[:, :dimensions])
+        scales = np.abs(basis).max(1, initial=1e-9) / 127
+        components = np.rint(basis / scales[:, None]).astype(np.int8)
+        mean = vectors.total(np.arange(len(sample)), np.full(len(sample), 1 / len(sample)), self.width)
+        return replace(self, components=components, component_scales=scales, centre=mean[:width] @ basis)
+
+
+_SHORTEST = np.float32(0.02)  # so that a document which the components hardly see is not blown up to full length
+
+
+def _unit(rows: Floats) -> Floats:
+    return rows / (np.sqrt((rows * rows).sum(1, keepdims=True)) + _SHORTEST)
+
+
+def _principal_axes(matrix: Floats) -> Floats:
+    """The left singular vectors, strongest first. Those that only rounding gives are left out."""
+    squares, rotation = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
+    scales = np.where(squares > 1e-6 * squares[-1] + 1e-9, 1 / np.sqrt(np.maximum(squares, 1e-9)), 0)
+    return matrix @ (rotation * scales)[:, ::-1].astype(np.float32)
+
+
+@kernel
+def _weigh(
+    terms: NDArray,
+    counts: NDArray,
+    flags: NDArray,
+    place_of_term: NDArray,
+    idf: NDArray,
+    sublinear: NDArray,
+    emphasis: NDArray,
+) -> tuple:
+    columns, values = np.empty(len(terms), np.uint32), np.empty(len(terms), np.float32)
+    known = len(idf) - 1
+    for entry, term in enumerate(terms):
+        place, weight = place_of_term[term], sublinear[counts[entry]] * emphasis[flags[entry]]
+        if place:
+            columns[entry], values[entry] = place - 1, weight * idf[place - 1]
+        else:
+            columns[entry] = known + (term & (_SPARE - 1))
+            values[entry] = weight * (idf[known] if term & _SPARE else -idf[known])
+    return columns, values
