@@ -24,17 +24,17 @@ class History:
         undo, redo = self._next_actions()
         return undo.name if undo else None, redo.name if redo else None
 
-    def undo(self) -> str | None:
-        """Take back the last action, and return its name; None if there is none."""
-        return self._step("undo")
+    def undo(self, only: int | None = None) -> str | None:
+        """Take back the last action, and return its name; None if there is none, or if its id is not `only`."""
+        return self._step("undo", only)
 
     def redo(self) -> str | None:
         return self._step("redo")
 
-    def _step(self, kind: str) -> str | None:
+    def _step(self, kind: str, only: int | None = None) -> str | None:
         with self._workspace.db.write(precious=True):
             action = self._next_actions()[kind == "redo"]
-            if action is None:
+            if action is None or only not in (None, action.id):
                 return None
             with self._workspace.edit(action.name, kind, action.id) as edit:
                 edit.replay(action.id, backwards=kind == "undo")

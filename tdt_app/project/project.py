@@ -22,6 +22,9 @@ from tdt_app.project.workspace import Workspace
 if TYPE_CHECKING:
     from tdt_app.project.demo import Demo
     from tdt_app.project.lab import Lab
+    from tdt_app.project.quality import Quality
+    from tdt_app.project.reports import Reports
+    from tdt_app.project.review import Review
     from tdt_app.project.upkeep import Upkeep
 
 
@@ -95,6 +98,24 @@ class Project:
         from tdt_app.project.lab import Lab
 
         return Lab(self._workspace)
+
+    @cached_property
+    def quality(self) -> Quality:
+        from tdt_app.project.quality import Quality
+
+        return Quality(self._workspace)
+
+    @cached_property
+    def reports(self) -> Reports:
+        from tdt_app.project.reports import Reports
+
+        return Reports(self._workspace)
+
+    @cached_property
+    def review(self) -> Review:
+        from tdt_app.project.review import Review
+
+        return Review(self._workspace)
 
     @cached_property
     def upkeep(self) -> Upkeep:

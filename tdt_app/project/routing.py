@@ -66,15 +66,7 @@ class Routing:
 
     def ranked(self, topic: str, count: int) -> list[str]:
         workspace = self._workspace
-        number = workspace.teaching.topic(topic).id
-        with workspace.filter.fitted_router() as (router, lessons):
-            lesson, stored = lessons[number], documents.count(workspace.db)
-            taught = lesson.seed or lesson.relevant.any()
-            scores = router.ranking(workspace.terms, lessons, number)[:stored] if taught else np.zeros(stored)
-        unread = np.ones(len(scores), bool)
-        unread[lesson.rows] = unread[documents.retired(workspace.db)] = False
-        rows = np.flatnonzero(unread)
-        best = rows[np.argsort(-scores[rows], kind="stable")[: max(count, 0)]]
+        best = ranked_rows(workspace, workspace.teaching.topic(topic).id)[: max(count, 0)]
         return [fields.id for fields in documents.fields(workspace.db, best.tolist()) if fields.id is not None]
 
     def explain(self, id: str, topic: str) -> explaining.Explanation:
@@ -129,6 +121,18 @@ class Routing:
     def _recent_rows(self) -> list[int]:
         stored = documents.count(self._workspace.db)
         return documents.current(self._workspace.db, stored - PREVIEW_ROWS, stored)[::-1]
+
+
+def ranked_rows(workspace: Workspace, number: int) -> np.ndarray:
+    """The rows not yet judged for the topic with this number, best to read first."""
+    with workspace.filter.fitted_router() as (router, lessons):
+        lesson, stored = lessons[number], documents.count(workspace.db)
+        taught = lesson.seed or lesson.relevant.any()
+        scores = router.ranking(workspace.terms, lessons, number)[:stored] if taught else np.zeros(stored)
+    unread = np.ones(len(scores), bool)
+    unread[lesson.rows] = unread[documents.retired(workspace.db)] = False
+    rows = np.flatnonzero(unread)
+    return rows[np.argsort(-scores[rows], kind="stable")]
 
 
 def stored_decisions(workspace: Workspace, rows: Sequence[int]) -> list[Decision]:

@@ -104,7 +104,7 @@ def replace(db: Database, row: int, successor: int) -> None:
     """Free a document's id for a different text. The old text keeps its row, and so its labels go on teaching."""
     db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, ?)", [row, time.time(), *texts(db, [row])[0], row])
     db.execute("UPDATE revisions SET row = ? WHERE row = ?", [successor, row])
-    _retire(db, [row])
+    retire(db, [row])
 
 
 def inherit_marks(db: Database, successors: dict[int, int]) -> None:
@@ -127,7 +127,7 @@ def erase(db: Database, id_digests: dict[int, int]) -> None:
     db.execute(f"UPDATE texts SET text = '', meta = NULL WHERE row {AMONG}", rows)
     blank = "digest = 0, title = '', source = NULL, url = NULL, note = '', starred = 0"
     db.execute(f"UPDATE documents SET {blank} WHERE row {AMONG}", rows)
-    _retire(db, list(tombstones))
+    retire(db, list(tombstones))
 
 
 def deleted_among(db: Database, id_digests: Sequence[int]) -> set[int]:
@@ -136,7 +136,8 @@ def deleted_among(db: Database, id_digests: Sequence[int]) -> set[int]:
     }
 
 
-def _retire(db: Database, rows: list[int]) -> None:
+def retire(db: Database, rows: list[int]) -> None:
+    """Take these rows out of every list. Their texts and labels go on teaching."""
     among = [as_json(rows)]
     db.execute(f"UPDATE documents SET id = NULL, copy_of = NULL WHERE row {AMONG}", among)
     db.execute(f"DELETE FROM claims WHERE row {AMONG}", among)

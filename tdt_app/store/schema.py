@@ -82,6 +82,27 @@ CREATE TABLE labelled (
     origin TEXT NOT NULL
 );
 
+CREATE TABLE audits (                   -- documents drawn for the audit; their verdicts are the answers
+    topic INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    row INTEGER NOT NULL,
+    moment REAL NOT NULL,               -- the time of the last verdict before the draw
+    probability REAL NOT NULL,          -- the filter's word at the draw
+    accepted INTEGER NOT NULL,
+    weight REAL NOT NULL,               -- one over the chance of being drawn
+    open_accepted REAL NOT NULL,        -- how many unjudged documents the filter then accepted, and rejected
+    open_rejected REAL NOT NULL,
+    skipped INTEGER NOT NULL,
+    PRIMARY KEY (topic, turn)
+) WITHOUT ROWID;
+CREATE TABLE proofs (                   -- the stages of each topic's stopping test
+    topic INTEGER NOT NULL,
+    stage INTEGER NOT NULL,
+    pool BLOB NOT NULL,                 -- the rows then unjudged, shuffled, as little-endian 32-bit integers
+    read INTEGER,                       -- how far it had been read when the next stage began
+    PRIMARY KEY (topic, stage)
+);
+
 CREATE TABLE claims (
     row INTEGER NOT NULL,
     topic INTEGER NOT NULL,

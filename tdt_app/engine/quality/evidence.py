@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 WINDOW = 400  # a topic's latest audit answers: older ones describe a filter that is gone
 
 # A verdict with the decision made before it. Moments order verdicts and draws alike.
-CHECK = np.dtype([("topic", "i8"), ("moment", "i8"), ("probability", "f8"), ("accepted", "?"), ("relevant", "?")])
+CHECK = np.dtype([("topic", "i8"), ("moment", "f8"), ("probability", "f8"), ("accepted", "?"), ("relevant", "?")])
 # An answered draw: made just after `moment`, when so many accepted and rejected documents were unjudged.
-AUDIT = np.dtype([*CHECK.descr, ("weight", "f8"), ("open_accepted", "i8"), ("open_rejected", "i8")])
+AUDIT = np.dtype([*CHECK.descr, ("weight", "f8"), ("open_accepted", "f8"), ("open_rejected", "f8")])
 
 
 class Sample(NamedTuple):

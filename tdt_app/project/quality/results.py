@@ -1,0 +1,96 @@
+"""What is known of a filter's quality, ready to be shown."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+
+from tdt_app.engine.evaluation.curves import CalibrationBins
+from tdt_app.engine.quality.estimates import Advice, Figures
+from tdt_app.project import output
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The audit's estimate if `is_audited`. If not, the plain count of the checked documents, with no interval."""
+
+    figures: Figures
+    is_audited: bool
+    checked: int  # verdicts that tested the filter
+    audits: int  # answers behind the estimate
+    skipped: int
+    topics: int
+    topics_audited: int
+    advice: Advice
+
+
+class Point(NamedTuple):
+    time: datetime
+    checked: int
+    figures: Figures
+
+
+@dataclass(frozen=True)
+class History:
+    standing: Standing
+    plain: list[Point]
+    audited: list[Point]  # from when the audit could speak
+    stamp: int  # equal for equal evidence
+
+
+class Curve(NamedTuple):
+    precision: np.ndarray
+    recall: np.ndarray
+    threshold: np.ndarray
+    break_even: float
+
+
+class Confusion(NamedTuple):
+    """None stands for no topic, as far as the verdicts say."""
+
+    true: str | None
+    given: str | None
+    documents: float
+
+
+@dataclass(frozen=True)
+class Report:
+    history: History
+    topics: dict[str, Standing]
+    curve: Curve | None  # None, like the calibration, with too few labels
+    calibration: CalibrationBins | None
+    confusions: list[Confusion]  # the commonest first
+
+    @property
+    def standing(self) -> Standing:
+        return self.history.standing
+
+    def save_table(self, chart: str, path: Path) -> None:
+        """The figures behind "history", "curve", "calibration" or "confusions", as CSV."""
+        header, *rows = self._tables()[chart]
+        records = (dict(zip(header, map(_cell, row), strict=True)) for row in rows or [[None] * len(header)])
+        output.write((orjson.dumps(record) + b"\n" for record in records), path)
+
+    def _tables(self) -> dict[str, list]:
+        measures = [f"{name}{end}" for name in ("precision", "recall", "f1") for end in ("", "_low", "_high")]
+        history: list = [["basis", "time", "verdicts", *measures]]
+        for basis, points in (("checked", self.history.plain), ("audit", self.history.audited)):
+            for time, checked, figures in points:
+                cells = (c for f in figures for c in (f if basis == "audit" else (f.value, None, None)))
+                history.append([basis, time.isoformat(timespec="seconds"), checked, *cells])
+        return {
+            "history": history,
+            "curve": [Curve._fields[:3], *zip(*(self.curve or ())[:3], strict=True)],
+            "calibration": [
+                ("probability", "share_on_topic", "documents"),
+                *zip(*(self.calibration or ()), strict=True),
+            ],
+            "confusions": [Confusion._fields, *self.confusions],
+        }
+
+
+def _cell(value: object) -> object:
+    return round(float(value), 4) if isinstance(value, float) else value

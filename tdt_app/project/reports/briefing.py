@@ -1,0 +1,42 @@
+"""What a briefing holds. A draft is plain data: reorder, remove and annotate it freely before writing it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+
+@dataclass
+class Item:
+    """A document, standing for its story."""
+
+    kind: Literal["marked", "top", "new"]
+    id: str
+    title: str
+    summary: str
+    source: str
+    day: date
+    dated: bool  # if not, `day` is when it arrived
+    url: str
+    reports: int  # on its story, in this topic and period
+    note: str = ""
+    chosen: bool = True  # a draft also offers some that are not
+
+
+@dataclass
+class Section:
+    title: str
+    items: list[Item]
+    volume: list[int] = field(default_factory=list)  # documents in each bar of its chart
+    stories: int = 0
+    note: str = ""
+    chosen: bool = True
+
+
+@dataclass
+class Briefing:
+    title: str
+    first_day: date
+    last_day: date
+    days_a_bar: int
+    sections: list[Section]
+    introduction: str = ""

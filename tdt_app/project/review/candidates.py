@@ -1,0 +1,55 @@
+"""The unjudged documents of a topic as the filter sees them now: what teaching picks from, and the audit draws from."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.engine.quality import audit
+from tdt_app.engine.quality.teaching import teaching_order
+from tdt_app.project.quality.ledger import Ledger
+from tdt_app.project.teaching import Topic
+from tdt_app.project.workspace import Workspace
+from tdt_app.store import quality as stored
+
+MOST_SCORED = 20_000  # of a larger project, a random part, taken afresh for each draw
+
+
+class Candidates:
+    def __init__(self, workspace: Workspace, ledger: Ledger, topic: Topic) -> None:
+        self._workspace, self._ledger, self._topic = workspace, ledger, topic
+        self._decider = workspace.filter.current()
+        self._column = self._decider.column[topic.name]
+        self._turn = len(ledger.draws(topic.id))
+        self._random = np.random.default_rng([topic.id, self._turn, len(ledger.present)])
+        self.rows = ledger.unjudged(topic.id)
+        self._scale = max(len(self.rows) / MOST_SCORED, 1)
+        if self._scale > 1:
+            self.rows = np.sort(self._random.choice(self.rows, MOST_SCORED, replace=False))
+        self.can_audit = bool(self._decider.modelled[self._column]) and len(self.rows) > 0
+
+    def for_teaching(self) -> NDArray[np.int64]:
+        stories = np.array(stored.stories(self._workspace.db, self.rows.tolist()), np.int64)
+        return self.rows[teaching_order(self._decided[0], self._decider.thresholds[self._column], stories)]
+
+    def draw(self, count: int) -> list[stored.Audit]:
+        """Make and store more draws. Each keeps the decision of this moment, whatever the filter learns later."""
+        topic, (probabilities, accepted) = self._topic.id, self._decided
+        start = np.random.default_rng(topic).random()
+        sizes = (float(accepted.sum() * self._scale), float((~accepted).sum() * self._scale))
+        drawn = []
+        for turn in range(self._turn, self._turn + count):
+            at, weight = audit.draw(probabilities, accepted, turn, start, self._random)
+            decision = (probabilities.item(at), accepted.item(at))
+            drawn.append(
+                stored.Audit(
+                    topic, turn, self.rows.item(at), self._ledger.moment, *decision, weight * self._scale, *sizes
+                )
+            )
+        stored.add_audits(self._workspace.db, drawn)
+        return drawn
+
+    @cached_property
+    def _decided(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        outcome = self._workspace.backlog.predict(self._decider, self.rows.tolist())
+        return outcome.probabilities[:, self._column], outcome.accepted[:, self._column]

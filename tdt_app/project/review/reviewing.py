@@ -1,0 +1,206 @@
+"""The review queue: which document to ask about next, and how far a review has come."""
+
+import threading
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.document import Document
+from tdt_app.engine.policy import UNJUDGED, YES
+from tdt_app.engine.quality import remaining
+from tdt_app.errors import InputError
+from tdt_app.language import tr
+from tdt_app.progress import Progress, silent
+from tdt_app.project import labelling
+from tdt_app.project.library import stored_documents
+from tdt_app.project.quality.ledger import Ledger
+from tdt_app.project.review import archive
+from tdt_app.project.review.candidates import Candidates
+from tdt_app.project.review.proof import Plan, Proof, StoppingTest
+from tdt_app.project.routing import ranked_rows
+from tdt_app.project.teaching import Topic
+from tdt_app.project.workspace import Workspace
+from tdt_app.store import documents, journal
+from tdt_app.store import quality as stored
+
+Aim = Literal["teach", "find", "audit", "prove"]
+AUDIT_EVERY = {"teach": 5, "find": 10, "audit": 1}  # questions
+_RUN = 10  # questions on one topic before a review of all topics moves on
+
+
+@dataclass(frozen=True)
+class Question:
+    """Does this document belong to this topic? Nothing here tells the filter's view, or whether it is an audit."""
+
+    topic: str
+    id: str
+    document: Document
+    copies: tuple[str, ...]  # the ids of its unjudged near-duplicates
+
+
+@dataclass(frozen=True)
+class Gain:
+    """How far a topic's review has come. Near-duplicates count once."""
+
+    read: int
+    found: int
+    unread: int
+    curve: NDArray[np.int64]  # the finds after each document that was read here, from none
+    forecast: remaining.Forecast | None
+    proof: Proof | None
+
+
+class Review:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._drawing = threading.Lock()
+
+    @property
+    def is_archive(self) -> bool:
+        return archive.is_archive(self._workspace)
+
+    def queue(
+        self, topic: str | None, aim: Aim = "teach", count: int = 10, passed: Collection[tuple[str, str]] = ()
+    ) -> list[Question]:
+        """Up to `count` questions, to be answered in order. With no topic, on the one that is most in need.
+
+        `passed` holds the (topic, id) of skipped questions, which are not asked again. A proof allows no skipping.
+        """
+        if aim not in get_args(Aim):
+            raise InputError(tr("The aims are {aims}.", aims=", ".join(get_args(Aim))))
+        if topic is None and aim in ("find", "prove"):
+            raise InputError(tr("Choose a topic."))
+        workspace = self._workspace
+        with self._drawing:
+            ledger = Ledger(workspace)
+            for chosen in self._by_need(ledger, aim) if topic is None else [workspace.teaching.topic(topic)]:
+                skipped = documents.find(workspace.db, [id_ for name, id_ in passed if name == chosen.name])
+                seen = set() if aim == "prove" else {ledger.unit_of[row] for row, _ in skipped.values()}
+                unjudged = ledger.present & (ledger.said(chosen.id) == UNJUDGED)
+                rows = _one_of_each_unit(self._order(ledger, chosen, aim, count), ledger, unjudged, seen)
+                if questions := [self._question(ledger, chosen, row, unjudged) for row in islice(rows, max(count, 0))]:
+                    return questions
+        return []
+
+    def answer(self, question: Question, relevant: bool, *, other: str | None = None, together: bool = True) -> int:
+        """One action, whose id `history.undo` takes.
+
+        `other` is a topic that the document belongs to, and `together` answers for its copies too.
+        """
+        self._workspace.teaching.topic(question.topic)  # one that has been deleted must not be made again
+        ids = [question.id, *(question.copies if together else ())]
+        said = {question.topic: relevant} | ({} if other is None else {other: True})
+        labelling.teach(self._workspace, verdicts=[(id_, *verdict) for id_ in ids for verdict in said.items()])
+        return journal.last_action(self._workspace.db)
+
+    def skip(self, question: Question) -> None:
+        """Say that a question will not be answered, so that the audit does not wait for it."""
+        workspace, ledger = self._workspace, Ledger(self._workspace)
+        topic, unit = workspace.teaching.topic(question.topic).id, ledger.unit_of[workspace.rows_of([question.id])[0]]
+        for draw in ledger.audit(topic)[1]:
+            if ledger.unit_of[draw.row] == unit:
+                stored.skip_audit(workspace.db, topic, draw.turn)
+
+    def gain(self, topic: str) -> Gain:
+        number, ledger = self._workspace.teaching.topic(topic).id, Ledger(self._workspace)
+        test, said, unread = (
+            StoppingTest(self._workspace.db, ledger, number),
+            ledger.said_of_units(number),
+            len(ledger.unjudged(number)),
+        )
+        verdicts = ledger.firsts[(ledger.firsts["topic"] == number) & ~ledger.firsts["imported"]]
+        units = ledger.unit_of[verdicts["row"]]
+        finds = said[units] == YES
+        # Random reading finds little even while much is left: it says nothing of how ranked reading pays.
+        at_random = np.isin(units, test.sampled()) | np.isin(units, [draw.row for draw in ledger.draws(number)])
+        forecast = remaining.forecast(finds[~at_random], unread)
+        counts = int((said != UNJUDGED).sum()), int((said == YES).sum()), unread
+        return Gain(*counts, np.r_[0, finds.cumsum()], forecast, test.status())
+
+    def plan_proof(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> Plan:
+        """What it would cost to prove this recall. Nothing is drawn or stored."""
+        forecast = self.gain(topic).forecast
+        return self._test(topic).plan(recall, confidence, forecast.left if forecast else 0)
+
+    def prove(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> None:
+        """Start, or go on with, the stopping test. Its questions come from `queue` with the aim "prove"."""
+        with self._drawing:
+            self._test(topic).begin(recall, confidence)
+
+    def start_archive(
+        self,
+        path: str | Path,
+        topics: Iterable[str] = (),
+        *,
+        name: str | None = None,
+        keywords: str = "",
+        example: Document | Path | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        """Make a new project for an archive, and leave this one as it is.
+
+        It starts from `topics` of this project, and from a new topic `name` with keywords, an example, or both.
+        """
+        topics = [topics] if isinstance(topics, str) else list(topics)
+        if not topics and name is None:
+            raise InputError(tr("Choose a topic."))
+        with archive.new_project(Path(path).expanduser().resolve(), self._workspace.author) as workspace:
+            archive.borrow_topics(workspace, self._workspace, topics, progress)
+            if name is not None:
+                archive.describe_topic(workspace, name, keywords, example, progress)
+
+    def _test(self, topic: str) -> StoppingTest:
+        return StoppingTest(self._workspace.db, Ledger(self._workspace), self._workspace.teaching.topic(topic).id)
+
+    def _by_need(self, ledger: Ledger, aim: Aim) -> list[Topic]:
+        def runs(topic: Topic) -> int:
+            answered = (
+                ledger.audit(topic.id)[0] if aim == "audit" else ledger.checks[ledger.checks["topic"] == topic.id]
+            )
+            return len(answered) // _RUN
+
+        decider = self._workspace.filter.current()
+        taught = decider.ids[decider.modelled]
+        return sorted((topic for topic in ledger.topics if topic.id in taught and not topic.paused), key=runs)
+
+    def _order(self, ledger: Ledger, topic: Topic, aim: Aim, count: int) -> list[int]:
+        workspace = self._workspace
+        if aim == "prove":
+            return StoppingTest(workspace.db, ledger, topic.id).upcoming().tolist()
+        candidates = Candidates(workspace, ledger, topic)
+        order = (
+            []
+            if aim == "audit"
+            else (candidates.for_teaching() if aim == "teach" else ranked_rows(workspace, topic.id)).tolist()
+        )
+        if aim == "find" and self.is_archive:  # there, the stopping test does the random reading
+            return order
+        every, waiting, draws = AUDIT_EVERY[aim], ledger.audit(topic.id)[1], ledger.draws(topic.id)
+        checks = ledger.checks[ledger.checks["topic"] == topic.id]
+        since = np.count_nonzero(checks["moment"] > (draws[-1].moment if draws else 0))
+        wanted = max(count // every, 1) - len(waiting)
+        if wanted > 0 and (aim == "audit" or since >= every) and candidates.can_audit and not workspace.db.readonly:
+            waiting += candidates.draw(wanted)
+        for place, draw in enumerate(waiting):
+            order.insert(place * every, draw.row)
+        return order
+
+    def _question(self, ledger: Ledger, topic: Topic, row: int, unjudged: NDArray[np.bool_]) -> Question:
+        copies = [
+            each for each in np.flatnonzero(unjudged & (ledger.unit_of == ledger.unit_of[row])).tolist() if each != row
+        ]
+        (document,) = stored_documents(self._workspace, [row])
+        ids = tuple(fields.id or "" for fields in documents.fields(self._workspace.db, copies))
+        return Question(topic.name, document.id or "", document, ids)
+
+
+def _one_of_each_unit(order: list[int], ledger: Ledger, unjudged: NDArray[np.bool_], seen: set[int]) -> Iterable[int]:
+    for row in order:
+        if row < len(unjudged) and unjudged[row] and ledger.unit_of[row] not in seen:
+            seen.add(ledger.unit_of[row])
+            yield row

@@ -1,0 +1,81 @@
+"""Audit draws and the samples of stopping tests. Their answers are ordinary verdicts, so undo needs nothing here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from tdt_app.store.database import Database
+
+
+class Audit(NamedTuple):
+    topic: int
+    turn: int
+    row: int
+    moment: float
+    probability: float
+    accepted: int
+    weight: float
+    open_accepted: float
+    open_rejected: float
+    skipped: int = 0
+
+
+class ProofStage(NamedTuple):
+    topic: int
+    stage: int
+    pool: bytes
+    read: int | None
+
+
+def audits(db: Database) -> list[Audit]:
+    return list(map(Audit._make, db.query("SELECT * FROM audits ORDER BY topic, turn")))
+
+
+def add_audits(db: Database, drawn: Sequence[Audit]) -> None:
+    with db.write(precious=True):
+        db.execute_many("INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", drawn)
+
+
+def skip_audit(db: Database, topic: int, turn: int) -> None:
+    with db.write(precious=True):
+        db.execute("UPDATE audits SET skipped = 1 WHERE topic = ? AND turn = ?", [topic, turn])
+
+
+def proof_stages(db: Database, topic: int) -> list[ProofStage]:
+    return list(map(ProofStage._make, db.query("SELECT * FROM proofs WHERE topic = ? ORDER BY stage", [topic])))
+
+
+def replace_proof(db: Database, topic: int, stages: Sequence[ProofStage]) -> None:
+    with db.write(precious=True):
+        db.execute("DELETE FROM proofs WHERE topic = ?", [topic])
+        db.execute_many("INSERT INTO proofs VALUES (?, ?, ?, ?)", stages)
+
+
+def copies(db: Database) -> list[list[int]]:
+    """[row, row of its original] for every near-duplicate."""
+    sql = "SELECT json_group_array(json_array(row, copy_of)) FROM documents WHERE copy_of IS NOT NULL"
+    return orjson.loads(db.value(sql))
+
+
+def stories(db: Database, rows: Sequence[int]) -> list[int]:
+    sql = "SELECT json_group_array(d.story) FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value"
+    return orjson.loads(db.value(sql, [orjson.dumps(rows).decode()]))
+
+
+def verdicts_in_order(db: Database) -> list[tuple]:
+    """(topic, time, probability, accepted, relevant, row, is a test of the filter, was imported), oldest first."""
+    return db.query(
+        "SELECT topic, time, coalesce(probability, 0), coalesce(accepted, 0), relevant, row,"
+        " accepted IS NOT NULL, origin = 'import' FROM verdicts ORDER BY time, row"
+    )
+
+
+def complete_labels(db: Database) -> list[tuple[int, int]]:
+    """(row, last topic that the label speaks for)."""
+    return db.query("SELECT row, last_topic FROM labelled")
+
+
+def latest_date(db: Database, before: float) -> float | None:
+    sql = "SELECT max(coalesce(date, arrived)) FROM documents WHERE +id IS NOT NULL AND coalesce(date, arrived) < ?"
+    return db.value(sql, [before])

@@ -1,0 +1,27 @@
+"""Small things that charts have in common. They run on the chart thread."""
+
+from typing import Any
+from unicodedata import east_asian_width
+
+from tdt_app.ui.kit.formats import percent
+from tdt_app.ui.kit.theme import Theme
+
+
+def say_instead(figure: Any, theme: Theme, text: str) -> None:
+    """For a chart with nothing to show yet."""
+    figure.text(0.5, 0.5, text, ha="center", va="center", color=theme.muted, fontsize=9.5, linespacing=1.5)
+
+
+def percent_axis(axis: Any, steps: int) -> None:
+    ticks = [step / steps for step in range(steps + 1)]
+    axis.set_ticks(ticks, [percent(tick) for tick in ticks])
+    axis.grid(True)
+
+
+def shortened(text: str, letters: int) -> str:
+    """Cut to about the width of so many Latin letters."""
+    for place, letter in enumerate(text):
+        letters -= 2 if east_asian_width(letter) == "W" else 1
+        if letters < 0:
+            return text[:place] + "…"
+    return text

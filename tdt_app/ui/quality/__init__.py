@@ -1,0 +1,1 @@
+"""How good the filter is: the Quality view, and the small live chart."""

@@ -1,0 +1,56 @@
+"""The small precision and recall chart that stays in sight while the analyst works."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import Change, Chart, ElidedLabel, Session, View, column, dot, formats, frame, label, row, tooltip
+from tdt_app.ui.quality import drawings, wording
+
+if TYPE_CHECKING:
+    from tdt_app.project.quality import History
+
+
+class LiveChart(View):
+    watches = Change.LABELS | Change.TOPICS | Change.DOCUMENTS
+    pause_ms = 300
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.topic: str | None = None
+        self.history: History | None = None
+        self.precision, self.recall = label(), label()
+        self.basis = ElidedLabel(role="caption")
+        self.basis.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._dots = label(), label()
+        self.chart = Chart(session, tr("Precision and recall"))
+        self.chart.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.chart.clicked.connect(self._open_quality)
+        top = row(self._dots[0], self.precision, self._dots[1], self.recall, (self.basis, 1), spacing=5)
+        self.setLayout(column(frame(column(top, (self.chart, 1), margins=(12, 8, 10, 2), spacing=2), "surface")))
+
+    def set_topic(self, topic: str | None) -> None:
+        if topic != self.topic:
+            self.topic = topic
+            self.invalidate()
+
+    def refresh(self) -> None:
+        topic = self.topic if any(each.name == self.topic for each in self.session.topics) else None
+        self.session.read(self, lambda: self.session.project.quality.history(topic), self._show, key="history")
+
+    def _show(self, history: "History") -> None:
+        standing = history.standing
+        for measure, text in enumerate((self.precision, self.recall)):
+            figure = standing.figures[measure]
+            text.setText(f"{wording.measure_names()[measure]} {formats.percent(figure.value)} ")
+            self._dots[measure].setPixmap(dot(self.session.theme.colour(measure)).pixmap(12))
+        self.basis.setText(wording.basis(standing))
+        self.setToolTip(tooltip(wording.advice(standing)))
+        if self.history is None or history.stamp != self.history.stamp:
+            self.chart.plot(partial(drawings.over_time, history, small=True))
+        self.history = history
+
+    def _open_quality(self) -> None:
+        self.session.show_view("quality", topic=self.topic)

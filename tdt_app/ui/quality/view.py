@@ -1,0 +1,139 @@
+"""The Quality view."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget
+
+from tdt_app.language import tr
+from tdt_app.ui import kit
+from tdt_app.ui.kit import Change, Chart, Session, View, button, card, column, formats, frame, label, row
+from tdt_app.ui.quality import drawings, wording
+
+if TYPE_CHECKING:
+    from tdt_app.project.quality import Figure, Report
+
+
+class QualityView(View):
+    watches = Change.LABELS | Change.TOPICS | Change.DOCUMENTS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.report: Report | None = None
+        self.picker = kit.TopicPicker(session, tr("All topics"))
+        self.picker.picked.connect(self.invalidate)
+        self.audit = button(tr("Audit now"), self._audit, icon="dice-multiple-outline", role="primary")
+        self.advice = label(role="muted", wrap=True)
+        self.values = [label(role="figure") for _ in range(3)]
+        self.intervals = [label(role="caption") for _ in range(3)]
+        self.scale = QComboBox()
+        self.scale.setAccessibleName(tr("Horizontal axis"))
+        self.scale.addItems([tr("By verdict"), tr("By date")])
+        self.scale.currentIndexChanged.connect(self._plot)
+        self.table = kit.Table(
+            tr("Topics"), [tr("Topic"), *wording.measure_names(), tr("Audits")], numeric=(1, 2, 3, 4)
+        )
+        self.table.opened.connect(self.picker.pick)
+        self.charts: dict[str, Chart] = {}
+        self.captions = {
+            name: kit.ElidedLabel(role="caption") for name in ("history", "curve", "calibration", "confusions")
+        }
+        self.captions["confusions"].setText(tr("true topic → where it went, on the documents you checked"))
+
+        meanings = (
+            tr("Of the documents accepted, the share that belong."),
+            tr("Of the documents that belong, the share accepted."),
+            tr("Precision and recall in one figure."),
+        )
+        tiles = []
+        for name, meaning, value, interval in zip(
+            wording.measure_names(), meanings, self.values, self.intervals, strict=True
+        ):
+            tiles.append(tile := frame(column(label(name, "muted"), row(value, interval, None), spacing=0)))
+            tile.setToolTip(meaning)
+            tile.setMinimumWidth(150)
+        legend = label(tr("* on the documents you checked"), "caption")
+        upper = row(
+            (self._card("history", tr("Over time"), self.scale), 4),
+            (card("", row(label(tr("Topics"), "heading"), None, legend), self.table), 3),
+            spacing=12,
+        )
+        lower = row(
+            (self._card("curve", tr("Precision against recall")), 1),
+            (self._card("calibration", tr("Calibration")), 1),
+            (self._card("confusions", tr("Confused topics")), 1),
+            spacing=12,
+        )
+        summary = frame(row(*tiles, (self.advice, 1), margins=(14, 8, 14, 8)), "card")
+        self.empty = kit.EmptyState(
+            "chart-line",
+            tr("Nothing to measure yet"),
+            tr("Create a topic and give it an example. Then this page shows how often the filter is right."),
+        )
+        self.pages = QStackedWidget()
+        self.pages.addWidget(frame(column(summary, (upper, 1), (lower, 1), margins=14, spacing=12)))
+        self.pages.addWidget(self.empty)
+        self.setLayout(column(kit.header(tr("Quality"), self.picker, None, self.audit), self.pages, spacing=0))
+
+    def reveal(self, topic: str | None = None) -> None:
+        self.picker.pick(topic)
+
+    def refresh(self) -> None:
+        topic = self.picker.topic
+        self.session.read(self, lambda: self.session.project.quality.report(topic), self._show, key="report")
+
+    def _card(self, name: str, title: str, *controls: QComboBox) -> QFrame:
+        self.charts[name] = chart = Chart(self.session, title)
+        save = kit.icon_button("tray-arrow-down", tr("Save as PNG, SVG or CSV"), partial(self._save, name))
+        titles = column(label(title, "heading"), self.captions[name], spacing=0)
+        return frame(column(row((titles, 1), *controls, save), (chart, 1), margins=(14, 10, 10, 6), spacing=2), "card")
+
+    def _show(self, report: "Report") -> None:
+        is_same = self.report is not None and report.history.stamp == self.report.history.stamp
+        self.report, standing = report, report.standing
+        self.pages.setCurrentIndex(0 if report.topics else 1)
+        self.audit.setEnabled(bool(report.topics))
+        self.advice.setText(wording.advice(standing))
+        for figure, value, interval in zip(standing.figures, self.values, self.intervals, strict=True):
+            value.setText(formats.percent(figure.value))
+            interval.setText(wording.interval(figure) if standing.is_audited else "")
+        for name in ("history", "curve", "calibration"):
+            self.captions[name].setText(wording.basis(standing))
+        rows = [
+            [name, *(_cell(figure, each.is_audited) for figure in each.figures), formats.count(each.audits)]
+            for name, each in report.topics.items()
+        ]
+        for name, item in zip(report.topics, self.table.set_rows(rows, list(report.topics)), strict=True):
+            item.setIcon(0, kit.dot(self.session.colour(name)))
+        if not is_same:
+            self._plot()
+
+    def _plot(self) -> None:
+        if (report := self.report) is not None:
+            self.charts["history"].plot(
+                partial(drawings.over_time, report.history, by_date=self.scale.currentIndex() == 1)
+            )
+            self.charts["curve"].plot(partial(drawings.trade_off, report))
+            self.charts["calibration"].plot(partial(drawings.calibration, report))
+            self.charts["confusions"].plot(partial(drawings.confusions, report))
+
+    def _save(self, name: str) -> None:
+        chart, report = self.charts[name], self.report
+        kinds = {".png": tr("PNG image"), ".svg": tr("SVG drawing"), ".csv": tr("CSV table")}
+        if report is None or not (path := kit.choose_save_path(self, tr("Save chart"), chart.accessibleName(), kinds)):
+            return
+        if path.suffix.lower() == ".csv":
+            said = tr("Saved {name}.", name=path.name)
+            self.session.write(lambda: report.save_table(name, path), Change.NOTHING, say=said)
+        else:
+            chart.save(path)
+
+    def _audit(self) -> None:
+        self.session.show_view("review", topic=self.picker.topic, aim="audit")
+
+
+def _cell(figure: "Figure", is_audited: bool) -> str:
+    value, interval = formats.percent(figure.value), wording.interval(figure)
+    if not interval:
+        return value
+    return f"{value} ({interval[:-1]})" if is_audited else f"{value}*"
