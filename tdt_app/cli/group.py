@@ -17,6 +17,8 @@ COMMANDS = {
     "add": "files",
     "learn": "files",
     "filter": "files",
+    "watch": "watch",
+    "sources": "watch",
     "export": "files",
     "evaluate": "evaluate",
     "status": "status",

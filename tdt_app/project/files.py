@@ -16,6 +16,7 @@ from tdt_app.progress import Progress, silent
 from tdt_app.project import intake, labelling, output, records
 from tdt_app.project.backlog import PAGE
 from tdt_app.project.filtering import Sieve
+from tdt_app.project.sources.imported import ImportLog
 from tdt_app.project.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
 from tdt_app.store import documents
@@ -52,7 +53,7 @@ class Files:
     ) -> Tally:
         """Read files, folders and archives into the project, and route them."""
         tally = Tally()
-        for _ in self._added(paths, columns, tally, progress, on_problem):
+        for _ in self._added(paths, columns, tally, progress, on_problem, learn=False):
             pass
         return tally
 
@@ -62,10 +63,11 @@ class Files:
         columns: Columns | None = None,
         *,
         representative: bool = False,
+        folder: str | None = None,
         progress: Progress = silent,
         on_problem: Callable[[Problem], None] | None = None,
     ) -> Tally:
-        """The same, taking labels from a label field, or else from subfolder names, as one undoable action."""
+        """The same, taking labels from a label field, or else from `folder` or subfolder names, as one undoable action."""
         tally = Tally()
         labels: dict[str, list[str]] = {}
         verdicts: list[tuple[str, str, bool]] = []
@@ -74,7 +76,8 @@ class Files:
         def topic(name: str) -> str:
             return spellings.setdefault(name.strip().casefold(), name)
 
-        for id_, record in self._added(paths, columns, tally, progress, on_problem):
+        for id_, record in self._added(paths, columns, tally, progress, on_problem, learn=True):
+            record.folder = folder or record.folder
             if record.verdicts:  # its labels, if any, then speak only for themselves
                 said = dict.fromkeys(record.labels or (), True) | dict(record.verdicts)
                 verdicts += [(id_, topic(name), relevant) for name, relevant in said.items()]
@@ -148,11 +151,14 @@ class Files:
         tally: Tally,
         progress: Progress,
         on_problem: Callable[[Problem], None] | None,
+        learn: bool,
     ) -> Iterator[tuple[str, Record]]:
-        workspace = self._workspace
+        workspace, listed = self._workspace, _listed(paths)
+        log = ImportLog(workspace.db, listed, columns, learn)
         before = documents.count(workspace.db)
-        for read in read_paths(_listed(paths), columns):
+        for read in read_paths(listed, columns):
             if isinstance(read, Problem):
+                log.note(read)
                 _note(read, tally, on_problem)
                 continue
             decisions = intake.add(workspace, [record.document for record in read], backlog=True)

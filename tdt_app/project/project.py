@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tdt_app.project.quality import Quality
     from tdt_app.project.reports import Reports
     from tdt_app.project.review import Review
+    from tdt_app.project.sources.sources import Sources
     from tdt_app.project.upkeep import Upkeep
 
 
@@ -116,6 +117,12 @@ class Project:
         from tdt_app.project.review import Review
 
         return Review(self._workspace)
+
+    @cached_property
+    def sources(self) -> Sources:
+        from tdt_app.project.sources.sources import Sources
+
+        return Sources(self._workspace)
 
     @cached_property
     def upkeep(self) -> Upkeep:

@@ -25,7 +25,9 @@ _NAMES = {role: names.split() for role, names in _USUAL_NAMES.items()}
 _ALL_NAMES = {name for names in _NAMES.values() for name in names}
 DECISION_FIELDS = ("topics", "probabilities", "status", "story", "is_new", "novelty")
 VERDICT_FIELDS = ("relevant", "not_relevant")
-EXPORT_FIELDS = frozenset(("id", "title", "text", "date", "source", "url", "labels", *VERDICT_FIELDS, *DECISION_FIELDS))
+EXPORT_FIELDS = frozenset(
+    ("id", "title", "text", "date", "source", "url", "labels", "starred", "note", *VERDICT_FIELDS, *DECISION_FIELDS)
+)
 _PROSE_LENGTH = 15
 _PROSE_SHARE = 0.6
 

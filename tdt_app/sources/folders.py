@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
@@ -26,14 +26,15 @@ class Change:
     entry: Entry
     piece: Piece | None
     was: str | None = None
+    is_edit: bool = False
 
 
 @dataclass(slots=True)
 class Scan:
-    """`changes` opens the files as it is iterated. `waiting` counts files that have not yet settled."""
+    """`changes` opens the files as it is iterated. `unread` shrinks as they are recorded; `waiting` of them are unsettled."""
 
     changes: Iterator[Change | Problem]
-    count: int
+    unread: Mapping[str, object]
     waiting: int
     present: set[str]
     problems: list[Problem] = field(default_factory=list)
@@ -82,7 +83,7 @@ class FolderScanner:
         self._unread = unread
         ready = {name: seen for name, seen in unread.items() if self._is_ready(seen, now, being_written)}
         return Scan(
-            self._changes(ready, present, now, being_written), len(ready), len(unread) - len(ready), present, problems
+            self._changes(ready, present, now, being_written), unread, len(unread) - len(ready), present, problems
         )
 
     def record(self, change: Change) -> None:
@@ -152,7 +153,11 @@ class FolderScanner:
                     start = known.resume
                 elif is_fully_digested(seen.size):
                     return Change(entry, None)
-        return Change(entry, Piece(seen.path, seen.size, None, scope, start, end))
+        return Change(
+            entry,
+            Piece(seen.path, seen.size, None, scope, start, end),
+            is_edit=bool(known and known.digest not in ("", digest)),
+        )
 
     def _new_scope(self, path: str) -> str:
         """The path itself, unless a file that used to be there has taken that scope with it."""

@@ -101,8 +101,9 @@ class Parsers:
         with self._lock:
             if self._closed:
                 raise CancelledError
-            if self._idle:
-                return self._idle.pop()
+            while self._idle:
+                if (child := self._idle.pop()).poll() is None:
+                    return child
             # Not multiprocessing, which would run the caller's script again. -P keeps the current folder, which
             # may be full of strangers' files, off the import path.
             package_home = str(Path(__file__).parents[2])

@@ -1,6 +1,5 @@
 """How a table would be read, for the analyst to check before importing it."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from typing import IO
 
 from tdt_app.sources import formats
 from tdt_app.sources.parsers import Parsers
-from tdt_app.sources.reading import open_piece, pieces
+from tdt_app.sources.reading import Paths, open_piece, pieces
 from tdt_app.sources.records import Columns, Origin, Problem, Record, UnreadableError
 from tdt_app.sources.rows import Layout, cell_text
 
@@ -27,10 +26,10 @@ class Preview:
     problem: Problem | None
 
 
-def preview(path: str | os.PathLike[str], columns: Columns | None = None) -> Preview | None:
-    """The first table at `path`, which may be a folder or an archive; None if there is none."""
+def preview(paths: Paths, columns: Columns | None = None) -> Preview | None:
+    """The first table among files, folders and archives; None if there is none."""
     with Parsers(1) as parsers:
-        for piece in pieces([path]):
+        for piece in pieces(paths):
             with closing(open_piece(piece, columns, _first_table)) as items:  # type: ignore[type-var]
                 for item in items:
                     for result in parsers.resolve([item]):

@@ -21,6 +21,7 @@ BATCH_RECORDS = 2000
 BATCH_CHARACTERS = 4_000_000
 _SHAPES_KEPT = 1000
 _NO_VERDICTS: Mapping[str, bool] = {}
+_CONTINUED = re.compile(r"(.+) \(continued \d+\)")
 _GUARDED_FORMULA = re.compile(r"'[=+\-@\t\r]")
 
 
@@ -103,7 +104,7 @@ class Layout:
         roles = naming.assign(names, self._columns)
         exported = naming.is_export(names)
         used = naming.EXPORT_FIELDS if exported else set(roles.values())
-        others = [name for name in names if name not in used]
+        others = [name for name in names if name not in used and not (exported and _CONTINUED.fullmatch(name))]
         # Columns that an export would overwrite are kept under another name.
         kept = [(name, f"original_{name}" if name in naming.EXPORT_FIELDS else name) for name in others]
         if "id" in roles and not exported:
@@ -120,7 +121,7 @@ class Layout:
         names = tuple(row)
         shape = self._shapes.get(names) or self._shape(names)
         if shape.exported and not self._table.is_log:
-            row = {name: _unguarded(cell) for name, cell in row.items()}
+            row = _unexported(row)
         roles, origin = shape.roles, self._origin
         text = cell_text(row[shape.text[0]] if len(shape.text) == 1 else [row[name] for name in shape.text])
         title = cell_text(row[roles["title"]]) if "title" in roles else ""
@@ -128,6 +129,8 @@ class Layout:
         if not (text or title or key):
             return None
         meta = {kept: cell for name, kept in shape.kept if (cell := row[name]) is not None and cell != ""}
+        if type(meta.get("meta")) is dict:
+            meta = meta.pop("meta") | meta
         date = None
         if "date" in roles and (spelled := row[roles["date"]]) and not (date := parse_date(spelled, order)):
             meta["original_date"] = spelled
@@ -183,9 +186,15 @@ def _sample(table: Table) -> list[Row]:
     return sample
 
 
-def _unguarded(cell: object) -> object:
-    """An export puts an apostrophe before what a spreadsheet would take for a formula."""
-    return cell[1:] if isinstance(cell, str) and _GUARDED_FORMULA.match(cell) else cell
+def _unexported(row: Row) -> Row:
+    """An export puts an apostrophe before what looks like a formula, and spills long cells into further columns."""
+    cells = {
+        name: cell[1:] if isinstance(cell, str) and _GUARDED_FORMULA.match(cell) else cell for name, cell in row.items()
+    }
+    for name, cell in row.items():
+        if cell and (spilled := _CONTINUED.fullmatch(name)):
+            cells[spilled[1]] = f"{cells.get(spilled[1], '')}{cell}"
+    return cells
 
 
 def _labels(cell: object, separators: str) -> tuple[str, ...] | None:

@@ -114,6 +114,64 @@ CREATE INDEX claims_by_topic ON claims (topic, accepted);
 CREATE VIRTUAL TABLE search USING fts5 (
     title, text, content='', columnsize=0, tokenize='porter unicode61 remove_diacritics 2'
 );
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,                 -- folder or feed
+    location TEXT NOT NULL,             -- a path, or an address without credentials
+    private_address TEXT,               -- the address with them, if it has any
+    scope TEXT NOT NULL,                -- the first location, which begins the ids of a feed's documents
+    name TEXT NOT NULL,
+    group_name TEXT NOT NULL DEFAULT '',
+    interval REAL NOT NULL,
+    paused INTEGER NOT NULL DEFAULT 0,
+    full_text INTEGER NOT NULL DEFAULT 0,
+    segment INTEGER NOT NULL DEFAULT 0,
+    columns TEXT NOT NULL DEFAULT '{}',
+    caught_up INTEGER NOT NULL DEFAULT 0,   -- its first backlog has been read
+    checked REAL,
+    last_new REAL,
+    next_check REAL NOT NULL DEFAULT 0,
+    not_before REAL NOT NULL DEFAULT 0,     -- as the server asked
+    failures INTEGER NOT NULL DEFAULT 0,
+    error TEXT NOT NULL DEFAULT '',
+    etag TEXT NOT NULL DEFAULT '',
+    modified TEXT NOT NULL DEFAULT ''
+);
+CREATE TABLE ledger (                   -- each file of a watched folder, as it was last read
+    source INTEGER NOT NULL,
+    path TEXT NOT NULL,                 -- relative to the folder
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,          -- nanoseconds
+    digest TEXT NOT NULL,
+    scope TEXT NOT NULL,                -- begins its documents' ids
+    resume INTEGER,                     -- the byte where reading goes on if it grows
+    PRIMARY KEY (source, path)
+) WITHOUT ROWID;
+CREATE TABLE feed_items (               -- digests only, never an item's words
+    source INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    guid TEXT NOT NULL,
+    link TEXT NOT NULL,
+    title TEXT NOT NULL,
+    text TEXT NOT NULL,
+    date TEXT NOT NULL,
+    sketch BLOB NOT NULL,
+    UNIQUE (source, key)
+);
+CREATE INDEX feed_items_by_guid ON feed_items (source, guid);
+CREATE INDEX feed_items_by_link ON feed_items (source, link);
+CREATE INDEX feed_items_by_text ON feed_items (source, text);
+CREATE TABLE problems (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source INTEGER NOT NULL,            -- 0: imported once
+    item TEXT NOT NULL,                 -- what a retry reads: a ledger path, a feed item's key, or an import as JSON
+    path TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    message TEXT NOT NULL,
+    time REAL NOT NULL,
+    UNIQUE (source, item, path, message)
+);
+
 CREATE TABLE caches (name TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (name, part));
 """
 

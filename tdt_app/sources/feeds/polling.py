@@ -7,7 +7,7 @@ from typing import IO, Any
 from tdt_app.sources import formats
 from tdt_app.sources.feeds.addresses import scrubbed, without_secrets
 from tdt_app.sources.feeds.items import Feed, Item
-from tdt_app.sources.feeds.web import Page, Site
+from tdt_app.sources.feeds.web import FetchError, Page, Site
 from tdt_app.sources.parsers import Job, Parsers
 from tdt_app.sources.records import Origin, Problem, UnreadableError
 
@@ -66,10 +66,14 @@ class Visit:
         return result
 
 
-def pause_after(interval: float, failures: int, retry_after: float | None = None) -> float:
-    """Seconds until the next visit: doubled by each failure in a row, and never sooner than the server asked."""
-    backed_off = min(interval * 2 ** min(failures, 20), max(interval, _LONGEST_BACK_OFF))
-    return max(backed_off, min(retry_after or 0, _LONGEST_RETRY_AFTER))
+def back_off(interval: float, earlier_failures: int) -> float:
+    """Seconds until the visit after a failure: doubled by each earlier one in a row."""
+    return min(interval * 2 ** min(earlier_failures, 20), max(interval, _LONGEST_BACK_OFF))
+
+
+def asked_pause(error: UnreadableError) -> float:
+    """Seconds for which the server asked to be left alone."""
+    return min(error.retry_after or 0, _LONGEST_RETRY_AFTER) if isinstance(error, FetchError) else 0
 
 
 def _parse_feed(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Feed]:

@@ -1,5 +1,6 @@
 """A web page: the article, without its menus."""
 
+import re
 from typing import IO
 
 import trafilatura
@@ -10,6 +11,8 @@ from tdt_app.sources.decoding import decode
 from tdt_app.sources.markup import html_text, parse_html
 from tdt_app.sources.records import Origin, Results, UnreadableError
 
+_SITE_NAME = 25  # A <title> no longer than this may name only the site.
+_PAIRS = re.compile(r"(?=(\w\w))")
 _SHORTEST_ARTICLE = 60  # The library's 250 characters is a long article in Chinese.
 
 
@@ -18,15 +21,17 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
     tree = parse_html(html)
     if tree is None:
         raise UnreadableError.empty()
-    page_title = tree.findtext(".//title")
+    page_title = tree.findtext(".//title") or ""
     # The extensive search for a date would take a year from a copyright line.
     dates = {"extensive_search": False, "original_date": True}
-    options = Extractor(fast=True, comments=False, with_metadata=True, date_params=dates)
+    options = Extractor(output_format="python", fast=True, comments=False, with_metadata=True, date_params=dates)
     options.min_extracted_size = _SHORTEST_ARTICLE
     page = trafilatura.bare_extraction(tree, options=options)
     if page is None or isinstance(page, dict) or not page.text:
         yield [origin.whole(html_text(html), page_title)]
         return
-    title = page.title or page_title or ""
+    title = page.title or page_title
+    if len(page_title) > _SITE_NAME and not set(_PAIRS.findall(title)[:4]) & set(_PAIRS.findall(page_title)):
+        title = page_title  # The heading that was found belongs to some other article on the page.
     text = page.text.removeprefix(f"{title}\n")
     yield [origin.whole(text, title, parse_date(page.date), page.url, author=page.author)]

@@ -4,7 +4,7 @@ import re
 from typing import IO
 
 import pypdfium2
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
+from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDFText_HasUnicodeMapError
 
 from tdt_app.language import tr
 from tdt_app.sources.dates import parse_date
@@ -12,6 +12,8 @@ from tdt_app.sources.decoding import unix_lines
 from tdt_app.sources.properties import real_title
 from tdt_app.sources.records import Origin, Results, UnreadableError
 
+_SAMPLED = 100  # characters a page
+_TOLERATED = 0.05
 # PDFium marks a hyphen that ends a line, and Chinese lines wrap in the middle of words.
 _WRAPPING = re.compile(r"[\x02\ufffe]\n?|(?<=[\u4e00-\u9fff]{10})\n(?=[\u4e00-\u9fff])")
 _NO_CHARACTER = re.compile(r"[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -26,12 +28,21 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
         raise
     with pdf:
         about = pdf.get_metadata_dict()
-        pages = []
+        pages, unmapped = [], []
         for page in pdf:
-            pages.append(page.get_textpage().get_text_range())
+            layer = page.get_textpage()
+            pages.append(layer.get_text_range())
+            count = layer.count_chars()
+            unmapped += [FPDFText_HasUnicodeMapError(layer, at) for at in range(0, count, 1 + count // _SAMPLED)]
             page.close()
-    text, unmapped = _NO_CHARACTER.subn("", _WRAPPING.sub("", unix_lines("\n\n".join(pages))))
-    if sum(map(str.isalnum, text)) <= unmapped:
+    if sum(unmapped) > _TOLERATED * len(unmapped):
+        # Where a font does not say which characters it draws, PDFium gives wrong ones. Slow pdfminer opens the font.
+        from pdfminer.high_level import extract_text
+
+        stream.seek(0)
+        pages = [re.sub(r"\(cid:\d+\)", "\ufffd", extract_text(stream))]  # type: ignore[arg-type]
+    text, lost = _NO_CHARACTER.subn("", _WRAPPING.sub("", unix_lines("\n\n".join(pages))))
+    if sum(map(str.isalnum, text)) <= lost:
         message = tr("The PDF has no text layer, as with a scan. Run it through text recognition (OCR) first.")
         raise UnreadableError("no text layer", message)
     created = re.search(r"\d{14}|\d{8}", about.get("CreationDate", ""))

@@ -1,0 +1,1 @@
+"""Watched folders and feeds, and what could not be read: `project.sources`."""

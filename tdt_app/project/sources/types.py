@@ -1,0 +1,80 @@
+"""Sources, their problems and their news, as the front ends see them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+import orjson
+
+from tdt_app.document import Decision
+from tdt_app.sources import Columns, Problem
+from tdt_app.store.sources import SourceRow
+
+Health = Literal["paused", "failing", "waiting", "ok"]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """`location` is a folder's path, or a feed's address without credentials. `Query(source=location)` lists it."""
+
+    id: int
+    kind: str  # folder or feed
+    location: str
+    name: str
+    group: str
+    interval: float  # seconds
+    paused: bool
+    full_text: bool
+    segment: bool
+    columns: Columns
+    has_credentials: bool
+    checked: datetime | None
+    last_new: datetime | None
+    next_check: datetime | None
+    error: str
+    problems: int
+
+    @property
+    def health(self) -> Health:
+        return "paused" if self.paused else "failing" if self.error else "ok" if self.checked else "waiting"
+
+    @classmethod
+    def of(cls, row: SourceRow, problems: int) -> "Source":
+        settings = (row.interval, bool(row.paused), bool(row.full_text), bool(row.segment), columns_of(row))
+        times = (moment(row.checked), moment(row.last_new), moment(max(row.next_check, row.not_before)))
+        names = (row.id, row.kind, row.location, row.name, row.group_name)
+        return cls(*names, *settings, row.private_address is not None, *times, row.error, problems)
+
+
+@dataclass(frozen=True, slots=True)
+class ListedProblem:
+    """`source` is None for a file that was imported once."""
+
+    id: int
+    source: int | None
+    path: str
+    cause: str
+    message: str
+    time: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """News from a source: its new documents' decisions, or only its health. A `backlog` deserves no notification."""
+
+    source: int
+    decisions: Sequence[Decision] = ()
+    backlog: bool = False
+    problems: Sequence[Problem] = ()
+
+
+Listener = Callable[[Update], object]
+
+
+def columns_of(row: SourceRow) -> Columns:
+    return Columns(**orjson.loads(row.columns))
+
+
+def moment(seconds: float | None) -> datetime | None:
+    return datetime.fromtimestamp(seconds, UTC) if seconds else None
