@@ -1,64 +1,120 @@
-"""Put each arriving document in a story, or open a new one."""
+"""`StoryDetector`: put each arriving document in a story, or open a new one."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from tdt_app.engine.terms import Bags, Frequencies
+from tdt_app.engine.stories.decide import OUTCOME, TRACE, take_in
+from tdt_app.engine.stories.links import find_neighbours, weigh_links
+from tdt_app.engine.stories.membership import enter_again
+from tdt_app.engine.stories.memory import empty_memory, from_state, resolved, to_state, with_room
+from tdt_app.engine.stories.network import INPUTS, LINK, fitted_networks
+from tdt_app.engine.stories.records import DOCUMENT
+from tdt_app.engine.terms import Bags
 
-_KEY_TERMS = 8
-_SHARED_TO_JOIN = 3
+_DAY = 86_400
 
 
 class Detection(NamedTuple):
-    """A value per document of a batch. A story's id is the row of the document that opened it."""
+    """A value per document of a batch, as things stand at its end."""
 
     story: NDArray[np.int64]
     is_new: NDArray[np.bool_]
-    novelty: NDArray[np.float32]
+    novelty: NDArray[np.float32]  # the probability, on arrival, of being the first report of an event
     copy_of: NDArray[np.int64]  # the row of the first copy, or -1
-    merges: list[tuple[int, int]]  # (absorbed story, surviving story), in order
+    merges: list[tuple[int, int]]  # (absorbed, survivor), in order, of stories that were there before the batch
+
+
+class Links(NamedTuple):
+    probability: NDArray[np.float64]
+    evidence: NDArray[np.float32]
 
 
 class StoryDetector:
-    """Documents are rows 0, 1, 2... in order of arrival. A document joins the story that shares its key terms."""
+    """Documents are rows 0, 1, 2... in order of arrival, and a story's id is the row that opened it.
 
-    def __init__(self) -> None:
-        self._frequencies = Frequencies()
-        self._story_of_term: dict[int, int] = {}
+    Times are seconds since 1970, NaN when unknown. One thread may use a detector at a time.
+    """
+
+    def __init__(self, networks: NDArray | None = None) -> None:
+        self._networks = fitted_networks() if networks is None else networks
+        self._memory = empty_memory()
 
     def __len__(self) -> int:
-        return self._frequencies.documents
+        return int(self._memory.totals["rows"][0])
 
-    def detect(self, bags: Bags, times: NDArray[np.float64]) -> Detection:
-        return self._take(bags, None)
+    def detect(self, bags: Bags, times: ArrayLike) -> Detection:
+        start = len(self)
+        outcomes = self.take_in(bags, times)
+        story, merges = outcomes["story"].copy(), outcomes["merges"].reshape(-1, 2)
+        into = self._memory.stories["merged_into"]
+        while (into[story] != story).any():
+            story[:] = into[story]
+        return Detection(
+            story,
+            story == np.arange(start, len(self)),
+            outcomes["novelty"].astype(np.float32),
+            outcomes["copy_of"].copy(),
+            list(map(tuple, merges[(merges[:, 0] >= 0) & (merges[:, 0] < start)].tolist())),
+        )
 
-    def replay(self, bags: Bags, times: NDArray[np.float64], story: NDArray[np.int64]) -> None:
-        self._take(bags, story)
+    def replay(self, bags: Bags, times: ArrayLike, story: NDArray[np.int64]) -> None:
+        """Take in documents whose stories are already decided."""
+        resolved(self._memory)  # so that no document still points at an id that is about to be used again
+        self.take_in(bags, times, story)
+
+    def take_in(self, bags: Bags, times: ArrayLike, story: ArrayLike = -1, traces: NDArray | None = None) -> NDArray:
+        """The raw `OUTCOME` of each document. Fitting passes `traces`, one for each, to learn the evidence."""
+        outcomes = np.full(len(bags), -1, OUTCOME)
+        outcomes["story"] = story
+        self._memory = with_room(self._memory, len(bags), int(outcomes["story"].max(initial=0)))
+        traces = np.zeros(1, TRACE) if traces is None else traces
+        take_in(self._memory, self._networks, *_columns(bags, times), outcomes, traces)
+        return outcomes
+
+    def follow(self, story: NDArray[np.int64], pinned: ArrayLike = ()) -> None:
+        """Adopt this story for every document seen so far. No two pinned stories are merged, and none is absorbed."""
+        pinned, own = np.asarray(pinned, np.int64), resolved(self._memory)
+        changed = np.union1d(own[own != story], story[own != story])
+        rows = np.flatnonzero(np.isin(story, changed))
+        highest = max(changed.max(initial=0), pinned.max(initial=0))
+        memory = self._memory = with_room(self._memory, min(len(rows), len(changed)), int(highest))
+        memory.stories["documents"][changed] = 0
+        memory.profiles["documents"][np.isin(memory.profiles["story"], changed)] = 0
+        memory.stories["pinned"] = 0
+        memory.stories["pinned"][pinned] = 1
+        enter_again(rows, story[rows].astype(np.int64), memory, np.zeros(INPUTS, np.float32))
+
+    def link(self, bags: Bags, times: ArrayLike, pairs: ArrayLike, is_stranger: ArrayLike = False) -> Links:
+        """For pairs of places in `bags`, the probability that both report one event. It is the same either way round.
+
+        `is_stranger` marks the bags that are not among the documents seen.
+        """
+        pairs = np.asarray(pairs, np.int64).reshape(-1, 2)
+        both_ways = np.concatenate([pairs, pairs[:, ::-1]])
+        evidence, odds = np.zeros((len(both_ways), INPUTS), np.float32), np.zeros(len(both_ways))
+        strangers, two = np.full(len(bags), is_stranger, bool), np.zeros(2, DOCUMENT)
+        weigh_links(
+            self._memory, self._networks[LINK], *_columns(bags, times), strangers, both_ways, two, evidence, odds
+        )
+        return Links(1 / (1 + np.exp(-odds.reshape(2, -1).mean(axis=0))), evidence[: len(pairs)])
+
+    def neighbours(self, bag: Bags) -> NDArray[np.int64]:
+        """The rows that share most with one document, closest first."""
+        found, work = find_neighbours(self._memory, bag.terms, bag.counts, bag.flags), self._memory.work[0]
+        chosen = work["chosen"][:found]
+        return work["touched"][chosen[np.argsort(-work["tallies"][chosen], kind="stable")]].astype(np.int64)
 
     def state(self) -> dict[str, NDArray]:
-        index = np.array(list(self._story_of_term.items()), np.int64).reshape(-1, 2)
-        return {**self._frequencies.state(), "index": index}
+        return to_state(self._memory)
 
     def restore(self, state: dict[str, NDArray]) -> None:
-        self._frequencies.restore(state)
-        self._story_of_term = dict(state["index"].tolist())
+        self._memory = from_state(state)
 
-    def _take(self, bags: Bags, given: NDArray[np.int64] | None) -> Detection:
-        rows = np.arange(len(bags)) + len(self)
-        self._frequencies.observe(bags)
-        weights = self._frequencies.weights(bags)
-        story, novelty = rows.copy(), np.ones(len(bags), np.float32)
-        for at in range(len(bags)):
-            entries = slice(bags.indptr[at], bags.indptr[at + 1])
-            keys = bags.terms[entries][np.argsort(-weights[entries])[:_KEY_TERMS]].tolist()
-            votes = [self._story_of_term[key] for key in keys if key in self._story_of_term]
-            best = max(votes, key=votes.count, default=-1)
-            novelty[at] = 1 - votes.count(best) / _KEY_TERMS
-            if given is not None:
-                story[at] = given[at]
-            elif votes.count(best) >= _SHARED_TO_JOIN:
-                story[at] = best
-            self._story_of_term.update(dict.fromkeys(keys, int(story[at])))
-        return Detection(story, story == rows, novelty, np.full(len(bags), -1), [])
+
+def _columns(bags: Bags, times: ArrayLike) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
+    days = np.asarray(times, np.float64) / _DAY
+    if days.shape != (len(bags),):
+        raise ValueError(f"{len(bags)} documents need as many times, not {days.size}")
+    return bags.indptr, bags.terms, bags.counts, bags.flags, days
