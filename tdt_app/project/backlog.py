@@ -14,16 +14,16 @@ from tdt_app.project.decider import Decider
 from tdt_app.project.live_filter import LiveFilter
 from tdt_app.project.teaching import said_of
 from tdt_app.project.term_cache import TermCache
-from tdt_app.store import Database, claims, documents, settings
+from tdt_app.store import Database, claims, documents, journal
 
 PAGE = 2000
-_SETTING = "routed"  # [a decider's signature, the row from which on the stored decisions are that decider's]
 
 
 class Backlog:
     def __init__(self, db: Database, terms: TermCache, filter_: LiveFilter) -> None:
         self._db, self._terms, self._filter = db, terms, filter_
         self._one_pass = threading.Lock()
+        self._seen_by_reader: tuple[int, int] | None = None
 
     def predict(self, decider: Decider, rows: Sequence[int]) -> Outcome:
         """What the filter says of stored documents, before any verdict."""
@@ -62,6 +62,18 @@ class Backlog:
                 decider = self._filter.current()
         return moved
 
+    def reroute_privately(self) -> None:
+        """For a reader: where the file's decisions are stale, as its writer is busy or died, work out its own."""
+        if not self._db.has_overlay:
+            if not self._stale_below(self._filter.current()):
+                return
+            claims.keep_privately(self._db)
+        seen = (documents.count(self._db), journal.last_action(self._db))
+        if seen != self._seen_by_reader:
+            self._seen_by_reader = seen
+            self.invalidate()
+        self.reroute()
+
     def refresh(self, rows: Sequence[int]) -> set[int]:
         """Refit if due, and bring these rows up to date. Returns those that changed topics."""
         return self._store(self._filter.current(), rows)
@@ -73,14 +85,14 @@ class Backlog:
 
     def written_by(self, decider: Decider) -> None:
         """Before any decision is stored: if the others are another decider's, they are now all stale."""
-        if settings.get(self._db, _SETTING, [None])[0] != decider.signature:
-            settings.put(self._db, _SETTING, [decider.signature, documents.count(self._db)])
+        if claims.routed(self._db)[0] != decider.signature:
+            claims.set_routed(self._db, decider.signature, documents.count(self._db))
 
     def invalidate(self) -> None:
-        settings.put(self._db, _SETTING, [None, 0])
+        claims.set_routed(self._db, None, 0)
 
     def _stale_below(self, decider: Decider) -> int:
-        signature, row = settings.get(self._db, _SETTING, [None, 0])
+        signature, row = claims.routed(self._db)
         return row if signature == decider.signature else documents.count(self._db)
 
     def _store(self, decider: Decider, rows: Sequence[int], finishes: range | None = None) -> set[int]:
@@ -93,7 +105,7 @@ class Backlog:
             self.written_by(decider)
             moved = claims.update(self._db, *as_stored(decider, np.array(rows)[present], outcome, is_new[present]))
             if finishes and self._stale_below(decider) == finishes.stop:
-                settings.put(self._db, _SETTING, [decider.signature, finishes.start])
+                claims.set_routed(self._db, decider.signature, finishes.start)
         return moved
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 import orjson
 
 from tdt_app.document import Document, from_timestamp
@@ -35,6 +36,7 @@ class Row:
     novelty: float
     copy_of: int | None  # the row of the first copy, if this is a near-duplicate
     copies: int
+    story_size: int
     backlog: bool
     status: str
     muted: bool
@@ -78,7 +80,7 @@ class Library:
             if topic in name:
                 (page[row].topics if accepted else page[row].unsure)[name[topic]] = probability
         said = said_of(self._db, list(page), topics)
-        for shown, words, judged in zip(page.values(), said, said.any(axis=1), strict=True):
+        for shown, words, judged in zip(page.values(), said, np.count_nonzero(said, axis=1), strict=True):
             if judged:
                 shown.verdicts = {
                     t.name: w == YES for t, w in zip(topics, words.tolist(), strict=True) if w != UNJUDGED
@@ -90,6 +92,10 @@ class Library:
 
     def ids_of(self, rows: Sequence[int]) -> list[str]:
         return [fields.id for fields in documents.fields(self._db, rows) if fields.id is not None]
+
+    def with_copies(self, rows: Sequence[int]) -> list[int]:
+        """These rows, and the near-duplicates folded under them."""
+        return list(dict.fromkeys([*rows, *browse.copies_of(self._db, rows)]))
 
     def get(self, id: str) -> Document:
         return stored_documents(self._workspace, self.rows_of([id]))[0]
@@ -159,7 +165,7 @@ class Library:
 def stored_documents(workspace: Workspace, rows: Sequence[int]) -> list[Document]:
     db = workspace.db
     return [
-        Document(text, f.id, title, _date(f.date), f.source, f.url, meta and orjson.loads(meta))
+        Document(text, f.id, title, _date(f.date), f.source, f.url, orjson.loads(meta) if meta else None)
         for f, (title, text), meta in zip(
             documents.fields(db, rows), documents.texts(db, rows), documents.metas(db, rows), strict=True
         )
@@ -183,4 +189,5 @@ def _row(listed: browse.Listed) -> Row:
 
 
 def _query(fields: dict[str, Any]) -> Query:
-    return Query(**fields | {key: datetime.fromisoformat(fields[key]) for key in ("since", "until") if fields[key]})
+    fields.update({key: datetime.fromisoformat(fields[key]) for key in ("since", "until") if fields[key]})
+    return Query(**fields)

@@ -35,10 +35,10 @@ class Topic:
     @staticmethod
     def from_row(row: labels.TopicRow) -> "Topic":
         rules = Rules(**{kind: tuple(entries) for kind, entries in orjson.loads(row.rules).items()})
-        return Topic(**row._asdict() | {"rules": rules, "muted": bool(row.muted), "notify": bool(row.notify)})
+        return Topic(*row[:3], rules, row.lean, row.paused_at, bool(row.muted), bool(row.notify), row.colour)
 
     def as_row(self) -> labels.TopicRow:
-        return labels.TopicRow(**asdict(self) | {"rules": orjson.dumps(self.rules).decode()})
+        return labels.TopicRow(**asdict(self))._replace(rules=orjson.dumps(self.rules).decode())
 
 
 class Teaching:

@@ -73,8 +73,8 @@ class TermCache:
         with self._lock:
             self._slot_of = np.zeros(0, np.int32)
             self._used = 0
-            entries = (np.empty(_ENTRIES, kind) for kind in (np.int32, np.uint8, np.uint8))
-            self._held = Bags(np.zeros(_DOCUMENTS + 1, np.int64), *entries)
+            counts, flags = np.empty((2, _ENTRIES), np.uint8)
+            self._held = Bags(np.zeros(_DOCUMENTS + 1, np.int64), np.empty(_ENTRIES, np.int32), counts, flags)
             if self._arriving:
                 first_row, bags = self._arriving
                 self._keep(first_row + np.arange(len(bags)), bags)

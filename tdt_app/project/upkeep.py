@@ -1,21 +1,104 @@
-"""Looking after the project file: copies and checks."""
+"""Looking after the project file: copies, checks and caches."""
 
 import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
+from tdt_app.language import tr
+from tdt_app.progress import Progress, silent
+from tdt_app.project import incoming
+from tdt_app.project.backlog import PAGE
 from tdt_app.project.output import whole_file
+from tdt_app.project.revisions import index_entries
+from tdt_app.project.transfer import copy_topics
 from tdt_app.project.workspace import Workspace
+from tdt_app.store import Database, caches, documents, integrity, search, sources
+
+_FAULTS_SHOWN = 20
 
 
 class Upkeep:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._workspace, self._db = workspace, workspace.db
 
     def backup(self, path: str | os.PathLike[str]) -> None:
         """A consistent copy, also while the project is being written to."""
-        with whole_file(Path(path).expanduser(), keep_safe=[self._workspace.db.path]) as scratch:
-            self._workspace.db.copy_to(scratch)
+        with whole_file(self._destination(path), [self._db.path]) as scratch:
+            self._db.copy_to(scratch)
+
+    def hand_over(self, path: str | os.PathLike[str], examples_only: bool = False, progress: Progress = silent) -> None:
+        """A copy for a colleague, without credentials and with its sources paused; or only topics and examples."""
+        with (
+            whole_file(self._destination(path), [self._db.path]) as scratch,
+            tempfile.TemporaryDirectory(dir=scratch.parent) as folder,
+        ):
+            copy = Path(folder, "copy.tdt").resolve()
+            if examples_only:
+                target = Workspace(copy, readonly=False, author=self._workspace.author, live=False)
+                try:
+                    target.filter.choose(*self._workspace.filter.method)
+                    copy_topics(self._workspace, target, progress=progress)
+                    target.settle()
+                finally:
+                    target.close(settle=False)
+            else:
+                self._db.copy_to(copy)
+                with closing(Database(copy, readonly=False)) as db:
+                    sources.scrub_for_hand_over(db)
+                    db.compact()
+            shutil.move(copy, scratch)
+
+    def check(self, progress: Progress = silent) -> list[str]:
+        """Verify the file, and return a sentence for each fault. If it is sound and writable, rebuild its caches."""
+        if damage := integrity.damage(self._db):
+            return [tr("The file is damaged ({cause}). Go back to a backup.", cause=cause) for cause in damage]
+        with self._workspace.intake_lock:
+            faults = self._changed_texts(progress)
+            if orphans := integrity.orphans(self._db):
+                faults.append(tr("{count:,} texts or labels have lost their document.", count=orphans))
+            if not faults and not self._db.readonly:
+                self._rebuild(progress)
+        return faults[:_FAULTS_SHOWN]
 
     def save_caches(self) -> None:
         """Save what has been fitted, as closing does, so that a crash or another program need not redo it."""
         self._workspace.save_caches()
+
+    def _destination(self, path: str | os.PathLike[str]) -> Path:
+        destination = Path(path).expanduser()
+        integrity.require_not_open(destination)
+        return destination
+
+    def _pages(self, progress: Progress) -> Iterator[list[int]]:
+        total = documents.count(self._db)
+        for start in range(0, total, PAGE):
+            yield documents.current(self._db, start, start + PAGE)
+            progress(min(start + PAGE, total), total)
+
+    def _changed_texts(self, progress: Progress) -> list[str]:
+        return [
+            tr("The text of “{id}” is not what was stored.", id=fields.id)
+            for rows in self._pages(progress)
+            for fields, (title, text) in zip(
+                documents.fields(self._db, rows), documents.texts(self._db, rows), strict=True
+            )
+            if text is None or incoming.digest(title, text) != fields.digest
+        ]
+
+    def _rebuild(self, progress: Progress) -> None:
+        workspace, db = self._workspace, self._db
+        with db.write():  # one transaction, so that stopping midway leaves the old index
+            search.recreate(db)
+            for rows in self._pages(progress):
+                search.index(db, index_entries(db, rows))
+            caches.discard(db)
+            workspace.backlog.invalidate()
+        workspace.terms.clear()
+        workspace.filter.reset()
+        workspace.stories.reset()
+        workspace.stories.detector()
+        workspace.backlog.reroute(progress=progress)
+        workspace.save_caches()

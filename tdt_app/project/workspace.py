@@ -59,7 +59,9 @@ class Workspace:
 
     def settle(self) -> None:
         """Bring the stored decisions up to date, unless a window does that in its own time."""
-        if not self.live and not self.db.readonly:
+        if self.db.readonly:
+            self.backlog.reroute_privately()
+        elif not self.live:
             self.backlog.reroute()
 
     def save_caches(self) -> None:

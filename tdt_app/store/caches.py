@@ -25,7 +25,9 @@ def save(db: Database, name: str, arrays: Mapping[str, NDArray]) -> None:
 
 def load(db: Database, name: str) -> dict[str, NDArray] | None:
     try:
-        data = b"".join(part for (part,) in db.query("SELECT data FROM caches WHERE name = ? ORDER BY part", [name]))
+        data = b"".join(
+            part for (part,) in db.query("SELECT CAST(data AS BLOB) FROM caches WHERE name = ? ORDER BY part", [name])
+        )
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as arrays:
             return dict(arrays)
     except (BadZipFile, ValueError, TypeError, EOFError, NotImplementedError, RuntimeError, StorageError):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import orjson
 
@@ -17,8 +18,12 @@ from tdt_app.store.turns import Turns
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes `as_json(values)`, and so has no limit on their number
 
 
+def _plain(value: object) -> object:
+    return list(value) if isinstance(value, range | set | frozenset | tuple) else str(value)
+
+
 def as_json(value: object) -> str:
-    return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
+    return orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
 
 
 class Database:
@@ -29,9 +34,12 @@ class Database:
         self._turns = Turns()
         self._idle_readers: list[sqlite3.Connection] = []
         self._closed = False
+        self.has_overlay = False
         self.on_rollback: list[Callable[[], None]] = []  # for whatever mirrors the tables in memory
         if path.is_dir() or not (path if readonly else path.parent).exists():
             raise NotFoundError(tr("There is no project at {path}.", path=path))
+        if path.exists() and path.stat().st_size == 1:  # SQLite would take it for an empty file, and overwrite it
+            raise StorageError(tr("{path} is not a TDT project.", path=path))
         with ExitStack() as opened, self._plain_errors():
             self._writer = opened.enter_context(closing(self._connect()))
             self._version()  # refuse a foreign or newer file before anything is written beside it
@@ -64,10 +72,11 @@ class Database:
         if self._turns.is_mine:
             yield
             return
-        self.require_writable()
+        if precious or not self.has_overlay:
+            self.require_writable()
         with self._turns.take(urgent=precious), self._plain_errors():
             self._writer.execute(f"PRAGMA synchronous = {'FULL' if precious else 'NORMAL'}")
-            self._writer.execute("BEGIN IMMEDIATE")
+            self._writer.execute("BEGIN" if self.has_overlay else "BEGIN IMMEDIATE")
             try:
                 yield
                 self._writer.commit()
@@ -85,6 +94,13 @@ class Database:
     def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.write():
             self._writer.executemany(sql, rows)
+
+    def overlay(self, script: str) -> None:
+        """For a reader: lay temporary tables over the file's, which it may then write and nobody else sees."""
+        with self._turns.take(urgent=False), self._plain_errors():
+            self._writer = self._opened.enter_context(closing(self._connect("mode=ro")))
+            self._writer.executescript(script)
+            self.has_overlay = True
 
     def require_writable(self) -> None:
         self._require_open()
@@ -113,7 +129,7 @@ class Database:
     def _reader(self) -> Iterator[sqlite3.Connection]:
         self._require_open()
         with self._plain_errors():
-            if self._turns.is_mine:
+            if self._turns.is_mine or self.has_overlay:
                 yield self._writer
                 return
             try:
@@ -129,11 +145,12 @@ class Database:
                 else:
                     self._idle_readers.append(connection)
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self, mode: str = "") -> sqlite3.Connection:
         # A reader needs a side file too. Where none can be made, nobody can be writing either.
-        frozen = self.readonly and not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
-        address = f"{self.path.as_uri()}?immutable=1" if frozen else str(self.path)
-        connection = sqlite3.connect(address, uri=frozen, timeout=10, isolation_level=None, check_same_thread=False)
+        if self.readonly and not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists():
+            mode = "immutable=1"
+        address = f"file://{quote('/' + self.path.as_posix().removeprefix('/'), errors='surrogateescape')}?{mode}"
+        connection = sqlite3.connect(address, uri=True, timeout=10, isolation_level=None, check_same_thread=False)
         try:
             connection.executescript(
                 "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY;"

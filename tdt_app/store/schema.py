@@ -111,6 +111,11 @@ CREATE TABLE claims (
     PRIMARY KEY (row, topic)
 ) WITHOUT ROWID;
 CREATE INDEX claims_by_topic ON claims (topic, accepted);
+CREATE TABLE routed (                   -- one row at most: the decisions from `first_row` on are this filter's
+    one INTEGER PRIMARY KEY CHECK (one = 1),
+    signature TEXT,
+    first_row INTEGER NOT NULL
+);
 CREATE VIRTUAL TABLE search USING fts5 (
     title, text, content='', columnsize=0, tokenize='porter unicode61 remove_diacritics 2'
 );

@@ -29,8 +29,15 @@ def purge(db: Database) -> None:
     db.execute("INSERT INTO search (search) VALUES ('optimize')")
 
 
-def clear(db: Database) -> None:
-    db.execute("INSERT INTO search (search) VALUES ('delete-all')")
+def recreate(db: Database) -> None:
+    """An empty index, whatever state the old one was in."""
+    definition = db.value("SELECT sql FROM sqlite_master WHERE name = 'search'")
+    # SQLite will not even drop an index whose root records are unreadable, so those of an empty one go in first.
+    db.execute("DELETE FROM search_data")
+    db.execute("INSERT INTO search_data VALUES (1, x''), (10, zeroblob(7))")
+    db.execute("INSERT OR REPLACE INTO search_config VALUES ('version', 4)")
+    db.execute("DROP TABLE search")
+    db.execute(definition)
 
 
 def condition(text: str, prepare: Callable[[str], str], typing: bool) -> tuple[str, list[str]]:

@@ -29,10 +29,21 @@ class Collection(Protocol):
 class Model(Protocol):
     """A fitted filter. It never changes, so threads share it, and it pickles, so that workers can have it."""
 
-    topics: NDArray[np.int64]  # ascending: those with an example or keywords. The columns of all that follows.
-    thresholds: NDArray[np.float32]  # a document is accepted from this probability on
-    provisional: NDArray[np.bool_]  # too few verdicts to vouch for the probabilities
-    version: str  # differs whenever the probabilities may
+    @property
+    def topics(self) -> NDArray[np.int64]:
+        """Those with an example or keywords, ascending: the columns of all that follows."""
+
+    @property
+    def thresholds(self) -> NDArray[np.float32]:
+        """A document is accepted from this probability on."""
+
+    @property
+    def provisional(self) -> NDArray[np.bool_]:
+        """Too few verdicts to vouch for the probabilities."""
+
+    @property
+    def version(self) -> str:
+        """It differs whenever the probabilities may."""
 
     def probabilities(self, bags: Bags) -> NDArray[np.float32]:
         """Documents × topics. Each row depends on its own document alone, to the last bit."""

@@ -64,6 +64,12 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", plain).replace("’", "'")
 
 
+def simplified(text: str) -> str:
+    """The text with Simplified characters for Traditional ones, each in its place."""
+    codes, table = code_points(text), tables()[1]
+    return _text(np.where(codes < len(table), table.take(codes, mode="clip"), codes))
+
+
 def spaced(text: str) -> str:
     """Text for a word index: Chinese characters Simplified and set apart, and full-width letters made plain."""
     return text if text.isascii() else _text(_space_apart(code_points(text), *tables()))

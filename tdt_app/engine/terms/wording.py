@@ -4,41 +4,44 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from tdt_app.engine.terms.characters import UNSPACED, simplified, tables
 from tdt_app.engine.terms.tokens import COMMON, tokenise
 
-_LONGEST_PHRASE = 8  # characters of overlapping Chinese pairs
+_CONTEXT = 10  # characters on each side, for finding where a Chinese word ends
 
 
 def wording(texts: Sequence[str], weights: Mapping[int, float], count: int) -> list[tuple[str, float]]:
     """The heaviest of these terms as the texts spell them, heaviest first, with their weights.
 
-    Chinese pairs that overlap in the text are joined into one phrase.
+    A pair of Chinese characters is shown as the word that it lies in.
     """
     tokens = tokenise(texts)
-    wanted = np.isin(tokens.terms, list(weights)) & (tokens.flags & COMMON == 0)
-    places = np.flatnonzero(wanted)
+    places = np.flatnonzero(np.isin(tokens.terms, list(weights)) & (tokens.flags & COMMON == 0))
     terms, first = np.unique(tokens.terms[places], return_index=True)
     heaviest = sorted(zip(terms.tolist(), places[first].tolist(), strict=True), key=lambda pair: -weights[pair[0]])
-    found: list[tuple[str, float]] = []
-    used: set[int] = set()
-    for term, place in heaviest:
+    found: dict[str, float] = {}
+    for term, place in heaviest[: 20 * count]:
         if len(found) == count:
             break
-        if term in used:
-            continue
-        text = int(np.searchsorted(tokens.bounds, place, "right")) - 1
-        run = [place]
-        for step in (1, -1):
-            near = place + step
-            while (
-                len(run) < _LONGEST_PHRASE - 1
-                and tokens.bounds[text] <= near < tokens.bounds[text + 1]
-                and wanted[near]
-                and tokens.starts[max(near, near - step)] < tokens.stops[min(near, near - step)]
-                and weights[int(tokens.terms[near])] > weights[term] / 3
-            ):
-                run.append(near)
-                near += step
-        used.update(tokens.terms[run].tolist())
-        found.append(("".join(texts[text][tokens.starts[min(run)] : tokens.stops[max(run)]].split()), weights[term]))
-    return found
+        text = texts[int(np.searchsorted(tokens.bounds, place, "right")) - 1]
+        start, stop = int(tokens.starts[place]), int(tokens.stops[place])
+        is_unspaced = tables()[0][ord(text[start])] == UNSPACED
+        if word := _word_around(text, start, stop) if is_unspaced else text[start:stop]:
+            found.setdefault(word, weights[term])
+    return list(found.items())
+
+
+def _word_around(text: str, start: int, stop: int) -> str | None:
+    """None for a pair that only straddles two words."""
+    import rjieba
+
+    before = "".join(text[max(0, start - _CONTEXT) : start].splitlines())
+    pair = "".join(text[start:stop].splitlines())
+    context = (before + pair + "".join(text[stop : stop + _CONTEXT].splitlines())).encode(errors="replace").decode()
+    first, last = len(before), len(before) + len(pair)
+    words, at = [], 0
+    for word in rjieba.cut(simplified(context)):  # it knows Simplified words only
+        if at < last and at + len(word) > first:
+            words.append(context[at : at + len(word)])
+        at += len(word)
+    return "".join(words) if len(words) == 1 or sum(map(len, words)) == len(pair) else None

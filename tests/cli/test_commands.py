@@ -1,0 +1,101 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from commands import rows, run, run_process, write_lines
+from news import article, articles
+
+
+@pytest.fixture
+def learned(tmp_path):
+    for subject in ("oil", "医疗"):
+        (tmp_path / "examples" / subject).mkdir(parents=True)
+        for number in range(8):
+            (tmp_path / "examples" / subject / f"{number}.txt").write_text(article(subject, number).text, "utf-8")
+    assert "16 of them labelled" in run("learn", tmp_path / "desk.tdt", tmp_path / "examples").stderr
+    return tmp_path / "desk.tdt"
+
+
+@pytest.fixture
+def archive(tmp_path):
+    return write_lines(tmp_path / "archive.jsonl", articles(1, start=90))
+
+
+def test_learn_from_folders_then_filter(learned, archive):
+    assert [row["topics"] for row in rows(run("filter", learned, archive))] == [["oil"], [], ["医疗"], []]
+    assert rows(run("status", learned))[0]["documents"] == 16
+
+
+def test_learn_reads_one_topic_in_any_letter_case(tmp_path):
+    (tmp_path / "a.csv").write_text("Text;Category\ncrude rose;Oil\ncrude fell;OIL\na late goal;Sport\nunlabelled;\n")
+    run("learn", tmp_path / "desk.tdt", tmp_path / "a.csv")
+    topics = rows(run("status", tmp_path / "desk.tdt"))[0]["topics"]
+    assert [(t["name"], t["examples"], t["counterexamples"]) for t in topics] == [("Oil", 2, 1), ("Sport", 1, 2)]
+
+
+def test_add_search_label_undo_export(learned, archive):
+    run("add", learned, archive)
+    assert "0 new" in run("add", learned, archive).stderr
+    (found,) = rows(run("search", learned, "album OR guitar OR band OR piano", "-crude"))
+    run("label", learned, found["id"], "music", "--no", "oil")
+    (row,) = rows(run("export", learned, "--topic", "music"))
+    assert (row["labels"], row["not_relevant"], row["topics"]) == (["music"], ["oil"], ["music"])
+    run("label", learned, "--undo")
+    assert rows(run("export", learned))[-1]["labels"] is None
+
+
+def test_topics_and_the_method_from_the_command_line(learned, archive):
+    run("topic", learned, "sport", "--always", "goal", "--always", "league", "--always", "cup")
+    run("topic", learned, "oil", "--rename", "energy")
+    assert run("method", learned, "--filter", "svm").stdout == "reducer none, filter svm\n"
+    assert [row["topics"] for row in rows(run("filter", learned, archive))][:2] == [["energy"], ["sport"]]
+    assert "no method named" in run("method", learned, "--filter", "magic", status=1).stderr
+
+
+def test_a_bad_file_is_named_and_stops_no_other(learned, archive, tmp_path):
+    result = run("filter", learned, tmp_path / "absent.txt", archive, status=1)
+    assert "absent.txt: There is no such file" in result.stderr
+    assert len(rows(result)) == 4
+
+
+@pytest.mark.parametrize(
+    "command", [["status"], ["export"], ["search"], ["check"], ["filter", "."], ["label", "--undo"]]
+)
+def test_reading_a_missing_project_fails_and_creates_nothing(tmp_path, command):
+    assert "no project" in run(command[0], tmp_path / "absent.tdt", *command[1:], status=1).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_filter_needs_a_taught_topic_and_learn_needs_labels(tmp_path, archive):
+    assert "no labels" in run("learn", tmp_path / "desk.tdt", archive, status=1).stderr
+    assert "no taught topic" in run("filter", tmp_path / "desk.tdt", archive, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [["stauts"], ["add"], ["export", "a.tdt", "-o", "a.doc"], ["label", "a.tdt", "id"]]
+)
+def test_bad_usage_exits_with_2(arguments):
+    assert "Usage" in run(*arguments, status=2).stderr
+
+
+def test_output_is_utf8_on_a_console_that_is_not(learned, archive):
+    result = run_process("filter", learned, archive, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert rows(result)[2]["topics"] == ["医疗"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"), [("--help", "numpy PySide6 rich"), ("filter {0} {1}", "PySide6 sklearn matplotlib")]
+)
+def test_commands_load_only_what_they_need(learned, archive, arguments, unwanted):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "tdt_app",
+        *(a.format(learned, archive) for a in arguments.split()),
+    ]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "click" in loaded
+    assert set(unwanted.split()).isdisjoint(loaded)
