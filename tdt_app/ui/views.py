@@ -19,7 +19,7 @@ def view_table() -> list[ViewEntry]:
         # stories
         # review
         # quality
-        # map
-        # lab
-        # sources
+        ViewEntry("map", tr("Map"), "scatter-plot-outline", "map.view:MapView"),
+        ViewEntry("lab", tr("Lab"), "flask-outline", "lab.view:LabView"),
+        ViewEntry("sources", tr("Sources"), "rss", "sources.view:SourcesView"),
     ]

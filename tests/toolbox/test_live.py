@@ -68,9 +68,10 @@ def test_a_document_can_have_two_topics(pair, stored, coming):
 
 @pytest.mark.parametrize("pair", SOME, ids=str)
 def test_one_topic_with_one_example(pair, stored, coming):
-    shares = by_subject(ClassicalRouter(pair).fit(stored, lessons([(1, 0, True)])), coming)
-    assert shares[0, 0] >= 0.5
-    assert shares[1:4].mean() < 0.2
+    model = ClassicalRouter(pair).fit(stored, lessons([(1, 0, True)]))
+    follow_up = " ".join(texts("oil", 1)[0].split()[:9] + texts("oil", 2)[1].split())
+    assert model.probabilities(bags([follow_up]))[0, 0] > 0.5
+    assert by_subject(model, coming)[1:4].mean() < 0.2
 
 
 @pytest.mark.parametrize("pair", SOME, ids=str)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tdt_app.engine.evaluation.normal import box_m
+from tdt_app.engine.filters.base import over_rivals
 from tdt_app.engine.method import UNKNOWN
 from tdt_app.engine.pairs import AUTO, Pair
 from tdt_app.engine.reduce import REDUCTIONS
@@ -67,7 +68,7 @@ def live_trial(router: Router, sample: Sample, train: np.ndarray, test: np.ndarr
     model = router.fit(collection, lessons_from(sample.labels[train], sample.representative))
     fitted = perf_counter()
     scores = margins(model, tested, sample.labels.shape[1], from_threshold=not sample.exclusive)
-    accepted = _best(scores) if sample.exclusive else scores >= 0
+    scores, accepted = (over_rivals(scores), _best(scores)) if sample.exclusive else (scores, scores >= 0)
     return Trial(test, scores, accepted, fitted - start, perf_counter() - fitted)
 
 

@@ -40,12 +40,7 @@ class Filter(ClassifierMixin, BaseEstimator):
     def margins(self, X: Any) -> np.ndarray:
         """Documents × classes (or topics): by how much each beats its best rival."""
         scores = self._contest_scores(X)
-        if self.multilabel_:
-            return scores[:, :, 0] - scores[:, :, 1]
-        scores = scores[:, 0]
-        ranked = np.sort(scores, axis=1)
-        best, second = ranked[:, -1:], ranked[:, -2:][:, :1]
-        return scores - np.where(scores == best, second, best)
+        return scores[:, :, 0] - scores[:, :, 1] if self.multilabel_ else over_rivals(scores[:, 0])
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self._contest_scores(X)
@@ -167,6 +162,13 @@ class Summing(Filter):
         vars(self).update(state)
         if "sums_" in state:
             self._refresh()
+
+
+def over_rivals(scores: np.ndarray) -> np.ndarray:
+    """Each score less the best other one in its row."""
+    ranked = np.sort(scores, axis=1)
+    best, second = ranked[:, -1:], ranked[:, -2:][:, :1]
+    return scores - np.where(scores == best, second, best)
 
 
 def products(X: Matrix, weights: np.ndarray) -> np.ndarray:

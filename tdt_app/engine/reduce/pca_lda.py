@@ -6,6 +6,8 @@ from tdt_app.engine.reduce.base import Discriminant
 from tdt_app.engine.reduce.centred import Centred
 from tdt_app.engine.reduce.scatter import fisher_within
 
+_FEWEST_EXTRA = 9  # beyond the discriminants: validation cannot speak for a class of one document
+
 
 class PCALDA(Discriminant):
     """LDA on `n_components` principal components. With None, leave-one-out picks up to `max_components`."""
@@ -21,7 +23,7 @@ class PCALDA(Discriminant):
         self.n_components_ = len(values)
         if self.n_components is None:
             errors = _leave_one_out_errors(data.project(axes) / np.sqrt(values), contrasts)
-            fewest = min(contrasts.shape[1], len(values))
+            fewest = min(contrasts.shape[1] + _FEWEST_EXTRA, len(values))
             self.n_components_ = fewest + int(np.argmin(errors[fewest - 1 :]))
         return fisher_within(axes[:, : self.n_components_], data, contrasts)
 

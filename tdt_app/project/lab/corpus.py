@@ -35,7 +35,7 @@ class Corpus:
     notes: list[str] = field(default_factory=list)
 
     def own_split(self) -> tuple[np.ndarray, np.ndarray] | None:
-        """The training and test rows that the corpus names, if it names both. Validation rows can stand in for tests."""
+        """The training and test rows that the corpus names, if it names both. Validation can stand in for test."""
         train, judged = np.isin(self.splits, _TRAINING), (self.labels != UNKNOWN).any(axis=1)
         for names in _TESTING:
             if (test := np.isin(self.splits, names) & judged).any() and (train & judged).any():

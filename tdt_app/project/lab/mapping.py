@@ -30,9 +30,9 @@ class DocumentMap:
         order = sorted(members, key=lambda topic: (topic is not None, -members[topic].sum()))
         return [(t, self.points[members[t] & ~labelled], self.points[members[t] & labelled]) for t in order]
 
-    def nearest(self, point: tuple[float, float], reach: tuple[float, float]) -> int | None:
-        """The document nearest to a point, if one is within the ellipse of these two radii."""
-        distances = np.square((self.points - point) / reach).sum(axis=1)
+    def nearest(self, point: tuple[float, float], corner: tuple[float, float]) -> int | None:
+        """The document nearest to a point, if one is in the ellipse that fits the box around it with this corner."""
+        distances = np.square((self.points - point) / np.subtract(corner, point)).sum(axis=1)
         return int(distances.argmin()) if len(distances) and distances.min() <= 1 else None
 
     def within(self, outline: Sequence[tuple[float, float]]) -> list[int]:

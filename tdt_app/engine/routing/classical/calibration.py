@@ -67,15 +67,17 @@ class Calibration:
     sigmoid: np.ndarray  # slope and offset × topics
 
     @staticmethod
-    def of(scores: np.ndarray, labels: np.ndarray, example_weights: Any = 1.0) -> "Calibration":
+    def of(
+        scores: np.ndarray, labels: np.ndarray, example_weights: np.ndarray, representative: np.ndarray
+    ) -> "Calibration":
         known = np.isfinite(scores)
         scores, yes, no = np.where(known, scores, 0), known & (labels == 1), known & (labels == 0)
         count = no.sum(axis=0) + _USUAL_SPREAD_WEIGHT
         mean = (scores * no).sum(axis=0) / count
         squares = (np.square(scores - mean) * no).sum(axis=0) + _USUAL_SPREAD_WEIGHT * _USUAL_SPREAD**2
         background = np.array([mean, np.sqrt(squares / count)])
-        # With no example held out, the background alone would only push the threshold up for ever.
-        weights = yes * example_weights + no * yes.any(axis=0)
+        # With no example held out, a background that may hide some of the topic would only push the threshold up.
+        weights = yes * example_weights + no * (yes.any(axis=0) | representative)
         features = _compressed(scores, background)
         sigmoids = [_platt(*columns) for columns in zip(features.T, yes.T, weights.T, strict=True)]
         return Calibration(background, np.reshape(sigmoids, (-1, 2)).T)

@@ -179,7 +179,9 @@ class ClassicalRouter:
         folds = np.append(calibration_folds(labels[: len(rows)]), np.full(len(unstored), ALWAYS))
         held_out = held_out_scores(labels, folds, without)
         # Each example stands also for its share of the suspects, of which about half are in the topic.
-        calibration = Calibration.of(held_out, labels, 1 + suspects.sum(axis=0) / (2 * examples.sum(axis=0)))
+        calibration = Calibration.of(
+            held_out, labels, 1 + suspects.sum(axis=0) / (2 * examples.sum(axis=0)), representative
+        )
         scorer = Scorer(vocabulary, reduction, rule, gaps(rule, points, labels), calibration, closeness, representative)
         # A row that could not be held out casts no doubt on its own verdict.
         chances = np.where(np.isnan(held_out), examples, scorer.probabilities(held_out, cosines)).astype(np.float32)

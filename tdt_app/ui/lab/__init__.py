@@ -1,0 +1,1 @@
+"""The Lab: compare methods on labelled documents, and adopt one."""

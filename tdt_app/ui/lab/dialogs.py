@@ -1,0 +1,91 @@
+"""Choosing what to compare, and choosing the project's filter outright."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
+
+from tdt_app.language import tr
+from tdt_app.project.lab import FILTERS, REDUCTIONS, SHORTLIST, Pair, Plan, refusal
+from tdt_app.ui.kit import Dialog, button, form, label, row, tooltip
+
+
+class PlanDialog(Dialog):
+    """A box for each pair of reduction and filter. Where a pair cannot work, a dash says why when pointed at."""
+
+    def __init__(self, parent: QWidget, plan: Plan, then: Callable[[Plan], object]) -> None:
+        super().__init__(parent, tr("Methods to compare"), tr("OK"), width=820)
+        self._plan, self._then = plan, then
+        self.boxes: dict[Pair, QCheckBox] = {}
+        grid = QGridLayout(horizontalSpacing=14, verticalSpacing=5)
+        for place, table in ((lambda i: (i, 0), FILTERS), (lambda i: (0, i, Qt.AlignmentFlag.AlignCenter), REDUCTIONS)):
+            for index, (name, method) in enumerate(table.items(), 1):
+                heading = label(name)
+                heading.setToolTip(tooltip(method.summary()))
+                grid.addWidget(heading, *place(index))
+        for across, reducer in enumerate(REDUCTIONS, 1):
+            grid.setColumnStretch(across, 1)
+            for down, name in enumerate(FILTERS, 1):
+                grid.addWidget(self._cell(Pair(reducer, name)), down, across, Qt.AlignmentFlag.AlignCenter)
+        self.folds = QSpinBox(minimum=2, maximum=20, value=plan.folds)
+        self.beta = QDoubleSpinBox(minimum=0.1, maximum=10, singleStep=0.5, decimals=1, value=plan.beta)
+        self.beta.setToolTip(tooltip(tr("How much recall counts beside precision.")))
+        self.estimates = QComboBox()
+        for name, text in (("best", tr("For the winner")), ("all", tr("For every method")), ("none", tr("Skip them"))):
+            self.estimates.addItem(text, name)
+        self.estimates.setCurrentIndex(self.estimates.findData(plan.estimates))
+        self.body.addWidget(label(tr("Filters are in rows, and the reductions before them in columns."), "muted"))
+        self.body.addLayout(grid)
+        self.body.addSpacing(6)
+        fields = ((tr("Folds"), self.folds), (tr("F-beta"), self.beta), (tr("Slow error estimates"), self.estimates))
+        self.body.addLayout(row(*map(form, fields), None, spacing=24))
+        for place, (text, pairs) in enumerate(
+            ((tr("Shortlist"), SHORTLIST), (tr("Every pair"), self.boxes), (tr("No pair"), ()))
+        ):
+            self.buttons.insertWidget(place, button(text, partial(self._tick, pairs), role="link"))
+        self._tick(plan.pairs)
+
+    def submit(self) -> None:
+        if not (pairs := [pair for pair, box in self.boxes.items() if box.isChecked()]):
+            self.show_error(tr("Choose at least one method."))
+            return
+        folds, beta, estimates = self.folds.value(), self.beta.value(), self.estimates.currentData()
+        self._then(replace(self._plan, methods=pairs, folds=folds, beta=beta, estimates=estimates))
+        self.accept()
+
+    def _cell(self, pair: Pair) -> QWidget:
+        reason = refusal(pair)
+        cell = label("–", "muted") if reason else self.boxes.setdefault(pair, QCheckBox())
+        cell.setAccessibleName(str(pair))
+        cell.setToolTip(tooltip(reason or str(pair)))
+        return cell
+
+    def _tick(self, pairs: Iterable[Pair]) -> None:
+        for pair, box in self.boxes.items():
+            box.setChecked(pair in pairs)
+
+
+class MethodDialog(Dialog):
+    def __init__(self, parent: QWidget, present: Pair, then: Callable[[Pair], object]) -> None:
+        super().__init__(parent, tr("The project's filter"), tr("Use it"), width=560)
+        self.reducer, self.filter = QComboBox(maxVisibleItems=20), QComboBox(maxVisibleItems=20)
+        for box, table, chosen in zip((self.reducer, self.filter), (REDUCTIONS, FILTERS), present, strict=True):
+            for name, method in table.items():
+                box.addItem(f"{name}  ·  {method.summary()}", name)
+            box.setCurrentIndex(box.findData(chosen))
+            box.currentIndexChanged.connect(self._check)
+        self.body.addWidget(
+            label(tr("Your labels stay as they are, and the other documents are routed again."), "muted")
+        )
+        self.body.addLayout(form((tr("Reduction"), self.reducer), (tr("Filter"), self.filter)))
+        self.accepted.connect(lambda: then(self._pair()))
+
+    def _pair(self) -> Pair:
+        return Pair(self.reducer.currentData(), self.filter.currentData())
+
+    def _check(self) -> None:
+        reason = refusal(self._pair())
+        self.show_error(reason or "")
+        self.ok.setEnabled(not reason)
