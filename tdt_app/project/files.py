@@ -67,7 +67,7 @@ class Files:
         progress: Progress = silent,
         on_problem: Callable[[Problem], None] | None = None,
     ) -> Tally:
-        """The same, taking labels from a label field, or else from `folder` or subfolder names, as one undoable action."""
+        """The same, with labels from a label field, or else `folder` or subfolder names, as one undoable action."""
         tally = Tally()
         labels: dict[str, list[str]] = {}
         verdicts: list[tuple[str, str, bool]] = []

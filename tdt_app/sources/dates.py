@@ -104,7 +104,7 @@ def _spelled(text: str, order: DateOrder | None) -> datetime | None:
             import dateparser
 
             settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-            return dateparser.parse(text, languages=["en", "zh", "de", "fr", "es", "it", "pt"], settings=settings)  # type: ignore[arg-type]
+            return dateparser.parse(text, languages=["en", "zh", "de", "fr", "es", "it", "pt"], settings=settings)
     return None
 
 

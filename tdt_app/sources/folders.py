@@ -31,7 +31,7 @@ class Change:
 
 @dataclass(slots=True)
 class Scan:
-    """`changes` opens the files as it is iterated. `unread` shrinks as they are recorded; `waiting` of them are unsettled."""
+    """`changes` opens the files as it is iterated. `unread` shrinks as they are recorded."""
 
     changes: Iterator[Change | Problem]
     unread: Mapping[str, object]

@@ -12,8 +12,9 @@ _LARGEST_PART = 1 << 22
 _RTF_FIELD = re.compile(rb"\{\\(title|author) ((?:[ -\[\]-z|~]){1,300})\}")
 _RTF_CREATED = re.compile(rb"\\creatim\\yr(\d{4})\\mo(\d\d?)\\dy(\d\d?)")
 _STOCK_TITLE = re.compile(
-    r"(untitled|no title|title|unknown|(word )?document|powerpoint|slide|presentation|演示文稿|幻灯片|无标题|未命名|\W)*\d*"
-    r"|microsoft \w+ - .*|.*\.(docx?|pdf|pptx?|xlsx?|rtf|odt|tex|dvi|indd|qxd|txt|html?)",
+    r"(untitled|no title|title|unknown|(word )?document|powerpoint|slide|presentation|"
+    r"演示文稿|幻灯片|无标题|未命名)?\W*(document|presentation|演示文稿)?\W*\d*"
+    r"|microsoft \w+ - .*|.*\.(docx?|pdf|pptx?|xlsx?|rtf|odt|tex|dvi|indd|qxd|txt|html?|exe)",
     re.IGNORECASE,
 )
 

@@ -95,9 +95,7 @@ class _Unpacker:
             stream.seek(0)
             if kind in (*_COMPRESSIONS, "zip", "tar"):
                 yield from self._container(kind, stream, name, origin, depth + 1)
-            elif self.task is not formats.read and kind not in formats.TABULAR:
-                return
-            elif kind in formats.RISKY:
+            elif kind in formats.RISKY and (self.task is formats.read or kind in formats.TABULAR):
                 limit = limits.TEXT_BYTES if kind == "html" else limits.FILE_BYTES
                 yield Job(kind, origin, read_at_most(stream, limit), self.task)
             else:

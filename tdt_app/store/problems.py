@@ -1,7 +1,7 @@
 """What could not be read."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tdt_app.store.database import AMONG, Database, as_json
@@ -31,7 +31,7 @@ def items(db: Database, source: int) -> set[str]:
     return {item for (item,) in db.query("SELECT DISTINCT item FROM problems WHERE source = ?", [source])}
 
 
-def put(db: Database, source: int, problems: Iterable[tuple[str, str, str, str]]) -> None:
+def put(db: Database, source: int, problems: Iterable[Sequence[str]]) -> None:
     """Each is the item to retry, the path to show, the cause and the message."""
     sql = "INSERT OR IGNORE INTO problems VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     db.execute_many(sql, ((source, *problem, time.time()) for problem in problems))

@@ -22,7 +22,7 @@ class Problems:
     def latest(self, limit: int | None = None) -> list[ListedProblem]:
         rows = problems.listed(self._db, -1 if limit is None else limit)
         return [
-            ListedProblem(row.id, row.source or None, row.path, row.cause, row.message, moment(row.time))
+            ListedProblem(row.id, row.source or None, _file(row), row.path, row.cause, row.message, moment(row.time))
             for row in rows
         ]
 
@@ -55,3 +55,13 @@ class Problems:
     def _rows(self, ids: Iterable[int] | None) -> list[problems.ProblemRow]:
         wanted = None if ids is None else set(ids)
         return [row for row in problems.listed(self._db) if wanted is None or row.id in wanted]
+
+
+def _file(row: problems.ProblemRow) -> str:
+    if row.source == problems.IMPORTED:
+        return Attempt.of(row.item).file
+    return (
+        row.path[: row.path.find(f"{row.item}!") + len(row.item)]
+        if f"{row.item}!" in row.path and row.item
+        else row.path
+    )

@@ -15,14 +15,14 @@ from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
 from tdt_app.project import output
 from tdt_app.project.sources.problems import Problems
-from tdt_app.project.sources.types import Listener, Source
+from tdt_app.project.sources.types import USUAL_INTERVAL, Listener, Source
 from tdt_app.project.workspace import Workspace
 from tdt_app.sources import Columns, limits
 from tdt_app.sources.decoding import read_at_most
 from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets
 from tdt_app.sources.feeds.opml import Subscription, read_opml, write_opml
 from tdt_app.sources.parsers import Parsers
-from tdt_app.sources.preview import Preview, preview
+from tdt_app.sources.preview import Preview, preview, subfolders
 from tdt_app.sources.records import Origin
 from tdt_app.sources.walking import printable
 from tdt_app.store import problems, sources
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from tdt_app.sources.feeds.discovery import FoundFeed
 
 Place = str | os.PathLike[str]
-USUAL_INTERVAL = {"folder": 60.0, "feed": 900.0}
 _LONGEST_INTERVAL = 366 * 86_400
 
 
@@ -165,6 +164,10 @@ class Sources:
     def preview(self, paths: Iterable[Place], columns: Columns | None = None) -> Preview | None:
         """How the first table among these files, folders and archives would be read; None if there is no table."""
         return preview(paths, columns)
+
+    def subfolders(self, paths: Iterable[Place]) -> list[str]:
+        """Some of the topics that learning from subfolder names would make of these folders and archives."""
+        return subfolders(paths)
 
     def import_opml(self, path: Place) -> tuple[int, int]:
         """Add a list's feeds with their groups. Returns how many were new, and how many had no usable address."""

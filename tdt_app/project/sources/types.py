@@ -9,8 +9,10 @@ import orjson
 
 from tdt_app.document import Decision
 from tdt_app.sources import Columns, Problem
+from tdt_app.sources.preview import Preview as Preview
 from tdt_app.store.sources import SourceRow
 
+USUAL_INTERVAL = {"folder": 60.0, "feed": 900.0}
 Health = Literal["paused", "failing", "waiting", "ok"]
 
 
@@ -49,10 +51,11 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class ListedProblem:
-    """`source` is None for a file that was imported once."""
+    """`source` is None for a file that was imported once. `file` is `path`, or the archive that holds it."""
 
     id: int
     source: int | None
+    file: str
     path: str
     cause: str
     message: str

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import urljoin, urlsplit
 
 from tdt_app.sources.decoding import decode
-from tdt_app.sources.feeds.addresses import is_address, normalised
+from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets
 from tdt_app.sources.feeds.polling import Visit
 from tdt_app.sources.feeds.web import Page
 from tdt_app.sources.markup import parse_html
@@ -24,6 +24,10 @@ class FoundFeed:
     address: str
     title: str
     items: int
+
+    @property
+    def shown(self) -> str:
+        return without_secrets(self.address)
 
 
 def discover(typed: str, parsers: Parsers) -> list[FoundFeed]:

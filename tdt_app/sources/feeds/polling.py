@@ -1,7 +1,7 @@
 """One visit to a feed, and when to make the next."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import IO, Any
 
 from tdt_app.sources import formats
@@ -40,8 +40,9 @@ class Visit:
 
     def feed_on(self, page: Page) -> Feed:
         feed: Feed = self._parse("feed_file", page, _parse_feed)
+        clean = self._clean
         items = [
-            replace(item, **{name: self._clean(getattr(item, name)) for name in ("guid", "link", "title", "text")})
+            Item(clean(item.guid), clean(item.link), clean(item.title), clean(item.text), item.date, clean(item.author))
             for item in feed.items
         ]
         return Feed(self._clean(feed.title), items)

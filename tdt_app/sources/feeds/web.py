@@ -158,4 +158,4 @@ def _retry_after(value: str) -> float | None:
     with suppress(ValueError):
         return float(min(int(value), 10**9))
     date = parse_date(value)
-    return date and (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+    return (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds() if date else None

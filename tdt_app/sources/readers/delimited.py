@@ -38,9 +38,11 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
     def grid() -> Iterator[list[str]]:
         with as_text(stream, encoding) as text:
             lines = _Lines(text)
-            quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
             reader = csv.reader(
-                islice(lines, bool(hint), None), delimiter=separator, skipinitialspace=True, quoting=quoting
+                islice(lines, bool(hint), None),
+                delimiter=separator,
+                skipinitialspace=True,
+                quotechar='"' if quoted else None,
             )
             line = 1
             for cells in reader:

@@ -1,7 +1,7 @@
 """A web page: the article, without its menus."""
 
 import re
-from typing import IO
+from typing import IO, Any
 
 import trafilatura
 from trafilatura.settings import Extractor
@@ -23,7 +23,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
         raise UnreadableError.empty()
     page_title = tree.findtext(".//title") or ""
     # The extensive search for a date would take a year from a copyright line.
-    dates = {"extensive_search": False, "original_date": True}
+    dates: dict[str, Any] = {"extensive_search": False, "original_date": True}
     options = Extractor(output_format="python", fast=True, comments=False, with_metadata=True, date_params=dates)
     options.min_extracted_size = _SHORTEST_ARTICLE
     page = trafilatura.bare_extraction(tree, options=options)

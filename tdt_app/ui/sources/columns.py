@@ -1,0 +1,111 @@
+"""Which column holds what, with the table as it would be read."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QWidget
+
+from tdt_app.language import tr
+from tdt_app.project import Columns
+from tdt_app.project.sources.types import Preview
+from tdt_app.ui.kit import Dialog, ElidedLabel, Session, Table, column, label
+
+_SHOWN_CHARACTERS = 200
+_WIDTHS = {0: 90, 1: 170, 3: 130, 4: 110}
+
+
+class ColumnMapper(QWidget):
+    shown = Signal(object)  # a Preview, or None when there is no table
+
+    def __init__(self, session: Session, paths: Sequence[str | Path], columns: Columns) -> None:
+        super().__init__()
+        self._session, self._paths = session, paths
+        self._chosen = {role: getattr(columns, role) for role in (*_role_names(), "date_order")}
+        self.file = ElidedLabel(tr("Reading…"), "muted")
+        self.pickers = {role: QComboBox() for role in self._chosen}
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(10)
+        for position, (role, name) in enumerate((_role_names() | {"date_order": tr("Date order")}).items()):
+            picker = self.pickers[role]
+            picker.setAccessibleName(name)
+            picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            picker.activated.connect(self._note_choice)
+            grid.addWidget(label(name), position // 3, position % 3 * 2)
+            grid.addWidget(picker, position // 3, position % 3 * 2 + 1)
+            grid.setColumnStretch(position % 3 * 2 + 1, 1)
+        self.table = Table(tr("Preview"), [tr("Id"), tr("Title"), tr("Text"), tr("Date"), tr("Labels")], stretch=2)
+        self.table.setMinimumHeight(230)
+        for index, width in _WIDTHS.items():
+            self.table.header().setSectionResizeMode(index, QHeaderView.ResizeMode.Interactive)
+            self.table.setColumnWidth(index, width)
+        self.question = label(role="warning", wrap=True)
+        self.kept = ElidedLabel(role="muted")
+        self.setLayout(column(self.file, grid, self.question, (self.table, 1), self.kept, spacing=10))
+
+    def columns(self) -> Columns:
+        return Columns(**self._chosen)
+
+    def read(self) -> None:
+        session, paths, columns = self._session, self._paths, self.columns()
+        session.read(self, lambda: session.project.sources.preview(paths, columns), self.show_preview, key="preview")
+
+    def show_preview(self, preview: Preview | None) -> None:
+        self.setEnabled(preview is not None)
+        self.file.setText(preview.path if preview else tr("There is no table here yet."))
+        self.question.setText(preview.problem.message if preview and preview.problem else "")
+        self.question.setVisible(bool(self.question.text()))
+        if preview:
+            self._offer(preview)
+            self.table.set_rows(
+                [[" ".join(cell[:_SHOWN_CHARACTERS].split()) for cell in cells] for cells in preview.rows]
+            )
+            others = [name for name in preview.names if name not in preview.roles.values()]
+            self.kept.setText(tr("Also kept: {names}", names=", ".join(others)) if others else "")
+        self.shown.emit(preview)
+
+    def _offer(self, preview: Preview) -> None:
+        orders = {"dmy": tr("Day first"), "mdy": tr("Month first"), "ymd": tr("Year first")}
+        for role, picker in self.pickers.items():
+            picker.clear()
+            if role == "date_order":
+                choices = {None: tr("Automatic"), **orders}
+                current = self._chosen[role]
+            else:
+                choices = {"": tr("No column"), **{name: name for name in preview.names}}
+                current = preview.roles.get(role, "")
+            for value, text in choices.items():
+                picker.addItem(text, value)
+            picker.setCurrentIndex(list(choices).index(current))
+
+    def _note_choice(self) -> None:
+        role = next(role for role, picker in self.pickers.items() if picker is self.sender())
+        value = self.pickers[role].currentData()
+        # A column plays one part.
+        self._chosen = {other: None if value and name == value else name for other, name in self._chosen.items()}
+        self._chosen[role] = value
+        self.read()
+
+
+class ColumnsDialog(Dialog):
+    def __init__(
+        self,
+        session: Session,
+        parent: QWidget,
+        paths: Sequence[str | Path],
+        columns: Columns,
+        then: Callable[[Columns], object],
+    ) -> None:
+        super().__init__(parent, tr("Columns"), tr("Use these columns"), width=860)
+        self._then = then
+        self.mapper = ColumnMapper(session, paths, columns)
+        self.body.addWidget(self.mapper)
+        self.mapper.read()
+
+    def submit(self) -> None:
+        self._then(self.mapper.columns())
+        self.accept()
+
+
+def _role_names() -> dict[str, str]:
+    return {"text": tr("Text"), "title": tr("Title"), "id": tr("Id"), "label": tr("Labels"), "date": tr("Date")}

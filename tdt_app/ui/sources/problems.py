@@ -1,0 +1,94 @@
+"""What could not be read, why, and trying again."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStackedWidget
+
+from tdt_app.language import tr
+from tdt_app.progress import Progress
+from tdt_app.project import Columns
+from tdt_app.project.sources.types import ListedProblem, Source
+from tdt_app.ui.kit import Change, EmptyState, Session, Table, button, column, formats, label, row, set_role, tooltip
+from tdt_app.ui.sources import words
+from tdt_app.ui.sources.columns import ColumnsDialog
+
+PROBLEMS_SHOWN = 1000
+
+
+class ProblemsPanel(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._problems: dict[int, ListedProblem] = {}
+        self._sources: Mapping[int, Source] = {}
+        self.heading = label(tr("Problems"), "heading")
+        self.table = Table(
+            tr("Problems"), [tr("File or address"), tr("Cause"), tr("What happened"), tr("When")], stretch=2
+        )
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+        self.table.setColumnWidth(0, 300)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table.itemSelectionChanged.connect(self._show_selection)
+        self.choose = button(tr("Choose columns…"), self._choose_columns)
+        self.retry = button("", self._retry, icon="refresh")
+        self.dismiss = button("", self._dismiss)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(EmptyState("check-circle-outline", tr("Everything has been read"), ""))
+        self.pages.addWidget(self.table)
+        set_role(self, "card")
+        self.setLayout(
+            column(row(self.heading, None, self.choose, self.retry, self.dismiss), (self.pages, 1), margins=14)
+        )
+        self._show_selection()
+
+    def show_problems(self, problems: list[ListedProblem], count: int, sources: Mapping[int, Source]) -> None:
+        self._problems, self._sources = {problem.id: problem for problem in problems}, sources
+        rows = [
+            (_short(problem.path), words.cause(problem.cause), problem.message, formats.short_date(problem.time))
+            for problem in problems
+        ]
+        for item, problem in zip(self.table.set_rows(rows, list(self._problems)), problems, strict=True):
+            item.setToolTip(0, tooltip(problem.path))
+        self.heading.setText(f"{tr('Problems')} ({formats.count(count)})" if count else tr("Problems"))
+        self.pages.setCurrentIndex(bool(problems))
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        selected = self.table.selected_keys()
+        self.retry.setText(tr("Retry") if selected else tr("Retry all"))
+        self.dismiss.setText(tr("Dismiss") if selected else tr("Dismiss all"))
+        self.retry.setEnabled(bool(self._problems))
+        self.dismiss.setEnabled(bool(self._problems))
+        self.choose.setVisible(len(selected) == 1 and self._problems[selected[0]].cause == "ambiguous")
+
+    def _retry(self) -> None:
+        self._retry_these(self.table.selected_keys() or None, None)
+
+    def _retry_these(self, ids: list[int] | None, columns: Columns | None) -> None:
+        def work(progress: Progress) -> None:
+            self._session.project.sources.problems.retry(ids, columns, progress=progress)
+
+        self._session.job(tr("Reading…"), work, changes=Change.ALL)
+
+    def _dismiss(self) -> None:
+        project, ids = self._session.project, self.table.selected_keys() or None
+        self._session.write(lambda: project.sources.problems.dismiss(ids), Change.SOURCES)
+
+    def _choose_columns(self) -> None:
+        session, problem = self._session, self._problems[self.table.selected_keys()[0]]
+        source = self._sources.get(problem.source or 0)
+
+        def use(columns: Columns) -> None:
+            if source:
+                session.write(lambda: session.project.sources.update(source.id, columns=columns), Change.SOURCES)
+            else:
+                self._retry_these([problem.id], columns)
+
+        ColumnsDialog(session, self, [problem.file], source.columns if source else Columns(), use).open()
+
+
+def _short(path: str) -> str:
+    return path if "://" in path else PurePath(path).name or path

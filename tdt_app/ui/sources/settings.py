@@ -1,0 +1,104 @@
+"""A source's settings."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
+
+from tdt_app.language import tr
+from tdt_app.project import Columns
+from tdt_app.project.sources.types import USUAL_INTERVAL, Source
+from tdt_app.ui.kit import Change, Dialog, Session, button, choose_folder, form, label, row
+from tdt_app.ui.sources.columns import ColumnsDialog
+from tdt_app.ui.sources.words import every
+
+_INTERVALS = (60, 300, 900, 1800, 3600, 4 * 3600, 24 * 3600)
+
+
+def edit_source(session: Session, parent: QWidget, source_id: int) -> None:
+    session.read(
+        parent, lambda: session.project.sources[source_id], lambda source: SourceDialog(session, parent, source).open()
+    )
+
+
+class SourceOptions(QObject):
+    """The fields that adding and editing share."""
+
+    def __init__(self, session: Session, kind: str, source: Source | None = None) -> None:
+        super().__init__()
+        self.group = QComboBox(editable=True)
+        self.group.setEditText(source.group if source else "")
+        self.interval = QComboBox()
+        current = source.interval if source else USUAL_INTERVAL[kind]
+        for seconds in sorted({*_INTERVALS, current}):
+            self.interval.addItem(every(seconds), float(seconds))
+        self.interval.setCurrentIndex(self.interval.findData(float(current)))
+        self.full_text = QCheckBox(tr("Fetch each item's full text from its site"))
+        self.full_text.setChecked(bool(source and source.full_text))
+        self.segment = QCheckBox(tr("Cut bulletins and transcripts into their items"))
+        self.segment.setChecked(bool(source and source.segment))
+        self.fields: list[tuple[str, QWidget | QLayout]] = [(tr("Group"), self.group)]
+        if kind == "feed":
+            self.fields += [(tr("Check"), self.interval), ("", self.full_text)]
+        else:
+            self.fields.append((tr("Scan at least"), self.interval))
+        self.fields.append(("", self.segment))
+        self.setParent(self.group)
+        session.read(self.group, lambda: sorted({each.group for each in session.project.sources}), self._offer_groups)
+
+    def values(self) -> dict[str, Any]:
+        return {
+            "group": self.group.currentText(),
+            "interval": self.interval.currentData(),
+            "full_text": self.full_text.isChecked(),
+            "segment": self.segment.isChecked(),
+        }
+
+    def _offer_groups(self, groups: list[str]) -> None:
+        typed = self.group.currentText()
+        self.group.addItems([group for group in groups if group])
+        self.group.setEditText(typed)
+
+
+class SourceDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, source: Source) -> None:
+        super().__init__(parent, tr("Source settings"), tr("Save"), width=560)
+        self._session, self._source, self._columns = session, source, source.columns
+        self.name, self.location = QLineEdit(source.name), QLineEdit(source.location)
+        self.options = SourceOptions(session, source.kind, source)
+        self.paused = QCheckBox(tr("Paused"))
+        self.paused.setChecked(source.paused)
+        place: tuple[str, QWidget | QLayout] = (tr("Address"), self.location)
+        if source.kind == "folder":
+            self.location.setAccessibleName(tr("Folder"))
+            place = (tr("Folder"), row((self.location, 1), button(tr("Choose…"), self._choose_folder)))
+            self.buttons.insertWidget(0, button(tr("Columns of tables…"), self._choose_columns))
+        self.body.addLayout(form((tr("Name"), self.name), place, *self.options.fields, ("", self.paused)))
+        if source.has_credentials:
+            advice = tr("The address has credentials, which are not shown. To change them, type the whole address.")
+            self.body.addWidget(label(advice, "muted", wrap=True))
+
+    def submit(self) -> None:
+        session, source, place = self._session, self._source, self.location.text().strip()
+        settings = {"name": self.name.text(), "paused": self.paused.isChecked(), "columns": self._columns}
+        settings |= self.options.values()
+
+        def save() -> None:
+            if place != source.location:
+                session.project.sources.relocate(source.id, place)
+            session.project.sources.update(source.id, **settings)  # type: ignore[arg-type]
+
+        self.ok.setEnabled(False)
+        session.write(
+            save, Change.SOURCES | Change.DOCUMENTS, lambda _: self.accept(), owner=self, failed=self.show_error
+        )
+
+    def _choose_folder(self) -> None:
+        if folder := choose_folder(self, tr("Watch a folder")):
+            self.location.setText(str(folder))
+
+    def _choose_columns(self) -> None:
+        ColumnsDialog(self._session, self, [self.location.text()], self._columns, self._keep_columns).open()
+
+    def _keep_columns(self, columns: Columns) -> None:
+        self._columns = columns
