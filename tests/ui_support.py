@@ -28,9 +28,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel
 
-from tdt_app.language import set_language
 from tdt_app.ui.kit import Change, View, theme
-from tdt_app.ui.window import Window
+from tdt_app.ui.shell.languages import use_language
+from tdt_app.ui.shell.window import Window
 
 PATIENCE = 120  # seconds; only a hang takes this long, even on a loaded machine
 HARMLESS = ("This plugin does not support", "QStandardPaths", "Cannot find font directory")
@@ -154,28 +154,30 @@ class Desk:
 
 @contextmanager
 def open_desk(path, *, look="light", language="en", size=(1280, 720)):
-    """A window on the project at `path`, which is created if absent. Preferences are kept beside it."""
-    from tdt_app.project import Project
+    """A window on the project at `path`, which is created if absent. Preferences are kept beside it.
 
+    With a path that has no suffix, the window stays on the welcome page.
+    """
     application = QApplication.instance() or QApplication([])
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(Path(path).parent / "preferences"))
-    set_language(language)
+    use_language(language)
     theme.apply(look)
     gc.disable()  # as in the application: a collection on another thread would destroy Qt objects there
     window = Window()
     desk = Desk(window)
-    window.alert.complained.connect(desk.complaints.append)
+    window.complained.connect(desk.complaints.append)
     try:
         window.resize(*size)
         window.show()
-        window.attach(Project.open(path))
+        if Path(path).suffix:
+            window.open_project(Path(path))
         desk.wait()
         yield desk
     finally:
         window.shut_down()
         window.deleteLater()
         application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        set_language("en")
+        use_language("en")
         gc.collect(1)
         gc.enable()
 

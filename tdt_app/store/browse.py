@@ -34,6 +34,7 @@ SORTS = {
     "source": "d.source COLLATE NOCASE",
     "confidence": "d.confidence",
     "novelty": "d.novelty",
+    "given": "d.row",  # the order of `Query.rows`
 }
 
 
@@ -50,8 +51,9 @@ class Query:
     since: datetime | None = None
     until: datetime | None = None  # exclusive
     after_row: int | None = None  # only what arrived after this document
+    rows: tuple[int, ...] | None = None  # only these documents
     hide_muted: bool = False  # leave out what only muted topics claim
-    fold: Literal["copies", "stories"] | None = None  # list only the first match of each
+    fold: Literal["copies", "stories"] | None = None  # list only the first matching copy, or a story's latest match
     sort: str = "arrival"  # a key of SORTS
     descending: bool = True
 
@@ -70,6 +72,7 @@ class Listed(NamedTuple):
     novelty: float
     copy_of: int | None
     copies: int
+    story_size: int
     backlog: int
     status: str
     muted: int
@@ -86,12 +89,15 @@ def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int |
         )
     where, parameters = _where(query, prepare)
     if query.fold:
-        group = "d.story" if query.fold == "stories" else "coalesce(d.copy_of, d.row)"
-        where = f"d.row IN (SELECT min(d.row) FROM documents d WHERE {where} GROUP BY {group})"
+        pick, group = ("max", "d.story") if query.fold == "stories" else ("min", "coalesce(d.copy_of, d.row)")
+        where = f"d.row IN (SELECT {pick}(d.row) FROM documents d WHERE {where} GROUP BY {group})"
     direction = "DESC" if query.descending else "ASC"
     ordered = f"SELECT d.row FROM documents d WHERE {where} ORDER BY {SORTS[query.sort]} {direction}, d.row {direction}"
     # One value for the whole list: fetching it row by row would take the GIL from the window each time.
     sql = f"SELECT json_group_array(row) FROM ({ordered} LIMIT ?)"
+    if query.sort == "given" and query.rows is not None:
+        found = set(orjson.loads(db.value(sql, [*parameters, -1])))
+        return [row for row in dict.fromkeys(query.rows) if row in found][:limit]
     return orjson.loads(db.value(sql, [*parameters, -1 if limit is None else limit]))
 
 
@@ -117,6 +123,8 @@ def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]
     narrow(f"{_WHEN} >= ?", timestamp(query.since))
     narrow(f"{_WHEN} < ?", timestamp(query.until))
     narrow("d.row > ?", query.after_row)
+    if query.rows is not None:
+        narrow(f"d.row {AMONG}", as_json(query.rows))
     if query.hide_muted:
         narrow("NOT d.muted")
     return " AND ".join(parts), parameters
@@ -127,10 +135,15 @@ def listed(db: Database, rows: Sequence[int]) -> list[Listed]:
     derived = {
         "snippet": "(SELECT substr(text, 1, 200) FROM texts WHERE row = d.row)",
         "copies": "(SELECT count(*) FROM documents WHERE copy_of = d.row)",
+        "story_size": "(SELECT count(*) FROM documents WHERE story = d.story)",
     }
     columns = ", ".join(derived.get(name, f"d.{name}") for name in Listed._fields)
     sql = f"SELECT {columns} FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value WHERE d.id IS NOT NULL"
     return list(map(Listed._make, db.query(sql, [as_json(rows)])))
+
+
+def copies_of(db: Database, rows: Sequence[int]) -> list[int]:
+    return [row for (row,) in db.query(f"SELECT row FROM documents WHERE copy_of {AMONG}", [as_json(rows)])]
 
 
 def state_counts(db: Database) -> dict[str, tuple[int, int]]:

@@ -1,8 +1,11 @@
 """The table of views. A view is one package and one line here, and is built when it is first shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 
 from tdt_app.language import tr
+from tdt_app.ui.kit import Session, View
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,10 @@ class ViewEntry:
     title: str
     icon: str
     source: str  # "module:class" under tdt_app.ui, of a `View` that takes the session
+
+    def load(self) -> Callable[[Session], View]:
+        module, _, name = self.source.partition(":")
+        return getattr(import_module(f"tdt_app.ui.{module}"), name)
 
 
 def view_table() -> list[ViewEntry]:

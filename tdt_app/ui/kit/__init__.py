@@ -1,11 +1,12 @@
 """What all views are built from."""
 
 from tdt_app.ui.kit import formats
+from tdt_app.ui.kit.changes import Change
 from tdt_app.ui.kit.chart import Chart
 from tdt_app.ui.kit.dialogs import Dialog, ask_text, choose_files, choose_folder, choose_save_path, confirm, form
 from tdt_app.ui.kit.icons import dot, icon, set_icon
 from tdt_app.ui.kit.runner import Job
-from tdt_app.ui.kit.session import Change, Session
+from tdt_app.ui.kit.session import Session
 from tdt_app.ui.kit.table import Table
 from tdt_app.ui.kit.theme import Theme
 from tdt_app.ui.kit.topic_picker import TopicPicker

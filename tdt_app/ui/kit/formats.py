@@ -1,5 +1,6 @@
 """Numbers and dates as the analyst reads them."""
 
+import re
 from datetime import UTC, datetime
 
 from tdt_app.language import tr
@@ -18,13 +19,13 @@ def documents(number: int) -> str:
 
 
 def short_date(moment: datetime | None) -> str:
-    """The time for today, the day for this year, and otherwise the date."""
+    """The time for today, the day for recent months, and otherwise the date."""
     if moment is None:
         return ""
     local, now = _local(moment), datetime.now()
     if local.date() == now.date():
         return f"{local:%H:%M}"
-    if local.year == now.year:
+    if 0 < (now.date() - local.date()).days < 300:
         return tr(
             "{month} {day}",
             day=local.day,
@@ -35,6 +36,13 @@ def short_date(moment: datetime | None) -> str:
 
 def full_date(moment: datetime | None) -> str:
     return "" if moment is None else f"{_local(moment):%Y-%m-%d %H:%M}"
+
+
+def source_name(source: str | None) -> str:
+    """The host of an address, or the last part of a path."""
+    if host := re.match(r"https?://(?:[^/]*@)?(?:www\.)?([^/?#]+)", source or ""):
+        return host[1]
+    return re.split(r"[\\/]", (source or "").rstrip("/\\"))[-1]
 
 
 def _local(moment: datetime) -> datetime:

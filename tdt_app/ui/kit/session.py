@@ -1,32 +1,20 @@
 """What every view is given: the open project, a way to work on it, and word of what has changed."""
 
 from collections.abc import Callable, Sequence
-from enum import Flag, auto
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from tdt_app.progress import Progress
 from tdt_app.ui.kit import theme
+from tdt_app.ui.kit.changes import Change
+from tdt_app.ui.kit.rerouter import Rerouter
 from tdt_app.ui.kit.runner import Job, Lane, Runner, Task
 
 if TYPE_CHECKING:
-    from tdt_app.project import Project
+    from tdt_app.project import Project, Topic
 
 T = TypeVar("T")
-
-
-class Change(Flag):
-    NOTHING = 0
-    DOCUMENTS = auto()  # added or deleted
-    LABELS = auto()
-    DECISIONS = auto()  # stored documents were routed again
-    TOPICS = auto()
-    STORIES = auto()
-    SOURCES = auto()  # and their problems
-    MARKS = auto()  # read, starred, notes, saved searches
-    SETTINGS = auto()
-    ALL = DOCUMENTS | LABELS | DECISIONS | TOPICS | STORIES | SOURCES | MARKS | SETTINGS
 
 
 class Session(QObject):
@@ -41,13 +29,19 @@ class Session(QObject):
     said = Signal(str, bool)  # the text, and whether to offer Undo
     complained = Signal(str)
     view_wanted = Signal(str, object)
+    project_wanted = Signal(object, str)  # the path of another project to open, and the view to show
+    closing = Signal()  # the last moment to ask for a write
 
     def __init__(self, project: "Project", parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.project = project
-        self.topics: list[Any] = []
+        self.topics: list[Topic] = []
+        self._colours: dict[str, int] = {}
         self.runner = Runner(self)
         self.runner.failed.connect(self.complained)
+        self.changed.connect(self._read_topics)
+        self.rerouter = Rerouter(self)
+        self._read_topics(Change.TOPICS)
 
     @property
     def theme(self) -> theme.Theme:
@@ -55,7 +49,10 @@ class Session(QObject):
 
     def colour(self, topic: str) -> str:
         """The colour of the topic with this name."""
-        return next((self.theme.colour(each.id - 1) for each in self.topics if each.name == topic), self.theme.muted)
+        return self.theme.colour(self._colours[topic]) if topic in self._colours else self.theme.muted
+
+    def topic(self, name: str | None) -> "Topic | None":
+        return next((each for each in self.topics if each.name == name), None)
 
     def read(
         self,
@@ -132,6 +129,11 @@ class Session(QObject):
         """List these documents in the Monitor, where they can be read and labelled."""
         self.show_view("monitor", ids=list(ids), title=title)
 
-    def close(self) -> None:
-        self.runner.stop()
-        self.runner.join()
+    def _read_topics(self, change: Change) -> None:
+        if change & (Change.TOPICS | Change.LABELS | Change.DOCUMENTS):  # naming a topic in a label creates it
+            self.read(self, lambda: list(self.project.topics), self._keep_topics, key="topics", lane="quick")
+
+    def _keep_topics(self, topics: "list[Topic]") -> None:
+        if topics != self.topics:
+            self.topics, self._colours = topics, {topic.name: topic.colour for topic in topics}
+            self.topics_changed.emit()

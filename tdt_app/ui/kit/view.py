@@ -1,12 +1,17 @@
 """The base of every page and panel that shows the project and must keep up with it."""
 
-from typing import Any
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from tdt_app.ui.kit.session import Change, Session
+from tdt_app.ui.kit.changes import Change
+from tdt_app.ui.kit.session import Session
+
+T = TypeVar("T")
 
 
 class View(QWidget):
@@ -27,6 +32,17 @@ class View(QWidget):
 
     def refresh(self) -> None:
         """Ask for what the view shows, with `session.read`."""
+
+    def fetch(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """`session.read` for `refresh`. The longer it takes, the less often the view asks."""
+
+        def timed() -> T:
+            started = time.monotonic()
+            result = work()
+            self.pause_ms = min(max(type(self).pause_ms, int(4000 * (time.monotonic() - started))), 1500)
+            return result
+
+        self.session.read(self, timed, then, key="refresh")
 
     def reveal(self, *args: Any, **what: Any) -> None:
         """Show what `session.show_view` was asked for."""

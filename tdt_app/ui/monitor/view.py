@@ -1,7 +1,249 @@
-"""The Monitor."""
+"""The Monitor joins its parts: the sidebar, the list, the live chart and the reader."""
 
-from tdt_app.ui.kit import View
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu
+
+from tdt_app.language import tr
+from tdt_app.project import Topic
+from tdt_app.project.explaining import Doubt
+from tdt_app.ui.kit import Change, Session, View, column, icon_button, splitter
+from tdt_app.ui.monitor import places, sidebar_menus
+from tdt_app.ui.monitor.commands import Commands
+from tdt_app.ui.monitor.corrections import Corrections
+from tdt_app.ui.monitor.entries import Entry, Overview, overview
+from tdt_app.ui.monitor.last_look import LastLook
+from tdt_app.ui.monitor.listing import Listing
+from tdt_app.ui.monitor.places import Place
+from tdt_app.ui.monitor.reading_pane import ReadingPane
+from tdt_app.ui.monitor.sidebar import Sidebar
+from tdt_app.ui.monitor.strips import AdviceStrip, FirstSteps
+from tdt_app.ui.quality.live import LiveChart
+from tdt_app.ui.reader import Reader
+from tdt_app.ui.topics.new_topic import NewTopic
+
+SUGGESTIONS = 10
+DOUBTS = 30
 
 
 class MonitorView(View):
-    pass
+    pause_ms = 400
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.overview = Overview([], {}, 0, [])
+        self.sidebar, self.listing, self.reader = Sidebar(session), Listing(session), Reader(session)
+        self.documents, self.chart, self.advice = self.listing.documents, LiveChart(session), AdviceStrip()
+        self.corrections = Corrections(session, self.documents)
+        self.commands = Commands(self)
+        self.reading = ReadingPane(self.reader, self.commands)
+        self.last_look = LastLook(session, lambda: self.documents.listing.newest, self)
+        self.steps = FirstSteps(
+            self.offer_sources, self.new_topic, lambda: self.suggest(self.topic or session.topics[-1])
+        )
+        self._home = self.listing.place  # where Back leads
+        self._steps_wanted = True
+        self._lay_out()
+        self._connect()
+        session.read(self, lambda: session.project.library.recall("steps", True), self._want_steps, lane="quick")
+        self.go(self._home)
+
+    @property
+    def topic(self) -> Topic | None:
+        """The one that the list is about."""
+        kind, number = self.listing.place.key
+        return next((t for t in self.session.topics if t.id == number and kind in ("topic", "suggestions")), None)
+
+    def refresh(self) -> None:
+        project, row = self.session.project, self.last_look.row
+        self.fetch(lambda: overview(project, row), self._show_overview)
+
+    def reveal(self, ids: list[str] | None = None, title: str = "", topic: str = "", suggestions: str = "") -> None:
+        project = self.session.project
+        if ids is not None:
+            self.session.read(self, lambda: places.chosen(title, project.library.rows_of(ids)), self.visit)
+        else:
+            self.session.read(
+                self, lambda: project.topics[topic or suggestions], self.suggest if suggestions else self._go_to_topic
+            )
+
+    def go(self, place: Place) -> None:
+        """To a place in the sidebar."""
+        self._home = place
+        self.sidebar.mark(place.key)
+        self.visit(place, open_first=False)
+
+    def visit(self, place: Place, open_first: bool = True) -> None:
+        """To any place; Back returns to the sidebar's."""
+        self.corrections.doubted = {}
+        self.listing.go(place, open_first)
+        self._follow_place()
+        if not self.sidebar.hasFocus():
+            self.listing.setFocus()
+
+    def back(self) -> None:
+        if self.reader.note.hasFocus():
+            self.listing.setFocus()
+        elif self.listing.search.is_active:
+            self.visit(self.listing.place, open_first=False)
+        elif self.listing.place != self._home:
+            self.go(self._home)
+        else:
+            self.listing.setFocus()
+
+    def start_search(self) -> None:
+        self.listing.search.field.setFocus()
+        self.listing.search.field.selectAll()
+
+    def new_topic(self, as_examples: bool = False) -> None:
+        rows = self.documents.selected_keys()
+        NewTopic(self.session, self, rows, as_examples or len(rows) > 1, self.suggest).open()
+
+    def suggest(self, topic: Topic) -> None:
+        project = self.session.project
+
+        def show(rows: list[int]) -> None:
+            if self._home.key == ("topic", topic.id):  # unless the analyst has gone elsewhere meanwhile
+                self.visit(places.suggestions(topic, rows))
+
+        if self._home.key != ("topic", topic.id):
+            self._go_to_topic(topic)
+        self.session.read(
+            self, lambda: project.library.rows_of(project.review_queue(topic.name, SUGGESTIONS)), show, key="visit"
+        )
+
+    def check_labels(self) -> None:
+        def show(doubts: list[Doubt]) -> None:
+            self.visit(places.doubted([doubt.row for doubt in doubts]))
+            self.corrections.doubted = {doubt.row: doubt.topic for doubt in reversed(doubts)}
+
+        self.session.job(tr("Checking labels"), lambda _: self.session.project.routing.doubts(DOUBTS), show, owner=self)
+
+    def list_story(self) -> None:
+        if current := self.documents.current:
+            self.visit(places.of_story(current.story, current.title or current.snippet))
+
+    def track_story(self) -> None:
+        pass
+
+    def offer_sources(self) -> None:
+        self.pop_up(Entry(("heading", "sources"), ""), QCursor.pos())
+
+    def pop_up(self, entry: Entry, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sidebar_menus.fill(menu, self, entry)
+        menu.popup(point)
+
+    def _lay_out(self) -> None:
+        self.listing.strips.addWidget(self.advice)
+        self.listing.tools.addWidget(
+            icon_button("check-all", self.commands.all_read.text(), self.commands.all_read.trigger)
+        )
+        middle = splitter("chart", (self.listing, 540), (self.chart, 124), vertical=True)
+        middle.setStretchFactor(0, 1)
+        panes = splitter("panes", (self.sidebar, 216), (middle, 530), (self.reading, 462))
+        panes.setStretchFactor(1, 1)
+        panes.setStretchFactor(2, 1)
+        self.sidebar.setMinimumWidth(170)
+        self.setLayout(column(self.steps, (panes, 1), spacing=0))
+        self.setFocusProxy(self.listing)
+        self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def _connect(self) -> None:
+        self.sidebar.chosen.connect(self._choose)
+        self.sidebar.menu_wanted.connect(self.pop_up)
+        self.sidebar.dropped_on.connect(self.corrections.add_to)
+        self.documents.moved_to.connect(self._open_current)
+        self.documents.activated.connect(self.list_story)
+        self.documents.listing.loaded.connect(self._offer_answers)
+        self.documents.customContextMenuRequested.connect(
+            lambda at: self.reading.menu.popup(self.documents.mapToGlobal(at))
+        )
+        self.reader.document_wanted.connect(lambda id: self.reveal([id], tr("Related document")))
+        self.steps.dismissed.connect(self._dismiss_steps)
+        self.last_look.changed.connect(self.invalidate)
+        self.session.topics_changed.connect(self._follow_topics)
+
+    def _choose(self, entry: Entry) -> None:
+        if entry.place:
+            self.go(entry.place)
+        elif entry.key == ("heading", "topics"):
+            self.new_topic()
+        elif entry.key == ("heading", "sources"):
+            self.offer_sources()
+        else:
+            self.session.show_view("sources", problems=True)
+
+    def _go_to_topic(self, topic: Topic) -> None:
+        self.go(places.of_topic(topic))
+
+    def _open_current(self) -> None:
+        current = self.documents.current
+        topic = current and self.corrections.topic_in_question(current)
+        asked = self.corrections.in_question(current) if current else []
+        self.reader.show_document(
+            current.id if current else None, topic or next(iter(asked), None), self.listing.query.text
+        )
+        if current:
+            self.corrections.note_seen(current)
+        self._offer_answers()
+
+    def _offer_answers(self) -> None:
+        current = self.documents.current
+        self.reading.offer(current, self.corrections.in_question(current) if current else [])
+
+    def _show_overview(self, seen: Overview) -> None:
+        self.overview = seen
+        self.sidebar.show_entries(seen.entries)
+        self.listing.search.offer_sources(seen.sources)
+        self.documents.provisional = {name for name, summary in seen.summaries.items() if summary.provisional}
+        self.documents.viewport().update()
+        self.steps.setVisible(self._steps_wanted and self.steps.show_progress(seen))
+        now = next((entry.place for entry in seen.entries if entry.key == self._home.key), None)
+        if now and now != self._home:  # a renamed topic, or a later "last look"
+            if self.listing.place == self._home:
+                self.listing.rename(now)
+            self._home = now
+        self._follow_place()
+
+    def _follow_topics(self) -> None:
+        kind, number = self._home.key
+        if kind == "topic" and all(topic.id != number for topic in self.session.topics):
+            self.go(places.everything())
+        elif (
+            kind == "topic"
+            and self.listing.place.kind == "topic"
+            and self.topic
+            and self.topic.name != self._home.title
+        ):
+            self._home = places.of_topic(self.topic)
+            self.listing.rename(self._home)
+        self._follow_place()
+
+    def _follow_place(self) -> None:
+        topic, kind = self.topic, self.listing.place.kind
+        self.documents.topic = topic.name if topic else None
+        self.chart.set_topic(self.documents.topic)
+        if topic and kind == "suggestions":
+            self.advice.say(
+                tr("Press Y if it belongs, N if it does not."), tr("More suggestions"), lambda: self.suggest(topic)
+            )
+        elif topic and topic.name in self.overview.summaries:
+            self.advice.describe(self.overview.summaries[topic.name], lambda: self.suggest(topic))
+        elif kind == "doubted":
+            self.advice.say(
+                tr("The filter disagrees with these labels. Y puts one in, N keeps it out."), tr("Back"), self.back
+            )
+        elif self.listing.place != self._home:
+            self.advice.say("", tr("Back to {place}", place=self._home.title[:30]), self.back)
+        else:
+            self.advice.hide()
+
+    def _want_steps(self, wanted: bool) -> None:
+        self._steps_wanted = wanted
+        self.invalidate()
+
+    def _dismiss_steps(self) -> None:
+        self._want_steps(False)
+        self.session.write(lambda: self.session.project.library.remember("steps", False), Change.NOTHING)

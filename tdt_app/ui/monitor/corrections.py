@@ -1,0 +1,195 @@
+"""What the analyst does to the selected documents. Each change shows at once, and is written in order behind it."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QObject, QTimer
+
+from tdt_app.language import tr
+from tdt_app.project import Query, Row
+from tdt_app.ui.kit import Change, Session, confirm, formats
+from tdt_app.ui.monitor.document_list import DocumentList
+
+Verdicts = Callable[[Row], dict[str, bool]]
+
+
+class Corrections(QObject):
+    def __init__(self, session: Session, documents: DocumentList) -> None:
+        super().__init__(documents)
+        self.session, self.documents = session, documents
+        self.doubted: dict[int, str] = {}  # in the list of doubted labels, the topic in question by row
+        self._library = session.project.library
+        self._seen: set[int] = set()
+        self._dwell = QTimer(self, singleShot=True, interval=400)
+        self._dwell.timeout.connect(self.save_seen)
+        session.closing.connect(self.save_seen)
+
+    def topic_in_question(self, row: Row) -> str | None:
+        return self.doubted.get(row.row, self.documents.topic)
+
+    def in_question(self, row: Row) -> list[str]:
+        """What Accept and Reject speak of: the list's topic, else what is unsure, else what the document is in."""
+        topic = self.topic_in_question(row)
+        return [topic] if topic else list(row.unsure or row.topics or (row.verdicts if len(row.verdicts) == 1 else ()))
+
+    def answer(self, relevant: bool) -> None:
+        """Accept or reject, and move on."""
+        rows, current = self.documents.selected_keys(), self.documents.current
+        if len(rows) == 1 and current and not self.in_question(current):
+            self.session.say(tr("No topic is suggested for this document. Press T or a number key to choose one."))
+            return
+        topic, doubted = self.documents.topic, self.doubted
+        named = self.in_question(current) if len(rows) == 1 and current else [topic] if topic else []
+        if named:
+            self._judge(lambda _: dict.fromkeys(named, relevant), _said(named, relevant))
+        else:
+            said = tr("Accepted.") if relevant else tr("Rejected.")
+            self._judge(
+                lambda row: dict.fromkeys(
+                    [doubted[row.row]] if row.row in doubted else row.unsure or row.topics, relevant
+                ),
+                said,
+            )
+        if len(rows) == 1:
+            self.documents.step(1)
+
+    def add_to(self, topic: str, relevant: bool = True) -> None:
+        self._judge(lambda _: {topic: relevant}, _said([topic], relevant))
+
+    def toggle(self, topic: str) -> None:
+        """Into the topic; or out of it, if the analyst had put the current document there."""
+        current = self.documents.current
+        self.add_to(topic, not (current and current.verdicts.get(topic)))
+
+    def move_to(self, topic: str) -> None:
+        said = tr("Moved to “{topic}”.", topic=topic)
+        self._judge(lambda row: dict.fromkeys(row.topics | row.unsure, False) | {topic: True}, said)
+
+    def none_of_mine(self) -> None:
+        topics = [topic.name for topic in self.session.topics]
+        if topics:
+            self._judge(lambda _: dict.fromkeys(topics, False), tr("In none of your topics."))
+
+    def clear_labels(self) -> None:
+        if keys := self.documents.selected_keys():
+            self.session.rerouter.judged = set(keys)
+            self._write(keys, lambda row: row.verdicts.clear(), self._library.unlabel, Change.LABELS)
+            self.session.say(tr("Labels cleared."), undoable=True)
+
+    def toggle_star(self) -> None:
+        on = not (self.documents.current and self.documents.current.starred)
+        keys = self.documents.selected_keys()
+        self._write(
+            keys, lambda row: setattr(row, "starred", on), lambda ids: self._library.star(ids, on), Change.MARKS
+        )
+
+    def toggle_read(self) -> None:
+        current, keys = self.documents.current, self.documents.selected_keys()
+        was_read = bool(current and (current.read or current.row in self._seen))
+        self._seen.difference_update(keys)
+        self._mark_read(keys, not was_read)
+
+    def note_seen(self, row: Row) -> None:
+        """Skimming marks many documents read in one write."""
+        if not row.read:
+            self._seen.add(row.row)
+            if not self._dwell.isActive():
+                self._dwell.start()
+
+    def save_seen(self) -> None:
+        seen, self._seen = list(self._seen), set()
+        self._mark_read(seen, True)
+
+    def mark_story_read(self) -> None:
+        if current := self.documents.current:
+            self.mark_all_read(Query(story=current.story))
+            self.documents.step(1)
+
+    def mark_all_read(self, query: Query) -> None:
+        """Only what had arrived when the list was last shown."""
+        library, newest = self._library, self.documents.listing.newest
+
+        def work() -> int:
+            rows = [row for row in library.find(query) if row <= newest]
+            library.mark_read(library.ids_of(rows))
+            return len(rows)
+
+        def then(count: int) -> None:
+            self.session.say(tr("Marked {documents} as read.", documents=formats.documents(count)))
+
+        self.session.write(work, Change.MARKS, then)
+
+    def delete(self) -> None:
+        if not (keys := self.documents.selected_keys()):
+            return
+        session, library, what = self.session, self._library, formats.documents(len(keys))
+
+        def wipe() -> None:
+            session.job(
+                tr("Deleting"),
+                lambda _: library.delete(library.ids_of(keys)),
+                lambda _: session.say(tr("Deleted {documents}.", documents=what)),
+                changes=Change.DOCUMENTS | Change.LABELS | Change.STORIES,
+            )
+
+        warning = tr(
+            "Delete {documents} from this project, with the labels and notes? This cannot be undone. "
+            "The original files are not touched.",
+            documents=what,
+        )
+        confirm(self.documents, tr("Delete documents"), warning, tr("Delete"), wipe)
+
+    def _judge(self, verdicts: Verdicts, said: str) -> None:
+        keys, project, loaded = self.documents.selected_keys(), self.session.project, self.documents.listing.rows
+        if not keys:
+            return
+        # What is on the screen is what the analyst answered, whatever the filter says by the time of the write.
+        known = {key: (loaded[key].id, verdicts(loaded[key])) for key in loaded.keys() & keys}
+
+        def work(_: list[str]) -> None:
+            others = (
+                (row.id, verdicts(row)) for row in project.library.rows([key for key in keys if key not in known])
+            )
+            project.judge([(id, *verdict) for id, given in (*known.values(), *others) for verdict in given.items()])
+
+        self.session.rerouter.judged = set(keys)
+        self._write(keys, lambda row: _apply(row, known[row.row][1]), work, Change.LABELS)
+        self.session.say(said if len(keys) == 1 else f"{formats.documents(len(keys))}: {said}", undoable=True)
+
+    def _mark_read(self, keys: list[int], read: bool) -> None:
+        library, folded = self._library, self.documents.fold == "copies"
+
+        def work(ids: list[str]) -> None:
+            library.mark_read(library.ids_of(library.with_copies(keys)) if folded else ids, read)
+
+        self._write(keys, lambda row: setattr(row, "read", read), work, Change.MARKS)
+
+    def _write(
+        self, keys: list[int], show: Callable[[Row], object], work: Callable[[list[str]], object], change: Change
+    ) -> None:
+        if not keys:
+            return
+        release, library = self.documents.listing.edit(keys, show), self._library
+
+        def ended(_: object = None) -> None:
+            release()
+            self.documents.load()
+
+        def failed(sentence: str) -> None:
+            ended()
+            self.session.say("")
+            self.session.complain(sentence)
+
+        self.session.write(lambda: work(library.ids_of(keys)), change, ended, owner=self, failed=failed)
+
+
+def _apply(row: Row, verdicts: dict[str, bool]) -> None:
+    row.verdicts |= verdicts
+    for topic, relevant in verdicts.items():
+        probability = row.unsure.pop(topic, row.topics.pop(topic, 1.0))
+        if relevant:
+            row.topics[topic] = probability
+
+
+def _said(topics: Iterable[str], relevant: bool) -> str:
+    names = "”, “".join(topics)
+    return tr("Added to “{topic}”.", topic=names) if relevant else tr("Kept out of “{topic}”.", topic=names)

@@ -1,0 +1,231 @@
+"""The list of documents. When its contents change, what the analyst is looking at stays where it is."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QMimeData, Qt, Signal
+from PySide6.QtGui import QDrag, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QToolTip
+
+from tdt_app.language import tr
+from tdt_app.project import Row
+from tdt_app.ui.kit import Session, button, formats, icon, tooltip
+from tdt_app.ui.monitor.list_model import ListModel
+from tdt_app.ui.monitor.row_painter import ROW_HEIGHT, Look, RowPainter, chip_sentence, chips
+
+DRAGGED = "application/x-tdt-selection"
+READ_AHEAD = 25  # rows loaded beyond each edge
+_Select = QItemSelectionModel.SelectionFlag
+
+
+class DocumentList(QTableView):
+    moved_to = Signal()  # the current document is another, or has just been loaded
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(accessibleName=tr("Documents"), tabKeyNavigation=False)
+        self.session = session
+        self.listing = ListModel(session, self)
+        self.topic: str | None = None  # the one that the list is about
+        self.provisional: set[str] = set()
+        self.fold: str | None = None
+        self._picture = lru_cache(120)(RowPainter(session).picture)
+        self._announced: int | None = None
+        self._is_refilling = False
+        self._pressed: QMouseEvent | None = None
+        self._above = 0
+        self.arrivals = button("", self.scrollToTop, icon="arrow-up", role="primary")
+        self.arrivals.setParent(self)
+        self.arrivals.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.arrivals.hide()
+        self.setModel(self.listing)
+        self.setProperty("role", "flush")
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(ROW_HEIGHT // 2)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().hide()
+        self.verticalHeader().hide()
+        self.verticalScrollBar().valueChanged.connect(self.load)
+        self.selectionModel().currentChanged.connect(self._announce)
+        self.listing.loaded.connect(self._show_loaded)
+        session.theme_changed.connect(self._repaint_all)
+        session.topics_changed.connect(self._repaint_all)
+
+    @property
+    def current(self) -> Row | None:
+        return self.listing.at(self.currentIndex().row())
+
+    def selected_keys(self) -> list[int]:
+        keys = self.listing.keys
+        return [key for part in self.selectionModel().selection() for key in keys[part.top() : part.bottom() + 1]]
+
+    def keys_in_sight(self, margin: int = 0) -> list[int]:
+        first = self.verticalScrollBar().value() // ROW_HEIGHT
+        return self.listing.keys[max(first - margin, 0) : first + self.height() // ROW_HEIGHT + 2 + margin]
+
+    def go_to(self, position: int, extend: bool = False) -> None:
+        if self.listing.keys:
+            index = self.listing.index(min(max(position, 0), len(self.listing.keys) - 1))
+            self.selectionModel().setCurrentIndex(index, _Select.Select if extend else _Select.ClearAndSelect)
+
+    def step(self, by: int, extend: bool = False) -> None:
+        here = self.currentIndex()
+        self.go_to(here.row() + by if here.isValid() else max(self.rowAt(ROW_HEIGHT - 1), 0), extend)
+
+    def start(self, keys: list[int]) -> None:
+        """Show another list, from its top."""
+        self.listing.set_keys(keys)
+        self._count_above(0)
+        self.scrollToTop()
+        self.load()
+        self._announce()
+
+    def refill(self, keys: list[int]) -> None:
+        """Show the same list as it is now, with the same documents selected and at the same height on the screen."""
+        old, bar = self.listing.keys, self.verticalScrollBar()
+        if keys != old:
+            position, selected, scrolled = self.currentIndex().row(), self.selected_keys(), bar.value()
+            current = [old[position]] if position >= 0 else []
+            in_sight = self.keys_in_sight()
+            anchors = [key for key in current if key in in_sight] + in_sight if scrolled or selected else []
+            place = _places(keys, {*anchors, *selected, *current})
+            self._is_refilling = True
+            self.listing.set_keys(keys)
+            self.setAutoScroll(False)
+            if current and keys:
+                index = self.listing.index(place.get(current[0], min(position, len(keys) - 1)))
+                self.selectionModel().setCurrentIndex(
+                    index, _Select.NoUpdate if current[0] in place else _Select.Select
+                )
+            self._select(sorted(place[key] for key in selected if key in place))
+            self.updateGeometries()
+            anchor = next((key for key in anchors if key in place), None)
+            bar.setValue(scrolled + (0 if anchor is None else (place[anchor] - old.index(anchor)) * ROW_HEIGHT))
+            self.setAutoScroll(True)
+            self._is_refilling = False
+            newest = max(old[:1], default=-1)
+            arrived = (
+                next((i for i, key in enumerate(keys) if key <= newest), 0) if keys[:1] == [max(keys, default=0)] else 0
+            )
+            self._count_above(self._above + arrived)
+            self._announce()
+        self.load()
+
+    def load(self) -> None:
+        if not self._is_refilling:
+            self.session.rerouter.in_sight = self.keys_in_sight()
+            self.listing.load(self.keys_in_sight(READ_AHEAD))
+            self._count_above(self._above)
+
+    def look_of(self, row: Row, is_selected: bool = False) -> Look:
+        stale = self.session.rerouter.is_stale(row.row)
+        marks = ("star",) * row.starred + ("note-text-outline",) * bool(row.note) + ("sync",) * stale
+        return Look(
+            title=(row.title or row.snippet)[:160] or tr("Untitled"),
+            snippet=row.snippet[:130] if row.title else formats.source_name(row.source),
+            date=formats.short_date(row.date or row.arrived),
+            chips=tuple(chips(row, self.provisional, self.topic)),
+            folded={"copies": row.copies, "stories": row.story_size - 1, None: 0}[self.fold],
+            marks=marks,
+            is_new=row.is_new,
+            is_unread=not row.read,
+            is_selected=is_selected,
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # One call into Python for the whole list, where a delegate would make several a row, each waiting for the GIL.
+        scrolled, width, scale = self.verticalScrollBar().value(), self.viewport().width(), self.devicePixelRatioF()
+        selected = [(part.top(), part.bottom()) for part in self.selectionModel().selection()]
+        area = event.rect()
+        with QPainter(self.viewport()) as painter:
+            for position in range((scrolled + area.top()) // ROW_HEIGHT, (scrolled + area.bottom()) // ROW_HEIGHT + 1):
+                if row := self.listing.at(position):
+                    look = self.look_of(row, any(top <= position <= bottom for top, bottom in selected))
+                    painter.drawPixmap(0, position * ROW_HEIGHT - scrolled, self._picture(look, width, scale))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (row := self.listing.at(self.rowAt(event.y()))):
+            look = self.look_of(row)
+            lines = [look.title, *(f"{chip.topic} {chip.figure}: {chip_sentence(chip)}" for chip in look.chips)]
+            lines += [tr("{count} more folded under this one. Press Enter to see them.", count=look.folded)] * bool(
+                look.folded
+            )
+            lines += [tr("Not yet routed again since the last change.")] * ("sync" in look.marks)
+            QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
+            return True
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.load()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here; Qt's own search would walk every row."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.clone()
+        if not self._holds_selection(event):  # a press on the selection may start a drag of all of it
+            super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and self._holds_selection(event):
+            self.go_to(self.rowAt(event.position().toPoint().y()))
+        self._pressed = None
+        super().mouseReleaseEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not (self._pressed and event.buttons() & Qt.MouseButton.LeftButton and self.selectionModel().hasSelection()):
+            return
+        if (event.position() - self._pressed.position()).manhattanLength() >= QApplication.startDragDistance():
+            self._pressed = None
+            drag = QDrag(self)
+            drag.setMimeData(dragged_selection())
+            drag.setPixmap(icon("file-document-multiple", "accent").pixmap(28))
+            drag.exec(Qt.DropAction.CopyAction)
+
+    def _holds_selection(self, event: QMouseEvent) -> bool:
+        plain = event.button() == Qt.MouseButton.LeftButton and event.modifiers() == Qt.KeyboardModifier.NoModifier
+        return plain and self.selectionModel().isSelected(self.indexAt(event.position().toPoint()))
+
+    def _select(self, positions: list[int]) -> None:
+        among, selection = set(positions), QItemSelection()
+        tops, bottoms = ([each for each in positions if each + side not in among] for side in (-1, 1))
+        for top, bottom in zip(tops, bottoms, strict=True):
+            selection.select(self.listing.index(top), self.listing.index(bottom))
+        self.selectionModel().select(selection, _Select.Select)
+
+    def _count_above(self, count: int) -> None:
+        self._above = min(count, self.verticalScrollBar().value() // ROW_HEIGHT)
+        if self._above:
+            self.arrivals.setText(tr("{count} new", count=formats.count(self._above)))
+            self.arrivals.adjustSize()
+            self.arrivals.move((self.width() - self.arrivals.width()) // 2, 6)
+        self.arrivals.setVisible(bool(self._above))
+
+    def _show_loaded(self) -> None:
+        self.viewport().update()
+        self._announce()
+
+    def _announce(self) -> None:
+        key = row.row if (row := self.current) else None
+        is_loading = row is None and self.currentIndex().isValid()
+        if key != self._announced and not is_loading and not self._is_refilling:
+            self._announced = key
+            self.moved_to.emit()
+
+    def _repaint_all(self) -> None:
+        self._picture.cache_clear()
+        self.viewport().update()
+
+
+def dragged_selection() -> QMimeData:
+    """What is dropped is whatever is selected, so the drag itself carries nothing."""
+    data = QMimeData()
+    data.setData(DRAGGED, b"selection")
+    return data
+
+
+def _places(keys: list[int], wanted: set[int]) -> dict[int, int]:
+    return {key: position for position, key in enumerate(keys) if key in wanted} if wanted else {}

@@ -1,0 +1,89 @@
+"""What the sidebar lists, read from the project off the GUI thread."""
+
+from dataclasses import dataclass, replace
+
+from tdt_app.language import tr
+from tdt_app.project import Project
+from tdt_app.project.sources.types import Source
+from tdt_app.project.topics import TopicSummary
+from tdt_app.ui.kit import formats
+from tdt_app.ui.monitor import places
+from tdt_app.ui.monitor.places import Key, Place
+from tdt_app.ui.topics import wording
+
+NUMBERED = 9  # topics with a number key
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: Key  # a heading's kind is "heading"
+    title: str
+    place: Place | None = None
+    icon: str = ""
+    ink: str = "muted"  # of the icon
+    count: int = 0
+    number: str = ""
+    mark: str = ""  # a small icon after the title
+    tip: str = ""
+    source: int | None = None
+
+
+@dataclass(frozen=True)
+class Overview:
+    entries: list[Entry]
+    summaries: dict[str, TopicSummary]
+    documents: int
+    sources: list[Place]
+
+
+def overview(project: Project, last_look: int) -> Overview:
+    counts, summaries, since = project.library.counts(), project.topics.summaries(), places.since_last_look(last_look)
+    unread = tr("The number is of unread documents.")
+    entries = [
+        _entry(since, len(project.library.find(replace(since.query, state="unread"))), unread),
+        _entry(places.needs_review(), counts["unsure"][0], tr("Documents that the filter is unsure of.")),
+        _entry(places.new_stories(), counts["new"][1], unread),
+        _entry(places.starred(), counts["starred"][0]),
+        _entry(places.everything(), counts["all"][1], unread),
+        Entry(("heading", "topics"), tr("Topics"), icon="plus", tip=tr("New topic")),
+        *(_topic(number, summary) for number, summary in enumerate(summaries, 1)),
+    ]
+    if searches := project.library.saved_searches():
+        entries.append(Entry(("heading", "searches"), tr("Saved searches")))
+        entries += [_entry(places.saved(name, query)) for name, query in searches.items()]
+    sources, problems = list(map(_source, project.sources)), len(project.sources.problems)
+    entries += [Entry(("heading", "sources"), tr("Sources"), icon="plus", tip=tr("Add a source")), *sources]
+    ink = "bad" if problems else "muted"
+    entries.append(Entry(("problems", None), tr("Problems"), icon="alert-circle-outline", ink=ink, count=problems))
+    return Overview(
+        entries,
+        {summary.topic.name: summary for summary in summaries},
+        counts["all"][0] + counts["muted"][0],
+        [entry.place for entry in sources if entry.place],
+    )
+
+
+def _entry(place: Place, count: int = 0, tip: str = "") -> Entry:
+    return Entry(place.key, place.title, place, place.icon, count=count, tip=tip)
+
+
+def _topic(number: int, summary: TopicSummary) -> Entry:
+    topic = summary.topic
+    marks = {"pause": topic.paused, "volume-off": topic.muted, "bell-outline": topic.notify}
+    return replace(
+        _entry(places.of_topic(topic), 0 if topic.muted else summary.unread),
+        number=str(number) if number <= NUMBERED else "",
+        mark=next((mark for mark, applies in marks.items() if applies), ""),
+        tip=f"{topic.name}\n{wording.state(summary)[0]}. {wording.need(summary)}",
+    )
+
+
+def _source(source: Source) -> Entry:
+    mark, ink, health = {
+        "ok": ("", "good", tr("Last checked {time}", time=formats.full_date(source.checked))),
+        "waiting": ("timer-sand", "muted", tr("Not checked yet")),
+        "paused": ("pause", "muted", tr("Paused")),
+        "failing": ("alert", "bad", source.error),
+    }[source.health]
+    place = places.of_source(source.location, source.name, "rss" if source.kind == "feed" else "folder-outline")
+    return replace(_entry(place, tip=f"{source.location}\n{health}"), mark=mark, ink=ink, source=source.id)

@@ -1,0 +1,121 @@
+"""The search field, and the row of choices that narrow a list by topic, source, date and state."""
+
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from PySide6.QtCore import QDate, QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QDateEdit, QFrame, QLineEdit
+
+from tdt_app.language import tr
+from tdt_app.project import Query
+from tdt_app.ui.kit import Session, TopicPicker, column, frame, label, row, set_icon, tooltip
+from tdt_app.ui.monitor.places import Place
+
+BETWEEN = -1
+
+
+class Search(QFrame):
+    """The frame is the row of choices; the header takes `field`."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "header")
+        self.field = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True, accessibleName=tr("Search"))
+        self.field.setToolTip(tooltip(tr("Words, “phrases”, AND, OR, NOT and brackets, in English or Chinese.")))
+        set_icon(self.field.addAction(self.windowIcon(), QLineEdit.ActionPosition.LeadingPosition), "magnify")
+        self.topic = TopicPicker(session, tr("Any topic"))
+        self.source = _choices(tr("Source"), {tr("Any source"): None})
+        spans = {tr("Today"): 1, tr("Last 7 days"): 7, tr("Last 30 days"): 30, tr("Between…"): BETWEEN}
+        self.days = _choices(tr("Date"), {tr("Any date"): None, **spans})
+        self.state = _choices(tr("State"), _states())
+        self.first, self.last = (
+            QDateEdit(
+                QDate.currentDate().addDays(days), calendarPopup=True, displayFormat="yyyy-MM-dd", accessibleName=name
+            )
+            for days, name in ((-7, tr("First day")), (0, tr("Last day")))
+        )
+        self._between = frame(row(None, self.first, label("–"), self.last, None))
+        self._choices = self.topic, self.source, self.days, self.state
+        for choice in self._choices:
+            choice.setMinimumWidth(70)
+            choice.currentIndexChanged.connect(self._note_change)
+        self.line = row(*((choice, 1) for choice in self._choices), spacing=6)
+        self.setLayout(column(self.line, self._between, margins=(12, 7, 10, 7), spacing=6))
+        for signal in (self.field.textChanged, self.first.dateChanged, self.last.dateChanged):
+            signal.connect(self._note_change)
+        self._between.hide()
+        self.hide()
+
+    @property
+    def is_active(self) -> bool:
+        return bool(self.field.text().strip()) or any(choice.currentIndex() > 0 for choice in self._choices)
+
+    def narrowed(self, query: Query) -> Query:
+        if text := self.field.text().strip():
+            # What is muted is out of the way, not out of reach.
+            query = replace(query, text=f"({query.text}) {text}" if query.text else text, typing=True, hide_muted=False)
+        if self.topic.topic:
+            query = replace(query, topic=self.topic.topic, hide_muted=False)
+        query = replace(
+            query, source=self.source.currentData() or query.source, state=self.state.currentData() or query.state
+        )
+        if (days := self.days.currentData()) == BETWEEN:
+            first, last = sorted((self.first.date(), self.last.date()))
+            return replace(query, since=_midnight(first), until=_midnight(last) + timedelta(days=1))
+        return replace(query, since=_midnight(QDate.currentDate().addDays(1 - days))) if days else query
+
+    def start_in(self, place: Place) -> None:
+        """Clear everything. What the place itself fixes cannot be chosen."""
+        with QSignalBlocker(self):
+            self.field.clear()
+            self.clear_choices()
+        self.topic.setVisible(place.query.topic is None)
+        self.source.setVisible(place.query.source is None)
+        self.state.setVisible(place.query.state == "all")
+
+    def clear_choices(self) -> None:
+        for choice in self._choices:
+            choice.setCurrentIndex(0)
+
+    def offer_sources(self, sources: list[Place]) -> None:
+        offered = [(place.title, place.query.source) for place in sources]
+        if offered != [(self.source.itemText(i), self.source.itemData(i)) for i in range(1, self.source.count())]:
+            chosen = self.source.currentData()
+            with QSignalBlocker(self.source):
+                while self.source.count() > 1:
+                    self.source.removeItem(1)
+                for title, location in offered:
+                    self.source.addItem(title, location)
+                self.source.setCurrentIndex(max(self.source.findData(chosen), 0))
+
+    def _note_change(self) -> None:
+        self._between.setVisible(self.days.currentData() == BETWEEN)
+        self.changed.emit()
+
+
+def _states() -> dict[str, object]:
+    return {
+        tr("Any state"): None,
+        tr("Unread"): "unread",
+        tr("In a topic"): "routed",
+        tr("Needs review"): "unsure",
+        tr("New stories"): "new",
+        tr("In no topic"): "none",
+        tr("Labelled by you"): "labelled",
+        tr("Not labelled"): "unlabelled",
+        tr("Starred"): "starred",
+        tr("With a note"): "noted",
+    }
+
+
+def _choices(name: str, choices: dict[str, object]) -> QComboBox:
+    box = QComboBox(accessibleName=name, maxVisibleItems=20)
+    for text, value in choices.items():
+        box.addItem(text, value)
+    return box
+
+
+def _midnight(day: QDate) -> datetime:
+    return datetime.combine(datetime(day.year(), day.month(), day.day()), time(), datetime.now().astimezone().tzinfo)

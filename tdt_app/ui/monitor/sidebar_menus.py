@@ -1,0 +1,39 @@
+"""The menu of each entry in the sidebar."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import Change
+from tdt_app.ui.monitor import places
+from tdt_app.ui.monitor.entries import Entry
+from tdt_app.ui.shell import intake
+from tdt_app.ui.topics.menu import fill_topic_menu
+
+if TYPE_CHECKING:
+    from tdt_app.ui.monitor.view import MonitorView
+
+
+def fill(menu: QMenu, view: MonitorView, entry: Entry) -> None:
+    session, library = view.session, view.session.project.library
+    if place := entry.place:
+        menu.addAction(tr("Mark all read"), lambda: view.corrections.mark_all_read(place.query))
+        menu.addSeparator()
+    if entry.key == ("heading", "sources"):
+        intake.fill_menu(menu, session, view)
+    elif entry.key == ("heading", "topics"):
+        menu.addAction(tr("New topic…"), view.new_topic)
+    elif entry.key[0] == "topic" and (topic := session.topic(entry.title)):
+        fill_topic_menu(menu, session, view, topic)
+    elif (source := entry.source) is not None:
+        menu.addAction(tr("Source settings…"), lambda: intake.dialogs().edit_source(session, view, source))
+    elif entry.key[0] == "search":
+
+        def forget() -> None:
+            session.write(lambda: library.save_search(entry.title, None), Change.MARKS)
+            view.go(places.everything())
+
+        menu.addAction(tr("Forget this search"), forget)

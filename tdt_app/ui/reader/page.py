@@ -1,0 +1,101 @@
+"""The text of a document. It is inserted as characters and never parsed, so nothing in it can load or run."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from tdt_app.language import tr
+from tdt_app.ui import preferences
+from tdt_app.ui.kit import theme
+
+FIRST_PART = 6000  # characters laid out at once; more follow as the analyst scrolls
+MOST_MARKS = 300
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+def reflowed(text: str) -> str:
+    """With the lines of hard-wrapped paragraphs joined. Every character keeps its place."""
+    text = text.replace("\r\n", " \n")
+    if re.search(r"(?m)^.{100}", text):
+        return text
+    return re.sub(r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])", " ", text)
+
+
+class Page(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, undoRedoEnabled=False, accessibleName=tr("Text of the document"))
+        self.setProperty("role", "page")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._text = ""
+        self._start = self._shown = 0
+        self._marks: Sequence[tuple[int, int, str]] = ()
+        self._body = QTextCharFormat()
+        self.verticalScrollBar().valueChanged.connect(self._extend_near_end)
+
+    def show_text(self, title: str, facts: str, text: str) -> None:
+        size, colours = preferences.TEXT_SIZE.get(), theme.current()
+        self._text, self._shown, self._marks = "", 0, ()
+        self.setExtraSelections([])
+        self.clear()
+        self.document().setDocumentMargin(18)
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        cursor.setBlockFormat(_block(105, 5))
+        cursor.insertText(" ".join(title.split()), _letters(size + 5, colours.text, bold=True))
+        cursor.insertBlock(_block(110, 14))
+        cursor.insertText(facts, _letters(12, colours.muted))
+        cursor.insertBlock(_block(128, 3))
+        cursor.endEditBlock()
+        self._text, self._start, self._body = text, cursor.position(), _letters(size, colours.text)
+        self._extend()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def mark(self, marks: Iterable[tuple[int, int, str]]) -> None:
+        """Wash (start, stop, colour) stretches of the text."""
+        self._marks = list(marks)
+        wide = [found.start() for found in _ASTRAL.finditer(self._text, 0, self._shown)]  # two places each to Qt
+        selections = []
+        for start, stop, colour in [mark for mark in self._marks if mark[1] <= self._shown][:MOST_MARKS]:
+            cursor, wash = QTextCursor(self.document()), QTextCharFormat()
+            cursor.setPosition(self._start + start + bisect_left(wide, start))
+            cursor.setPosition(self._start + stop + bisect_left(wide, stop), QTextCursor.MoveMode.KeepAnchor)
+            wash.setBackground(QColor(colour))
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor, selection.format = cursor, wash
+            selections.append(selection)
+        self.setExtraSelections(selections)
+
+    def turn(self) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + bar.pageStep() * 9 // 10)
+
+    def _extend_near_end(self, position: int) -> None:
+        bar = self.verticalScrollBar()
+        if self._shown < len(self._text) and position >= bar.maximum() - bar.pageStep():
+            self._extend()
+            self.mark(self._marks)
+
+    def _extend(self) -> None:
+        part = self._text[self._shown : self._shown + FIRST_PART]
+        self._shown += len(part)
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(part, self._body)
+
+
+def _letters(pixels: int, colour: str, bold: bool = False) -> QTextCharFormat:
+    letters = QTextCharFormat()
+    letters.setFont(theme.font(pixels, bold=bold))
+    letters.setForeground(QColor(colour))
+    return letters
+
+
+def _block(line_percent: int, below: int) -> QTextBlockFormat:
+    block = QTextBlockFormat()
+    block.setLineHeight(line_percent, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    block.setBottomMargin(below)
+    return block

@@ -1,0 +1,198 @@
+"""The reader. The text shows first, and the slower explanation follows."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout, QTabWidget
+
+from tdt_app.document import Document
+from tdt_app.errors import NotFoundError
+from tdt_app.language import tr
+from tdt_app.project import Project, Query, Row
+from tdt_app.ui.kit import Change, EmptyState, Session, Table, View, column, formats, frame, splitter
+from tdt_app.ui.reader import originals
+from tdt_app.ui.reader.page import MOST_MARKS, Page, reflowed
+from tdt_app.ui.reader.why import Why
+
+if TYPE_CHECKING:
+    from tdt_app.project.explaining import Explanation
+
+REPORTS_LISTED = 30
+
+
+@dataclass
+class Opened:
+    row: Row
+    document: Document
+    text: str
+    hits: list[tuple[int, int]]  # of the search
+
+
+class Reader(View):
+    watches = Change.LABELS | Change.TOPICS | Change.DECISIONS | Change.STORIES
+    pause_ms = 1000
+    shown = Signal()
+    document_wanted = Signal(object)  # the analyst chose a related document
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.opened: Opened | None = None
+        self._wanted: str | None = None
+        self._unsaved_note: tuple[str, str] | None = None
+        self.page, self.why = Page(), Why(session)
+        self.reports = Table(tr("Other reports of this story"), ["", ""], numeric=[1])
+        self.reports.setHeaderHidden(True)
+        self.reports.setProperty("role", "flush")
+        self.note = QPlainTextEdit(placeholderText=tr("Your note on this document. It is saved as you type."))
+        self.note.setAccessibleName(tr("Note"))
+        self.note.setTabChangesFocus(True)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.addTab(self.why, tr("Why"))
+        self.tabs.addTab(frame(column(self.reports, margins=(8, 4, 8, 0))), tr("Story"))
+        self.tabs.addTab(frame(column(self.note, margins=10)), tr("Note"))
+        self.empty = EmptyState("text-box-outline", tr("No document is open"), tr("Choose one in the list."))
+        panes = splitter("reader", (self.page, 420), (frame(column(self.tabs), "surface"), 188), vertical=True)
+        panes.setStretchFactor(0, 1)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(frame(column(self.empty), "surface"))
+        self._stack.addWidget(panes)
+        # Someone who holds down a key to skim needs no explanation of each document passed.
+        self._settled = QTimer(self, singleShot=True, interval=90)
+        self._settled.timeout.connect(self.refresh_if_due)
+        self._typing = QTimer(self, singleShot=True, interval=600)
+        self._typing.timeout.connect(self.save_note)
+        self.note.textChanged.connect(self._note_typed)
+        self.why.picker.picked.connect(self._explain)
+        self.why.document_wanted.connect(self.document_wanted)
+        self.reports.opened.connect(self.document_wanted)
+        session.theme_changed.connect(self._write_page)
+        session.closing.connect(self.save_note)
+
+    def show_document(self, id: str | None, topic: str | None = None, search: str = "") -> None:
+        """`topic` is the one to explain; by default, the document's likeliest. The words of `search` are marked."""
+        self.save_note()
+        self._wanted, project = id, self.session.project
+        if id is None:
+            self._show(None, None)
+        else:
+            self.session.read(
+                self,
+                lambda: _open(project, id, search),
+                lambda opened: self._show(opened, topic),
+                key="text",
+                lane="quick",
+            )
+
+    def refresh(self) -> None:
+        if self.opened is None:
+            return
+        row, library = self.opened.row, self.session.project.library
+
+        def reports() -> tuple[int, list[Row]]:
+            story = next((now.story for now in library.rows([row.row])), row.story)  # stories merge and split
+            others = [each for each in library.find(Query(story=story)) if each != row.row]
+            return len(others), library.rows(others[:REPORTS_LISTED])
+
+        self.session.read(self, reports, self._show_reports, key="reports")
+        self._explain()
+
+    def open_original(self) -> None:
+        if opened := self.opened:
+            self.session.read(self, lambda: originals.locate(opened.document), originals.show)
+
+    def edit_note(self) -> None:
+        self.tabs.setCurrentIndex(2)
+        self.note.setFocus()
+
+    def save_note(self) -> None:
+        note, library = self._unsaved_note, self.session.project.library
+        self._unsaved_note = None
+        if note:
+            self.session.write(lambda: library.note(*note), Change.MARKS)
+
+    def _note_typed(self) -> None:
+        if self.opened:
+            self._unsaved_note = self.opened.row.id, self.note.toPlainText()
+            self._typing.start()
+
+    def _show(self, opened: Opened | None, topic: str | None) -> None:
+        if opened and self._wanted is None:
+            return
+        self.save_note()
+        self.opened = opened
+        self._stack.setCurrentIndex(opened is not None)
+        if opened:
+            self._write_page()
+            with QSignalBlocker(self.note), QSignalBlocker(self.why.picker):
+                self.note.setPlainText(opened.row.note)
+                likeliest = (topic, *opened.row.topics, *opened.row.unsure, *opened.row.verdicts, self.why.picker.topic)
+                self.why.picker.pick(next(filter(None, likeliest), None))
+            self.tabs.setTabText(2, tr("Note") + (" •" if opened.row.note else ""))
+            self.why.show_nothing()
+            self._is_stale = True
+            self._settled.start()
+        self.shown.emit()
+
+    def _write_page(self) -> None:
+        if (opened := self.opened) is None:
+            return
+        row = opened.row
+        facts = [formats.full_date(row.date or row.arrived), formats.source_name(row.url or row.source)]
+        if row.is_new:
+            facts.append(tr("First report of its story"))
+        self.page.show_text(row.title[:400] or tr("Untitled"), "  ·  ".join(filter(None, facts)), opened.text)
+        self._mark([])
+
+    def _mark(self, evidence: list[tuple[int, int, float]]) -> None:
+        theme, hits = self.session.theme, self.opened.hits if self.opened else []
+        found, helps, hurts = theme.tint("#f5c400", 0.45), theme.tint(theme.good, 0.2), theme.tint(theme.bad, 0.13)
+        marks = [(start, stop, helps if weight > 0 else hurts) for start, stop, weight in evidence]
+        self.page.mark([*marks[: MOST_MARKS - len(hits)], *((start, stop, found) for start, stop in hits)])
+
+    def _explain(self) -> None:
+        opened, topic, routing = self.opened, self.why.picker.topic, self.session.project.routing
+        self.why.picker.setVisible(topic is not None)
+        if topic is None:
+            self.why.show_nothing(tr("Once you have a topic, this says why a document is in it or not."))
+            return
+        if opened is None:
+            return
+
+        def work() -> Explanation | None:
+            with suppress(NotFoundError):  # the topic or the document has just gone
+                return routing.explain(opened.row.id, topic)
+            return None
+
+        def then(explanation: Explanation | None) -> None:
+            if explanation and opened is self.opened:
+                self.why.show_explanation(explanation)
+                self._mark(explanation.highlights)
+
+        self.session.read(self, work, then, key="why")
+
+    def _show_reports(self, result: tuple[int, list[Row]]) -> None:
+        count, rows = result
+        self.tabs.setTabText(1, tr("Story") + (f"  +{formats.count(count)}" if count else ""))
+        cells = [[each.title or each.snippet, formats.short_date(each.date or each.arrived)] for each in rows]
+        self.reports.set_rows(
+            cells or [[tr("No other report of this story so far."), ""]], [each.id for each in rows] or None
+        )
+        self.reports.setEnabled(bool(rows))
+
+
+def _open(project: Project, id: str, search: str) -> Opened | None:
+    try:
+        document, (row,) = project.library.get(id), project.library.rows(project.library.rows_of([id]))
+    except (NotFoundError, ValueError):  # deleted meanwhile
+        return None
+    text = reflowed(document.text)
+    words = [word for word in re.findall(r"\w+", search) if word not in ("AND", "OR", "NOT")]
+    pattern = "|".join(rf"\b{word}[a-z]*" if word.isascii() else word for word in words)
+    hits = [found.span() for found in re.finditer(pattern, text[:100_000], re.IGNORECASE)] if words else []
+    return Opened(row, document, text, hits[: MOST_MARKS // 2])

@@ -1,0 +1,81 @@
+"""Why a document is, or is not, in a topic: the verdict, the words, and the nearest labelled documents."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import ElidedLabel, Session, Table, TopicPicker, column, formats, icon, label, row, tooltip
+
+if TYPE_CHECKING:
+    from tdt_app.project.explaining import Explanation
+
+
+class Why(QWidget):
+    document_wanted = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.picker = TopicPicker(session)
+        self.picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.picker.setFixedWidth(150)
+        self.verdict = label(wrap=True)
+        self.verdict.setFixedHeight(34)
+        self.words_for, self.words_against = ElidedLabel(), ElidedLabel(role="muted")
+        self._names = label(tr("For"), "good"), label(tr("Against"), "bad")
+        for name in self._names:
+            name.setFixedWidth(max(each.sizeHint().width() for each in self._names))
+        self.neighbours = Table(tr("Nearest labelled documents"), ["", ""], numeric=[1])
+        self.neighbours.setHeaderHidden(True)
+        self.neighbours.setProperty("role", "flush")
+        self.neighbours.setMinimumHeight(26)
+        self.neighbours.opened.connect(self.document_wanted)
+        words = column(
+            row(self._names[0], (self.words_for, 1)),
+            row(self._names[1], (self.words_against, 1)),
+            spacing=3,
+            margins=(4, 0, 0, 0),
+        )
+        top = row(self.picker, (self.verdict, 1), spacing=10)
+        self.setLayout(column(top, words, (self.neighbours, 1), margins=(12, 8, 12, 0), spacing=6))
+
+    def show_nothing(self, reason: str = "") -> None:
+        self.verdict.setText(reason)
+        self._show_words([], [])
+        self.neighbours.set_rows([])
+
+    def show_explanation(self, why: Explanation) -> None:
+        self.verdict.setText(_verdict(why))
+        self._show_words(why.words_for, why.words_against)
+        cells = [
+            [each.title or each.id, tr("{share} alike", share=formats.percent(each.similarity))]
+            for each in why.neighbours
+        ]
+        for item, each in zip(
+            self.neighbours.set_rows(cells, [each.id for each in why.neighbours]), why.neighbours, strict=True
+        ):
+            item.setIcon(0, icon("check", "good") if each.relevant else icon("close", "bad"))
+            said = tr("You put this in the topic.") if each.relevant else tr("You kept this out of the topic.")
+            item.setToolTip(0, tooltip(f"{each.title}\n{said}"))
+
+    def _show_words(self, *sides: list[tuple[str, float]]) -> None:
+        for name, shown, words in zip(self._names, (self.words_for, self.words_against), sides, strict=True):
+            shown.setText("  ·  ".join(word for word, _ in words))
+            shown.setToolTip(tooltip(shown.text()))
+            name.setEnabled(bool(words))
+
+
+def _verdict(why: Explanation) -> str:
+    if why.verdict is not None:
+        return tr("You put this in the topic.") if why.verdict else tr("You kept this out of the topic.")
+    if why.rule is not None:
+        return tr("One of your rules puts this in the topic.") if why.rule else tr("One of your rules keeps this out.")
+    chance, needed = formats.percent(why.probability), formats.percent(why.threshold)
+    if why.provisional:
+        return tr(
+            "About {chance} likely; {needed} is needed. Provisional: few labels so far.", chance=chance, needed=needed
+        )
+    return tr("{chance} likely; {needed} is needed.", chance=chance, needed=needed)

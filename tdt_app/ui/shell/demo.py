@@ -1,0 +1,52 @@
+"""The demo's banner, which lets the sample stream in and says that it is one."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import Change, ElidedLabel, Session, button, label, picture, row
+
+ARTICLE_MS = 2000
+
+
+class DemoBanner(QFrame):
+    def __init__(self, session: Session, new_project: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "banner")
+        self._session, self._demo = session, session.project.demo
+        self._is_stepping = False
+        self.left = label(role="muted")
+        self.pause = button(tr("Pause"), self._toggle, role="link")
+        self.skip = button(tr("Skip to the end"), lambda: self.step(self._demo.remains), role="link")
+        self.timer = QTimer(self, interval=ARTICLE_MS)
+        self.timer.timeout.connect(self.step)
+        text = ElidedLabel(tr("This is a sample: every article is fictional and model-written. Nothing here is kept."))
+        own = button(tr("Start my own project…"), new_project, role="link")
+        parts = picture("flask-outline", 16, "accent"), (text, 1), self.left, self.pause, self.skip, own
+        self.setLayout(row(*parts, margins=(14, 3, 10, 3)))
+        self.timer.start()
+        self._show()
+
+    def step(self, count: int = 1) -> None:
+        if not self._is_stepping:
+            self._is_stepping = True
+            self._session.read(self, lambda: self._demo.step(count), self._arrived, lane="job")
+
+    def _arrived(self, _: object) -> None:
+        self._is_stepping = False
+        self._session.changed.emit(Change.DOCUMENTS | Change.STORIES)
+        self._show()
+
+    def _toggle(self) -> None:
+        self.pause.setText(tr("Resume") if self.timer.isActive() else tr("Pause"))
+        (self.timer.stop if self.timer.isActive() else self.timer.start)()
+
+    def _show(self) -> None:
+        remains = self._demo.remains
+        self.left.setText(tr("{count} to come", count=remains))
+        if not remains:
+            self.timer.stop()
+            for part in (self.left, self.pause, self.skip):
+                part.hide()

@@ -1,0 +1,50 @@
+"""The project's own page of the settings: which filter routes its documents."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from tdt_app.language import tr
+from tdt_app.project.lab.methods import FILTERS, REDUCTIONS, Pair, refusal
+from tdt_app.ui.kit import Change, Session, column, form, label
+
+
+class FilterSettings(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(enabled=False)
+        self._session = session
+        self._saved: tuple[str, str] | None = None
+        self.reducer, self.filter = QComboBox(maxVisibleItems=20), QComboBox(maxVisibleItems=20)
+        for box, table in ((self.reducer, REDUCTIONS), (self.filter, FILTERS)):
+            box.setMinimumWidth(200)
+            for name, method in table.items():
+                box.addItem(f"{name}  ·  {method.summary()}", name)
+        self.filter.activated.connect(self._suit_reducer)
+        advice = label(
+            tr("Leave this on auto, unless the Lab shows that another does better on your labels."), "muted", wrap=True
+        )
+        fields = form((tr("Filter"), self.filter), (tr("Reduction"), self.reducer))
+        self.setLayout(column(advice, fields, None, margins=(0, 14, 0, 0), spacing=12))
+        session.read(self, lambda: session.project.routing.method, self._show)
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.reducer.currentData(), self.filter.currentData())
+
+    def refusal(self) -> str | None:
+        return refusal(self.pair)
+
+    def save(self) -> None:
+        pair, routing = self.pair, self._session.project.routing
+        if self._saved and pair != self._saved:
+            said = tr("This project now routes with {method}.", method=pair)
+            self._session.write(lambda: routing.choose(pair.filter, pair.reducer), Change.SETTINGS, say=said)
+
+    def _show(self, method: tuple[str, str]) -> None:
+        self._saved = method
+        for box, name in zip((self.reducer, self.filter), method, strict=True):
+            box.setCurrentIndex(box.findData(name))
+        self.setEnabled(True)
+
+    def _suit_reducer(self) -> None:
+        if self.refusal():
+            suits = (name for name in REDUCTIONS if not refusal(self.pair._replace(reducer=name)))
+            self.reducer.setCurrentIndex(self.reducer.findData(next(suits)))

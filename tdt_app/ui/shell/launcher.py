@@ -1,0 +1,60 @@
+"""A launcher in the system's list of applications, so that nobody needs a terminal twice."""
+
+import plistlib
+import shlex
+import sys
+import sysconfig
+from pathlib import Path
+
+from PySide6.QtCore import QFile, QStandardPaths
+
+from tdt_app.errors import TdtError
+from tdt_app.language import tr
+from tdt_app.resources import RESOURCES
+
+
+def install() -> Path:
+    """Returns where the launcher is."""
+    if sys.platform == "darwin":
+        return _mac_bundle(Path.home() / "Applications")
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation))
+    folder.mkdir(parents=True, exist_ok=True)
+    return _windows_link(folder) if sys.platform == "win32" else _desktop_entry(folder)
+
+
+def _desktop_entry(folder: Path) -> Path:
+    # The Exec key is unescaped twice, as a string and then as a quoted argument.
+    escapes = {"\\": "\\\\\\\\", '"': '\\\\"', "`": "\\\\`", "$": "\\\\$", "%": "%%"}
+    python = "".join(escapes.get(character, character) for character in sys.executable)
+    entry = {
+        "Type": "Application",
+        "Name": "TDT",
+        "Comment": tr("Track topics and find new stories, on your own computer."),
+        "Exec": f'"{python}" -m tdt_app.ui %f',
+        "Icon": RESOURCES / "icons" / "tdt.svg",
+        "Terminal": "false",
+        "Categories": "Office;",
+    }
+    path = folder / "tdt.desktop"
+    path.write_text("[Desktop Entry]\n" + "".join(f"{key}={value}\n" for key, value in entry.items()), encoding="utf-8")
+    return path
+
+
+def _mac_bundle(folder: Path) -> Path:
+    contents = folder / "TDT.app" / "Contents"
+    script = contents / "MacOS" / "tdt"
+    script.parent.mkdir(parents=True, exist_ok=True)
+    script.write_text(f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -m tdt_app.ui\n", encoding="utf-8")
+    script.chmod(0o755)
+    facts = {"CFBundleName": "TDT", "CFBundleExecutable": "tdt", "CFBundlePackageType": "APPL"}
+    (contents / "Info.plist").write_bytes(plistlib.dumps(facts))
+    return contents.parent
+
+
+def _windows_link(folder: Path) -> Path:
+    """A link to the installed `tdt-window.exe`, which opens no console."""
+    path, program = folder / "TDT.lnk", Path(sysconfig.get_path("scripts")) / "tdt-window.exe"
+    path.unlink(missing_ok=True)
+    if not QFile.link(str(program), str(path)):
+        raise TdtError(tr("The launcher could not be written to {path}.", path=path))
+    return path

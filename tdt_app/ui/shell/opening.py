@@ -1,0 +1,56 @@
+"""Opening and closing projects. All of it runs off the GUI thread, imports included."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tdt_app.errors import NotFoundError
+from tdt_app.language import tr
+from tdt_app.ui.views import view_table
+
+if TYPE_CHECKING:
+    from tdt_app.project import Project
+
+
+@dataclass(frozen=True)
+class Opened:
+    project: Project
+    is_demo: bool = False
+
+    def close(self) -> None:
+        # The window brings decisions up to date in its own time, so nobody need wait for that here.
+        self.project.close(settle=False)
+        if self.is_demo:
+            shutil.rmtree(self.project.path.parent, ignore_errors=True)
+
+
+def warm_up(compiling: Callable[[], None]) -> None:
+    from tdt_app.project.warm_up import ensure_compiled
+
+    view_table()[0].load()
+    ensure_compiled(compiling)
+
+
+def open_file(path: Path, create: bool) -> Opened:
+    from tdt_app.project import Project
+
+    if not create and not path.exists():
+        raise NotFoundError(tr("There is no project at {path}.", path=path))
+    return Opened(Project.open(path, live=True))
+
+
+def open_demo() -> Opened:
+    project = open_file(Path(tempfile.mkdtemp(prefix="tdt-demo-"), "Demo.tdt"), create=True).project
+    project.demo.prepare()
+    return Opened(project, is_demo=True)
+
+
+def load_views() -> None:
+    """So that the first click on each does not wait for its imports."""
+    for entry in view_table():
+        entry.load()

@@ -1,0 +1,68 @@
+"""The settings of this computer's window, and of the open project's filter."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QTabWidget
+
+from tdt_app.language import LANGUAGES, current_language, tr
+from tdt_app.ui import preferences
+from tdt_app.ui.kit import Dialog, column, form, frame
+
+if TYPE_CHECKING:
+    from tdt_app.ui.shell.window import Window
+
+
+class Settings(Dialog):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window, tr("Settings"), tr("Save"), width=600)
+        self._window = window
+        looks = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
+        self.look, self.language = _choices(looks, preferences.THEME.get()), _choices(LANGUAGES, current_language())
+        self.text_size = QSpinBox(minimum=11, maximum=28, value=preferences.TEXT_SIZE.get())
+        self.minutes = QSpinBox(minimum=1, maximum=600, value=preferences.MINUTES_BETWEEN_NOTIFICATIONS.get())
+        self.stories = QCheckBox(tr("Notify me of breaking stories"), checked=preferences.NOTIFY_OF_STORIES.get())
+        self.to_tray = QCheckBox(tr("Keep monitoring in the tray when the window is closed"))
+        self.to_tray.setChecked(preferences.CLOSE_TO_TRAY.get())
+        self.to_tray.setEnabled(window.tray.isSystemTrayAvailable())
+        general = form(
+            (tr("Theme"), self.look),
+            (tr("Language"), self.language),
+            (tr("Size of the reader's text"), self.text_size),
+            (tr("Minutes between notifications"), self.minutes),
+            ("", self.stories),
+            ("", self.to_tray),
+        )
+        self.tabs = QTabWidget()
+        self.tabs.addTab(frame(column(general, None, margins=(0, 18, 0, 0))), tr("General"))
+        self.filter = None
+        if window.has_project:
+            from tdt_app.ui.shell.filter_settings import FilterSettings
+
+            self.filter = FilterSettings(window.session)
+            self.tabs.addTab(self.filter, tr("This project's filter"))
+        self.body.addWidget(self.tabs)
+
+    def submit(self) -> None:
+        if self.filter and (reason := self.filter.refusal()):
+            return self.show_error(reason)
+        if self.filter:
+            self.filter.save()
+        preferences.TEXT_SIZE.set(self.text_size.value())
+        preferences.MINUTES_BETWEEN_NOTIFICATIONS.set(self.minutes.value())
+        preferences.NOTIFY_OF_STORIES.set(self.stories.isChecked())
+        preferences.CLOSE_TO_TRAY.set(self.to_tray.isChecked())
+        self.accept()
+        self._window.set_theme(self.look.currentData())
+        if self.language.currentData() != current_language():
+            self._window.set_language(self.language.currentData())
+
+
+def _choices(names: Mapping[str, str], chosen: str) -> QComboBox:
+    box = QComboBox()
+    for value, name in names.items():
+        box.addItem(name, value)
+    box.setCurrentIndex(max(box.findData(chosen), 0))
+    return box

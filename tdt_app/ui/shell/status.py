@@ -1,0 +1,105 @@
+"""The status bar: what has just happened, with Undo, and the jobs in progress, with Cancel."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import ElidedLabel, Job, Session, button, formats, frame, icon_button, label, picture, row
+
+MESSAGE_MS = 12_000
+JOBS_SHOWN = 2
+
+
+class StatusBar(QStatusBar):
+    undo_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.message = ElidedLabel()
+        self.undo = button(tr("Undo"), self.undo_wanted.emit, role="link")
+        self.effect = label()
+        self.activity = label(role="muted")
+        self.bars: list[JobBar] = []
+        self._jobs = row(spacing=14)
+        self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
+        self._expiry.timeout.connect(lambda: self.say(""))
+        line = row(self.message, self.effect, self.undo, None, self._jobs, self.activity, margins=(10, 0, 10, 0))
+        self.addPermanentWidget(frame(line), 1)
+        self.setFixedHeight(30)
+        self.undo.hide()
+
+    def follow(self, session: Session) -> None:
+        self._session = session
+        session.said.connect(self.say)
+        session.runner.jobs_changed.connect(self._show_jobs)
+        session.rerouter.progressed.connect(self._show_rerouting)
+        self._show_jobs()
+
+    def say(self, text: str, undoable: bool = False) -> None:
+        self.message.setText(text)
+        self.effect.clear()
+        self.undo.setVisible(undoable)
+        if text:
+            self._expiry.start()
+
+    def _show_rerouting(self) -> None:
+        moved, left = self._session.rerouter.moved, self._session.rerouter.stale_rows
+        self.activity.setText(tr("Routing again: {count} to go", count=formats.count(left)) if left else "")
+        if moved is None or not self.message.text() or (left and not moved):
+            return
+        self._expiry.start()
+        if left:
+            self.effect.setText(tr("Other documents moved so far: {count}.", count=formats.count(moved)))
+        elif moved > 1:
+            self.effect.setText(tr("{count} other documents moved.", count=formats.count(moved)))
+        else:
+            self.effect.setText(tr("1 other document moved.") if moved else tr("No other document moved."))
+
+    def _show_jobs(self) -> None:
+        for bar in self.bars:
+            bar.hide()
+            bar.deleteLater()
+        self.bars = [JobBar(job) for job in self._session.runner.jobs[:JOBS_SHOWN]]
+        for bar in self.bars:
+            self._jobs.addWidget(bar)
+
+
+class JobBar(QWidget):
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self.job = job
+        self.title = ElidedLabel(job.title)
+        self.title.setMaximumWidth(300)
+        self.bar = QProgressBar(textVisible=False, maximum=0)
+        self.bar.setFixedWidth(110)
+        self.bar.setAccessibleName(job.title)
+        self.cancel = button(tr("Cancel"), job.cancel, role="link")
+        self.setLayout(row(self.title, self.bar, self.cancel))
+        timer = QTimer(self, interval=200)
+        timer.timeout.connect(self._update)
+        timer.start()
+
+    def _update(self) -> None:
+        job = self.job
+        self.cancel.setEnabled(not job.cancelled)
+        if job.total:
+            self.bar.setMaximum(100)
+            self.bar.setValue(min(100, 100 * job.done // job.total))
+        elif job.done:
+            self.title.setText(f"{job.title}  {formats.count(job.done)}")
+
+
+class Alert(QWidget):
+    """A sentence about what went wrong. It stays until dismissed, and interrupts nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = label(wrap=True)
+        close = icon_button("close", tr("Dismiss"), self.hide)
+        inside = row(picture("alert-circle-outline", 18, "bad"), (self.text, 1), close, margins=(12, 6, 6, 6))
+        self.setLayout(row(frame(inside, "alert"), margins=6))
+        self.hide()
+
+    def complain(self, text: str) -> None:
+        self.text.setText(text)
+        self.show()

@@ -1,0 +1,54 @@
+"""The icon in the system tray, through which notifications are shown."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import icons
+
+if TYPE_CHECKING:
+    from tdt_app.ui.shell.window import Window
+
+
+class Tray(QSystemTrayIcon):
+    def __init__(self, window: Window) -> None:
+        super().__init__(icons.application_icon(), window)
+        self._window, self._menu = window, QMenu(window)
+        self._topic = ""
+        self.setToolTip("TDT")
+        self.setContextMenu(self._menu)
+        self.activated.connect(self._activate)
+        self.messageClicked.connect(self._show_news)
+        self.setVisible(self.isSystemTrayAvailable())
+
+    def fill_menu(self) -> None:
+        self._menu.clear()
+        self._menu.addAction(tr("Show TDT"), self._come_forward)
+        self._menu.addAction(tr("Quit"), self._window.quit)
+
+    def notify(self, title: str, text: str, topic: str) -> None:
+        self._topic = topic
+        if self.isVisible() and not self._window.isActiveWindow():
+            # Some desktops read a notification as markup, with images, and others would show its escapes.
+            self.showMessage(title, text.replace("<", "‹").replace(">", "›"), icons.application_icon())
+        else:
+            self._window.status.say(f"{title}: {text.splitlines()[0]}")
+
+    def _activate(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self._come_forward()
+
+    def _come_forward(self) -> None:
+        (self._window.showNormal if self._window.isMinimized() else self._window.show)()
+        self._window.raise_()
+        self._window.activateWindow()
+
+    def _show_news(self) -> None:
+        self._come_forward()
+        if self._window.has_project and self._window.session.topic(self._topic):
+            self._window.session.show_view("monitor", topic=self._topic)
+        elif self._window.has_project:
+            self._window.session.show_view("stories")

@@ -1,0 +1,54 @@
+"""Undo and Redo, which name the step that they would take."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import Change, Session, literal
+
+_UNDOABLE = Change.LABELS | Change.TOPICS | Change.STORIES
+
+
+class Undoing(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, history = session, session.project.history
+        self.undo, self.redo = QAction(tr("Undo"), self), QAction(tr("Redo"), self)
+        self.undo.setShortcuts(QKeySequence.StandardKey.Undo)
+        self.redo.setShortcuts(
+            list(
+                {
+                    key.toString(): key
+                    for key in (QKeySequence("Ctrl+Shift+Z"), *QKeySequence.keyBindings(QKeySequence.StandardKey.Redo))
+                }.values()
+            )
+        )
+        # Both stay enabled: the key may come before the window has heard of the step that it takes back.
+        self.undo.triggered.connect(lambda: self._take(history.undo, _undone))
+        self.redo.triggered.connect(lambda: self._take(history.redo, _redone))
+        for action in (self.undo, self.redo):
+            action.setData(action.text())
+        session.changed.connect(self._read_names)
+        self._read_names(_UNDOABLE)
+
+    def _take(self, step: Callable[[], str | None], words: Callable[[str | None], str]) -> None:
+        self._session.write(step, _UNDOABLE, lambda name: self._session.say(words(name)))
+
+    def _read_names(self, change: Change) -> None:
+        if change & _UNDOABLE:
+            self._session.read(self, self._session.project.history.next_steps, self._show_names, key="names")
+
+    def _show_names(self, names: tuple[str | None, str | None]) -> None:
+        undo, redo = (name and literal(name[:80]) for name in names)
+        self.undo.setText(tr("Undo: {step}", step=undo) if undo else tr("Undo"))
+        self.redo.setText(tr("Redo: {step}", step=redo) if redo else tr("Redo"))
+
+
+def _undone(name: str | None) -> str:
+    return tr("Undone: {step}.", step=name) if name else tr("There is nothing to undo.")
+
+
+def _redone(name: str | None) -> str:
+    return tr("Redone: {step}.", step=name) if name else tr("There is nothing to redo.")

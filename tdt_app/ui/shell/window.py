@@ -1,0 +1,225 @@
+"""The main window: the welcome page, or one open project."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
+
+from tdt_app.language import tr
+from tdt_app.ui import preferences
+from tdt_app.ui.kit import EmptyState, Session, choose_files, column, frame, icons, theme
+from tdt_app.ui.kit.runner import Runner, Task
+from tdt_app.ui.shell import intake, opening
+from tdt_app.ui.shell.demo import DemoBanner
+from tdt_app.ui.shell.languages import use_language
+from tdt_app.ui.shell.menus import Menus
+from tdt_app.ui.shell.new_project import NewProject
+from tdt_app.ui.shell.opening import Opened
+from tdt_app.ui.shell.settings import Settings
+from tdt_app.ui.shell.status import Alert, StatusBar
+from tdt_app.ui.shell.tray import Tray
+from tdt_app.ui.shell.watcher import Watcher
+from tdt_app.ui.shell.welcome import Welcome
+from tdt_app.ui.shell.workspace import Workspace, rail_button
+
+RECENT_KEPT = 8
+IMPORT_VIEWS_AFTER_MS = 4000
+
+
+class Window(QMainWindow):
+    """`session`, `watcher` and `workspace` are there while it `has_project`."""
+
+    complained = Signal(str)
+    _compiling = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True)
+        self.runner = Runner(self)  # its ordered lane opens and closes projects
+        self.tray = Tray(self)
+        self._opened: Opened | None = None
+        self._opening: list[Opened] = []  # opened, but not yet handed to the window
+        self._waiting: EmptyState | None = None
+        self.runner.failed.connect(self.complain)
+        self._compiling.connect(self._explain_wait)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        if not self.restoreGeometry(preferences.layout("window")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self._build()
+
+    @property
+    def has_project(self) -> bool:
+        return self._opened is not None
+
+    @property
+    def is_idle(self) -> bool:
+        return self.runner.idle and (not self.has_project or self.session.runner.idle)
+
+    def warm_up(self) -> None:
+        self.runner.submit(Task(lambda: opening.warm_up(self._compiling.emit), lane="write"))
+
+    def ask_new_project(self, then: Callable[[], object] = lambda: None) -> None:
+        NewProject(self, lambda path: self.open_project(path, then=then)).open()
+
+    def ask_open_project(self) -> None:
+        for path in choose_files(self, tr("Open a project"), f"{tr('TDT project')} (*.tdt)")[:1]:
+            self.open_project(path, create=False)
+
+    def open_project(self, path: Path, create: bool = True, then: Callable[[], object] = lambda: None) -> None:
+        self._open(path.stem, lambda: opening.open_file(path, create), then)
+
+    def open_demo(self) -> None:
+        self._open(tr("the demo"), opening.open_demo, lambda: None)
+
+    def close_project(self) -> None:
+        self._detach()
+        self._build()
+
+    def show_settings(self) -> None:
+        Settings(self).open()
+
+    def complain(self, sentence: str) -> None:
+        self.alert.complain(sentence)
+        self.complained.emit(sentence)
+
+    def set_theme(self, name: str) -> None:
+        preferences.THEME.set(name)
+        theme.apply(name)
+        icons.recolour()
+        if self.has_project:
+            self.session.theme_changed.emit()
+
+    def set_language(self, code: str) -> None:
+        preferences.LANGUAGE.set(code)
+        use_language(code)
+        view = ""
+        if self.has_project:
+            view = self.workspace.current
+            self._leave_views()
+        self._build()
+        if view:
+            self.workspace.show_view(view)
+
+    def quit(self) -> None:
+        self.shut_down()
+        QApplication.exit()
+
+    def shut_down(self) -> None:
+        """Returns once all is on disk. The window is out of sight meanwhile."""
+        if self.isVisible():
+            preferences.save_layout("window", self.saveGeometry())
+        self._detach()
+        self.hide()
+        self.tray.hide()
+        self.runner.stop()
+        self.runner.join()
+        while self._opening:
+            self._opening.pop().close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not (self.has_project and self.tray.isVisible() and preferences.CLOSE_TO_TRAY.get()):
+            self.quit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(intake.dropped(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        things = intake.dropped(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # told of a move, a file manager would delete the originals
+        event.accept()
+        if projects := [each for each in things if isinstance(each, Path) and each.suffix.lower() == ".tdt"]:
+            self.open_project(projects[0], create=False)
+        elif self.has_project:
+            intake.take(self.session, self, things)
+        else:
+            self.ask_new_project(lambda: intake.take(self.session, self, things))
+
+    def _open(self, name: str, work: Callable[[], Opened], then: Callable[[], object]) -> None:
+        def attach(_: None) -> None:
+            self._attach(self._opening.pop(0))
+            then()
+
+        def failed(sentence: str) -> None:
+            self._build()
+            self.complain(sentence)
+
+        self._detach()
+        self._build(EmptyState("timer-sand", tr("Opening {name}…", name=name)))
+        self.runner.submit(Task(lambda: self._opening.append(work()), attach, failed, lane="write"))
+
+    def _attach(self, opened: Opened) -> None:
+        self._detach()
+        self._opened, self.session = opened, Session(opened.project, self)
+        self.watcher = Watcher(self.session)
+        self.watcher.news.connect(self.tray.notify)
+        self.session.complained.connect(self.complain)
+        self.session.project_wanted.connect(self._open_at)
+        if not opened.is_demo:
+            others = [name for name in preferences.RECENT_PROJECTS.get() if name != str(opened.project.path)]
+            preferences.RECENT_PROJECTS.set([str(opened.project.path), *others][:RECENT_KEPT])
+        self._build()
+        self.session.rerouter.start()
+        QTimer.singleShot(IMPORT_VIEWS_AFTER_MS, self.session, lambda: self.runner.submit(Task(opening.load_views)))
+
+    def _open_at(self, path: Path, view: str) -> None:
+        self.open_project(path, then=lambda: self.workspace.show_view(view))
+
+    def _detach(self) -> None:
+        if (opened := self._opened) is None:
+            return
+        self._leave_views()
+        session, self._opened = self.session, None
+        session.runner.stop()
+        session.blockSignals(True)
+
+        def close() -> None:
+            session.runner.join()
+            opened.close()
+
+        self.runner.submit(Task(close, always=session.deleteLater, lane="write"))
+
+    def _leave_views(self) -> None:
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
+        self.workspace.save_layout()
+        self.session.closing.emit()
+
+    def _build(self, waiting: EmptyState | None = None) -> None:
+        """Everything that has words on it, afresh."""
+        self._waiting, self.status, self.alert = waiting, StatusBar(), Alert()
+        page = waiting or (self._make_workspace(self._opened) if self._opened else self._make_welcome())
+        self.setCentralWidget(frame(column((page, 1), self.alert, spacing=0)))
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self.setMenuBar(self.menus)
+        self.tray.fill_menu()
+        self.setWindowTitle(f"{self._opened.project.path.stem} – TDT" if self._opened else "TDT")
+        if self._opened:
+            self.status.follow(self.session)
+            self.status.undo_wanted.connect(self.menus.undoing.undo.trigger)
+            self.workspace.show_view("monitor")
+
+    def _make_workspace(self, opened: Opened) -> QWidget:
+        self.workspace, settings = Workspace(self.session), rail_button(tr("Settings"), "cog-outline")
+        settings.clicked.connect(self.show_settings)
+        self.workspace.rail.addWidget(settings)
+        if opened.is_demo:
+            self.workspace.banners.addWidget(DemoBanner(self.session, self.ask_new_project))
+        self.workspace.show_view("monitor")
+        return self.workspace
+
+    def _make_welcome(self) -> QWidget:
+        welcome = Welcome()
+        welcome.new_wanted.connect(lambda: self.ask_new_project())
+        welcome.open_wanted.connect(self.ask_open_project)
+        welcome.demo_wanted.connect(self.open_demo)
+        welcome.recent_wanted.connect(lambda path: self.open_project(path, create=False))
+        return welcome
+
+    def _explain_wait(self) -> None:
+        sentence = tr("TDT is preparing itself for this computer. That happens once, and takes up to a minute.")
+        (self._waiting.advice.setText if self._waiting else self.status.say)(sentence)
+
+    def _follow_system(self) -> None:
+        self.set_theme(preferences.THEME.get())
