@@ -45,7 +45,9 @@ class Database:
             self._version()  # refuse a foreign or newer file before anything is written beside it
             if not readonly:
                 opened.enter_context(self._sole_writer())
-                self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;")
+                self._writer.executescript(
+                    "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;"
+                )
                 self._migrate()
             elif self._version() < len(schema.MIGRATIONS):
                 raise StorageError(tr("{path} must be opened for writing once, to bring it up to date.", path=path))

@@ -119,6 +119,7 @@ CREATE TABLE routed (                   -- one row at most: the decisions from `
 CREATE VIRTUAL TABLE search USING fts5 (
     title, text, content='', columnsize=0, tokenize='porter unicode61 remove_diacritics 2'
 );
+INSERT INTO search (search, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('hashsize', 16000000);
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,                 -- folder or feed

@@ -36,8 +36,10 @@ def recreate(db: Database) -> None:
     db.execute("DELETE FROM search_data")
     db.execute("INSERT INTO search_data VALUES (1, x''), (10, zeroblob(7))")
     db.execute("INSERT OR REPLACE INTO search_config VALUES ('version', 4)")
+    tuning = db.query("SELECT k, v FROM search_config WHERE k != 'version'")
     db.execute("DROP TABLE search")
     db.execute(definition)
+    db.execute_many("INSERT INTO search (search, rank) VALUES (?, ?)", tuning)
 
 
 def condition(text: str, prepare: Callable[[str], str], typing: bool) -> tuple[str, list[str]]:

@@ -1,0 +1,122 @@
+"""A project of a million documents and a hundred topics, and an archive of a gigabyte.
+
+    python benchmarks/scale.py FOLDER [build] [use] [labels] [archive] [--documents N] [--megabytes N]
+
+Each step leaves its files in FOLDER for the next, and is best run in a process of its own, for its peak memory.
+"""
+
+import argparse
+import time
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from measuring import command, measured, seconds, write_lines
+from synthetic import stream
+
+from tdt_app import Project
+from tdt_app.project import Query
+
+TOPICS = [f"subject {number}" for number in range(100)]
+EXAMPLES = 20
+BATCH = 2000
+
+
+def build(path: Path, options: argparse.Namespace) -> None:
+    documents, taught, text_bytes, spent = stream(options.documents), Counter(), 0, []
+    with measured() as whole, Project.open(path) as project:
+        while batch := list(islice(documents, BATCH)):
+            spent.append(seconds(project.add, [document for document, _ in batch]))
+            text_bytes += sum(len((document.title + document.text).encode()) for document, _ in batch)
+            verdicts = []
+            for document, subject in batch:
+                if subject in TOPICS and taught[subject] < EXAMPLES:
+                    taught[subject] += 1
+                    verdicts.append((document.id, subject, True))
+            project.judge(verdicts)
+        print(f"re-routing all: {seconds(project.routing.reroute):.1f} s")
+        stories = len(project.library.find(Query(fold="stories")))
+    tenths = [1e6 * tenth.mean() / BATCH for tenth in np.array_split(np.array(spent), 10)]
+    print("microseconds a document, by tenth:", *(f"{value:.0f}" for value in tenths))
+    print(f"last tenth over second: {tenths[-1] / tenths[1]:.2f}x; {stories:,} stories; peak {whole.megabytes:.0f} MB")
+    size, allowed = path.stat().st_size, 2.5 * text_bytes + 2000 * options.documents
+    print(f"file {size / 1e6:.0f} MB for {text_bytes / 1e6:.0f} MB of text: {size / allowed:.0%} of what is allowed")
+
+
+def use(path: Path, options: argparse.Namespace) -> None:
+    sample = list(stream(4000))
+    wrong = [(document, subject) for document, subject in sample[3000:] if subject in TOPICS][:41]
+    with measured() as whole:
+        began = time.perf_counter()
+        with Project.open(path, live=True) as project:
+            project.library.rows(project.library.find(limit=100))
+            project.classify([sample[0][0]])
+            print(f"open, first page and first decision: {time.perf_counter() - began:.2f} s")
+            first, *later = (_correction(project, document, subject, False) for document, subject in wrong)
+            print(f"a correction: median {np.median(later):.0f} ms, worst {max(later):.0f}, the first {first:.0f}")
+            jobs = {
+                "re-routing a page": lambda: project.routing.refresh(project.library.find(limit=100)),
+                "listing all": project.library.find,
+                "listing a topic": lambda: project.library.find(Query(topic=TOPICS[3])),
+                "searching": lambda: project.library.find(sample[0][0].title),
+                "counting": lambda: (project.library.counts(), project.topics.summaries()),
+                "adding one more": lambda: project.add(
+                    document for document, _ in stream(1, seed=int(time.time()) % 97)
+                ),
+                "a review queue": lambda: project.review_queue(TOPICS[3], 10),
+            }
+            for name, job in jobs.items():
+                print(f"{name}: {1000 * seconds(job):.0f} ms")
+            for _ in wrong:
+                project.history.undo()
+    print(f"peak {whole.megabytes:.0f} MB")
+
+
+def labels(path: Path, options: argparse.Namespace) -> None:
+    """Ten thousand verdicts, one at a time, each followed by a decision. Every other one is a no."""
+    pairs = list(islice(stream(options.documents), 5000, 15_000))
+    with measured() as whole, Project.open(path, live=True) as project:
+        spent = []
+        for place, (document, subject) in enumerate(pairs):
+            topic = subject if subject in TOPICS and place % 2 else TOPICS[place % len(TOPICS)]
+            spent.append(_correction(project, document, topic, topic == subject))
+    print("median ms a label, by tenth:", *(f"{np.median(tenth):.1f}" for tenth in np.array_split(spent, 10)))
+    print(f"99th percentile {np.percentile(spent, 99):.0f} ms, worst {max(spent):.0f}; peak {whole.megabytes:.0f} MB")
+
+
+def archive(path: Path, options: argparse.Namespace) -> None:
+    lines, one = path.with_name("archive.jsonl"), path.with_name("one.txt")
+    if not lines.exists():
+        write_lines(lines, ((document, []) for document, _ in stream(10**9, seed=1)), options.megabytes * 1e6)
+    with lines.open("rb") as opened:
+        count = sum(1 for _ in opened)
+    sample = [document for document, _ in stream(61_000, seed=1)]
+    with Project.open(path, readonly=True) as project:
+        project.classify(sample[:1000])
+        api = 30_000 / min(seconds(project.classify, sample[at : at + 30_000]) for at in (1000, 31_000))
+    cost = command("filter", path, lines, "-o", path.with_name("filtered.jsonl"))
+    rate = count / cost.seconds
+    print(
+        f"tdt filter: {rate:,.0f} documents a second, {rate / api:.0%} of the API's {api:,.0f}; peak {cost.megabytes:.0f} MB"
+    )
+    one.write_text(sample[0].text, encoding="utf-8")
+    print(f"tdt filter on one file: {min(command('filter', path, one).seconds for _ in range(3)):.2f} s")
+    print(f"tdt --help: {min(command('--help').seconds for _ in range(3)):.2f} s")
+
+
+def _correction(project: Project, document, topic: str, relevant: bool) -> float:
+    return 1000 * seconds(lambda: (project.judge([(document.id, topic, relevant)]), project.classify([document])))
+
+
+if __name__ == "__main__":
+    steps = {step.__name__: step for step in (build, use, labels, archive)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("steps", nargs="*", default=list(steps))
+    parser.add_argument("--documents", type=int, default=1_000_000)
+    parser.add_argument("--megabytes", type=int, default=1000)
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    for name in options.steps:
+        steps[name](options.folder / "scale.tdt", options)
