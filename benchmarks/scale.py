@@ -97,9 +97,7 @@ def archive(path: Path, options: argparse.Namespace) -> None:
         api = 30_000 / min(seconds(project.classify, sample[at : at + 30_000]) for at in (1000, 31_000))
     cost = command("filter", path, lines, "-o", path.with_name("filtered.jsonl"))
     rate = count / cost.seconds
-    print(
-        f"tdt filter: {rate:,.0f} documents a second, {rate / api:.0%} of the API's {api:,.0f}; peak {cost.megabytes:.0f} MB"
-    )
+    print(f"tdt filter: {rate:,.0f} a second, {rate / api:.0%} of the API's {api:,.0f}; peak {cost.megabytes:.0f} MB")
     one.write_text(sample[0].text, encoding="utf-8")
     print(f"tdt filter on one file: {min(command('filter', path, one).seconds for _ in range(3)):.2f} s")
     print(f"tdt --help: {min(command('--help').seconds for _ in range(3)):.2f} s")
