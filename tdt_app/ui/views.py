@@ -24,8 +24,8 @@ def view_table() -> list[ViewEntry]:
     return [
         ViewEntry("monitor", tr("Monitor"), "inbox-outline", "monitor.view:MonitorView"),
         # stories
-        # review
-        # quality
+        ViewEntry("review", tr("Review"), "checkbox-marked-circle-outline", "review.view:ReviewView"),
+        ViewEntry("quality", tr("Quality"), "chart-line", "quality.view:QualityView"),
         ViewEntry("map", tr("Map"), "scatter-plot-outline", "map.view:MapView"),
         ViewEntry("lab", tr("Lab"), "flask-outline", "lab.view:LabView"),
         ViewEntry("sources", tr("Sources"), "rss", "sources.view:SourcesView"),

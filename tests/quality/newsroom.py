@@ -12,7 +12,7 @@ WORDS = {
     "film": "cinema actor director premiere studio script festival screen sequel camera critic cast",
     "law": "court judge trial jury verdict appeal lawyer witness sentence bail statute plea",
 }
-FILLER = [a + b + c for a in "bdfgklmnprstvz" for b in ("an", "ol", "ir", "um", "ek") for c in ("ta", "ko", "mi", "ru")]
+FILLER = [a + b + c for a in "bdfgklmnprstvz" for b in ("an", "ol") for c in ("ta", "ko")]
 
 
 def stream(count=300, seed=0):
@@ -20,10 +20,10 @@ def stream(count=300, seed=0):
     rng, made = random.Random(seed), []
     for number in range(count):
         topic, other = list(WORDS)[number % 5], rng.choice(list(WORDS))
-        words = rng.sample(WORDS[topic].split(), rng.randint(2, 7)) + rng.sample(
-            WORDS[other].split(), rng.randint(0, 3)
+        words = rng.sample(WORDS[topic].split(), rng.randint(3, 8)) + rng.sample(
+            WORDS[other].split(), rng.randint(0, 4)
         )
-        words += rng.sample(FILLER, 14)
+        words += rng.sample(FILLER, 8)
         rng.shuffle(words)
         date = datetime(2026, 3, 1, 12) + timedelta(days=number * 10 // count)
         url = f"https://news.example/{number}"
@@ -38,8 +38,7 @@ def belongs(id_, topic):
 def start(project, count=300):
     documents = stream(count)
     project.add(documents)
-    for topic in ("oil", "grain"):
-        project.topics.create(topic, examples=[d.id for d in documents if belongs(d.id, topic)][:3])
+    project.label({d.id: [t for t in ("oil", "grain") if belongs(d.id, t)] for d in documents[:30]})
     return documents
 
 

@@ -57,9 +57,9 @@ def test_a_bad_start_leaves_nothing_and_replaces_nothing(desk, tmp_path):
 def test_a_review_from_first_read_to_proof_with_a_break(archive):
     work(archive, "oil", "find", 30)
     assert archive.review.gain("oil").forecast.pays
-    work(archive, "oil", "find", 80)
+    work(archive, "oil", "find", 130)
     gain = archive.review.gain("oil")
-    assert (gain.read, gain.unread, gain.curve[-1], gain.proof) == (110, 140, gain.found, None)
+    assert (gain.read, gain.unread, gain.curve[-1], gain.proof) == (160, 90, gain.found, None)
     assert not gain.forecast.pays
     plan = archive.review.plan_proof("oil", 0.9, 0.95)
     assert archive.review.plan_proof("oil", 0.8).least < plan.least <= plan.likely < plan.unread

@@ -9,6 +9,7 @@ from quality.newsroom import belongs, start, stream, work
 
 from tdt_app import Project
 from tdt_app.cli.group import tdt
+from tdt_app.project import Rules
 from tdt_app.project.review import candidates
 
 
@@ -55,13 +56,13 @@ def test_near_duplicates_are_judged_together_and_count_once(project):
     project.review.answer(rest, True)
     assert all(row.verdicts == {"oil": True} for row in project.library.rows([300, 301, 302]))
     assert project.quality.standing("oil").checked == 1
-    assert project.review.gain("oil").found == 4
+    assert project.review.gain("oil").found == 7
 
 
 @pytest.mark.parametrize("most_scored", [20_000, 150])
 def test_the_audit_finds_the_misses_that_corrections_never_see(project, monkeypatch, most_scored):
     monkeypatch.setattr(candidates, "MOST_SCORED", most_scored)
-    project.topics.update("oil", lean=1)
+    project.topics.update("oil", rules=Rules(never=("crude",)))
     seen = unjudged(project, "oil", True)[:5]
     project.judge([(id_, "oil", belongs(id_, "oil")) for id_ in seen])
     assert project.quality.standing("oil").figures.recall.value == 1
@@ -70,7 +71,7 @@ def test_the_audit_finds_the_misses_that_corrections_never_see(project, monkeypa
     work(project, "oil", "audit", 80, batch=80)
     standing = project.quality.standing("oil")
     assert standing.is_audited
-    assert standing.figures.recall.low <= 1 - missed / 57 <= standing.figures.recall.high < 1
+    assert standing.figures.recall.low <= 1 - missed / 54 <= standing.figures.recall.high < 1
     overall = project.quality.standing()
     assert (overall.topics_audited, overall.topics) == (1, 2)
 

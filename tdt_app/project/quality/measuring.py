@@ -8,11 +8,10 @@ from tdt_app.engine.evaluation import curves, measures
 from tdt_app.engine.quality import estimates, evidence
 from tdt_app.engine.quality.evidence import Sample
 from tdt_app.project.quality.ledger import Ledger
-from tdt_app.project.quality.results import Confusion, Curve, History, Point, Report, Standing
+from tdt_app.project.quality.results import FEWEST_CHECKS, Confusion, Curve, History, Point, Report, Standing
 from tdt_app.project.workspace import Workspace
 
 PLAIN_WINDOW = 300  # the plain count is of the latest verdicts, so that it follows the filter
-FEWEST_FOR_CURVES = 20
 _POINTS = 40
 
 
@@ -38,7 +37,7 @@ class Quality:
         probability, relevant, weight = (
             a[sample.weight > 0] for a in (sample.probability, sample.relevant, sample.weight)
         )
-        if len(weight) >= FEWEST_FOR_CURVES and relevant.any():
+        if len(weight) >= FEWEST_CHECKS and relevant.any():
             points = curves.precision_recall_curve(relevant, probability, weight)
             curve = Curve(*points, curves.break_even(relevant, probability, weight))
             bins = curves.calibration_bins(relevant, probability, 5 if len(weight) < 300 else 10, weight)

@@ -12,6 +12,8 @@ from tdt_app.engine.evaluation.curves import CalibrationBins
 from tdt_app.engine.quality.estimates import Advice, Figures
 from tdt_app.project import output
 
+FEWEST_CHECKS = 20
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -25,6 +27,11 @@ class Standing:
     topics: int
     topics_audited: int
     advice: Advice
+
+    @property
+    def is_thin(self) -> bool:
+        """Too few labels for even the plain count to mean much."""
+        return not self.is_audited and self.checked < FEWEST_CHECKS
 
 
 class Point(NamedTuple):

@@ -40,3 +40,16 @@ class Briefing:
     days_a_bar: int
     sections: list[Section]
     introduction: str = ""
+
+    def keep_edits(self, earlier: "Briefing") -> None:
+        """Take over the notes, the choices and the order of sections from a draft of another period."""
+        before = {section.title: section for section in earlier.sections}
+        places = {title: place for place, title in enumerate(before)}
+        self.sections.sort(key=lambda section: places.get(section.title, len(places)))
+        for section in self.sections:
+            if old := before.get(section.title):
+                section.note, section.chosen = old.note, old.chosen
+                old_items = {item.id: item for item in old.items}
+                for item in section.items:
+                    if old_item := old_items.get(item.id):
+                        item.note, item.chosen = old_item.note, old_item.chosen

@@ -152,7 +152,7 @@ class Review:
         with archive.new_project(Path(path).expanduser().resolve(), self._workspace.author) as workspace:
             archive.borrow_topics(workspace, self._workspace, topics, progress)
             if name is not None:
-                archive.describe_topic(workspace, name, keywords, example, progress)
+                archive.describe_topic(workspace, name, keywords, example)
 
     def _test(self, topic: str) -> StoppingTest:
         return StoppingTest(self._workspace.db, Ledger(self._workspace), self._workspace.teaching.topic(topic).id)

@@ -29,7 +29,7 @@ class Session(QObject):
     said = Signal(str, bool)  # the text, and whether to offer Undo
     complained = Signal(str)
     view_wanted = Signal(str, object)
-    project_wanted = Signal(object, str)  # the path of another project to open, and the view to show
+    project_wanted = Signal(object, str, object)  # another project's path, a view, and what its `reveal` takes
     closing = Signal()  # the last moment to ask for a write
 
     def __init__(self, project: "Project", parent: QObject | None = None) -> None:
@@ -108,8 +108,13 @@ class Session(QObject):
         """Run long work with progress and Cancel in the status bar. `then` is called only if it finishes."""
 
         def announce(progress: Progress) -> T:
+            def report(done: int, total: int | None) -> None:
+                if changes & Change.DOCUMENTS:  # an import's documents show as they come in
+                    self.changed.emit(Change.DOCUMENTS)
+                progress(done, total)
+
             try:
-                return work(progress)
+                return work(report)
             finally:
                 self.changed.emit(changes)
 

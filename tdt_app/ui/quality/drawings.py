@@ -48,7 +48,7 @@ def over_time(history: "History", figure: Any, theme: Theme, *, small: bool = Fa
 
 def trade_off(report: "Report", figure: Any, theme: Theme) -> None:
     if report.curve is None:
-        say_instead(figure, theme, tr("Too few labels."))
+        say_instead(figure, theme, tr("Too few labels"))
         return
     axes, even, now = (
         _square(figure, theme, tr("Recall"), tr("Precision")),
@@ -63,7 +63,7 @@ def trade_off(report: "Report", figure: Any, theme: Theme) -> None:
 
 def calibration(report: "Report", figure: Any, theme: Theme) -> None:
     if report.calibration is None:
-        say_instead(figure, theme, tr("Too few labels."))
+        say_instead(figure, theme, tr("Too few labels"))
         return
     axes = _square(figure, theme, tr("Probability given"), tr("Share on topic"))
     axes.plot(report.calibration.predicted, report.calibration.observed, "o-", color=theme.colour(0), markersize=4)

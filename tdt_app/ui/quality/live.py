@@ -23,13 +23,16 @@ class LiveChart(View):
         self.history: History | None = None
         self.precision, self.recall = label(), label()
         self.basis = ElidedLabel(role="caption")
-        self.basis.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.warning = label(tr("Too few labels"), "warning")
+        self.warning.hide()
         self._dots = label(), label()
         self.chart = Chart(session, tr("Precision and recall"))
         self.chart.setCursor(Qt.CursorShape.PointingHandCursor)
         self.chart.clicked.connect(self._open_quality)
-        top = row(self._dots[0], self.precision, self._dots[1], self.recall, (self.basis, 1), spacing=5)
-        self.setLayout(column(frame(column(top, (self.chart, 1), margins=(12, 8, 10, 2), spacing=2), "surface")))
+        top = row(self._dots[0], self.precision, self._dots[1], self.recall, None, self.warning, spacing=5)
+        self.setLayout(
+            column(frame(column(top, self.basis, (self.chart, 1), margins=(12, 8, 10, 2), spacing=0), "surface"))
+        )
 
     def set_topic(self, topic: str | None) -> None:
         if topic != self.topic:
@@ -38,7 +41,7 @@ class LiveChart(View):
 
     def refresh(self) -> None:
         topic = self.topic if any(each.name == self.topic for each in self.session.topics) else None
-        self.session.read(self, lambda: self.session.project.quality.history(topic), self._show, key="history")
+        self.fetch(lambda: self.session.project.quality.history(topic), self._show)
 
     def _show(self, history: "History") -> None:
         standing = history.standing
@@ -47,6 +50,7 @@ class LiveChart(View):
             text.setText(f"{wording.measure_names()[measure]} {formats.percent(figure.value)} ")
             self._dots[measure].setPixmap(dot(self.session.theme.colour(measure)).pixmap(12))
         self.basis.setText(wording.basis(standing))
+        self.warning.setVisible(standing.is_thin and standing.checked > 0)
         self.setToolTip(tooltip(wording.advice(standing)))
         if self.history is None or history.stamp != self.history.stamp:
             self.chart.plot(partial(drawings.over_time, history, small=True))

@@ -80,7 +80,7 @@ class QualityView(View):
 
     def refresh(self) -> None:
         topic = self.picker.topic
-        self.session.read(self, lambda: self.session.project.quality.report(topic), self._show, key="report")
+        self.fetch(lambda: self.session.project.quality.report(topic), self._show)
 
     def _card(self, name: str, title: str, *controls: QComboBox) -> QFrame:
         self.charts[name] = chart = Chart(self.session, title)
@@ -94,9 +94,10 @@ class QualityView(View):
         self.pages.setCurrentIndex(0 if report.topics else 1)
         self.audit.setEnabled(bool(report.topics))
         self.advice.setText(wording.advice(standing))
+        thin = tr("Too few labels") if standing.is_thin else ""
         for figure, value, interval in zip(standing.figures, self.values, self.intervals, strict=True):
             value.setText(formats.percent(figure.value))
-            interval.setText(wording.interval(figure) if standing.is_audited else "")
+            interval.setText(wording.interval(figure) if standing.is_audited else thin)
         for name in ("history", "curve", "calibration"):
             self.captions[name].setText(wording.basis(standing))
         rows = [

@@ -162,8 +162,8 @@ class Window(QMainWindow):
         self.session.rerouter.start()
         QTimer.singleShot(IMPORT_VIEWS_AFTER_MS, self.session, lambda: self.runner.submit(Task(opening.load_views)))
 
-    def _open_at(self, path: Path, view: str) -> None:
-        self.open_project(path, then=lambda: self.workspace.show_view(view))
+    def _open_at(self, path: Path, view: str, what: dict[str, object]) -> None:
+        self.open_project(path, then=lambda: self.workspace.show_view(view, what))
 
     def _detach(self) -> None:
         if (opened := self._opened) is None:

@@ -19,16 +19,16 @@ if TYPE_CHECKING:
 _TOPICS_NAMED = 6
 
 
-def import_files(session: Session, parent: QWidget, paths: Sequence[Path]) -> None:
+def import_files(session: Session, parent: QWidget, paths: Sequence[Path], *, may_learn: bool = True) -> None:
     """Asks first only if there is something to ask: a table's columns, or whether subfolders are topics."""
     paths = list(paths)
 
     def look(_: Progress) -> tuple[Preview | None, list[str]]:
-        return session.project.sources.preview(paths), session.project.sources.subfolders(paths)
+        return session.project.sources.preview(paths), session.project.sources.subfolders(paths) if may_learn else []
 
     def ask(found: tuple[Preview | None, list[str]]) -> None:
         if any(found):
-            ImportDialog(session, parent, paths, *found).open()
+            ImportDialog(session, parent, paths, *found, may_learn).open()
         else:
             _import(session, paths, None, learn=False, representative=False)
 
@@ -38,11 +38,17 @@ def import_files(session: Session, parent: QWidget, paths: Sequence[Path]) -> No
 
 class ImportDialog(Dialog):
     def __init__(
-        self, session: Session, parent: QWidget, paths: list[Path], preview: Preview | None, subfolders: list[str]
+        self,
+        session: Session,
+        parent: QWidget,
+        paths: list[Path],
+        preview: Preview | None,
+        subfolders: list[str],
+        may_learn: bool = True,
     ) -> None:
         super().__init__(parent, tr("Import documents"), tr("Import"), width=860 if preview else 520)
         self._session, self._paths, self._subfolders = session, paths, subfolders
-        self._had_labels = False
+        self._had_labels, self._may_learn = False, may_learn
         self.mapper = ColumnMapper(session, paths, Columns())
         self.learn = QCheckBox()
         self.topics = label(role="muted", wrap=True)
@@ -64,7 +70,7 @@ class ImportDialog(Dialog):
         self.accept()
 
     def _offer_labels(self, preview: Preview | None) -> None:
-        has_labels = bool(preview and "label" in preview.roles)
+        has_labels = bool(self._may_learn and preview and "label" in preview.roles)
         self.ok.setEnabled(not (preview and preview.problem and preview.problem.cause == "ambiguous"))
         self.learn.setText(
             tr("Learn topics from the labels") if has_labels else tr("Learn a topic from each subfolder")

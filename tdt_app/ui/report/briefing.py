@@ -1,0 +1,123 @@
+"""The briefing editor: choose a period, then pick, order and annotate."""
+
+from copy import deepcopy
+from datetime import date
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QDate, QSignalBlocker
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QPlainTextEdit, QWidget
+
+from tdt_app.language import tr
+from tdt_app.ui import kit
+from tdt_app.ui.kit import Dialog, Session, column, form, label, row
+from tdt_app.ui.report.outline import Outline
+
+if TYPE_CHECKING:
+    from tdt_app.project.reports import Briefing
+
+
+def make_report(session: Session, parent: QWidget) -> None:
+    BriefingDialog(session, parent).open()
+
+
+class BriefingDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, tr("Make a briefing"), tr("Save as…"), width=1000)
+        self.session = session
+        self.briefing: Briefing | None = None
+        self.title, self.introduction = QLineEdit(), QLineEdit(placeholderText=tr("Optional"))
+        self.days = [
+            QDateEdit(calendarPopup=True, displayFormat="yyyy-MM-dd", keyboardTracking=False) for _ in range(2)
+        ]
+        for day, name in zip(self.days, (tr("First day"), tr("Last day")), strict=True):
+            day.setAccessibleName(name)
+            day.dateChanged.connect(self._period_changed)
+        self.outline = Outline(session)
+        self.outline.setMinimumHeight(360)
+        self.outline.currentItemChanged.connect(self._show_part)
+        up = kit.button(tr("Move up"), lambda: self.outline.shift(-1), icon="arrow-up")
+        down = kit.button(tr("Move down"), lambda: self.outline.shift(1), icon="arrow-down")
+        for each, keys in ((up, "Alt+Up"), (down, "Alt+Down")):
+            each.setShortcut(QKeySequence(keys))
+            each.setToolTip(keys)
+        self.heading, self.summary = label(role="heading", wrap=True), label(wrap=True)
+        self.citation = kit.ElidedLabel(role="caption")
+        self.note = QPlainTextEdit(
+            placeholderText=tr("Your note, as it will appear in the briefing"), tabChangesFocus=True
+        )
+        self.note.setAccessibleName(tr("Note"))
+        self.note.textChanged.connect(self._keep_note)
+        details = kit.frame(column(self.heading, self.citation, self.summary, (self.note, 1), row(up, down, None)))
+        details.setFixedWidth(350)
+        first_line = row((self.title, 1), label(tr("Period")), self.days[0], label("–"), self.days[1])
+        self.title.setAccessibleName(tr("Title"))
+        self.body.addLayout(form((tr("Title"), first_line), (tr("Introduction"), self.introduction)))
+        self.body.addLayout(row((self.outline, 1), details, spacing=16), 1)
+        self.saved = label(role="good")
+        self.buttons.insertWidget(0, self.saved)
+        self._draft(None, None)
+
+    def submit(self) -> None:
+        """The editor stays open, so that the same work can be saved in another format."""
+        if self.briefing is None:
+            return
+        briefing = deepcopy(self.briefing)
+        briefing.title, briefing.introduction = self.title.text(), self.introduction.text()
+        kinds = {".pdf": "PDF", ".docx": tr("Word document"), ".html": tr("Web page")}
+        if path := kit.choose_save_path(self, tr("Make a briefing"), f"{briefing.title} {briefing.last_day}", kinds):
+            self.ok.setEnabled(False)
+            self.saved.clear()
+
+            def done(_: None) -> None:
+                self.show_error("")
+                self.saved.setText(tr("Saved {name}.", name=path.name))
+
+            # Its charts use matplotlib, which belongs to the chart thread.
+            self.session.read(
+                self,
+                lambda: self.session.project.reports.write(briefing, path),
+                done,
+                failed=self.show_error,
+                lane="chart",
+            )
+
+    def _period_changed(self) -> None:
+        self._draft(*(cast(date, day.date().toPython()) for day in self.days))
+
+    def _draft(self, first: date | None, last: date | None) -> None:
+        self.ok.setEnabled(False)
+        self.session.read(
+            self,
+            lambda: self.session.project.reports.draft(first, last),
+            self._show,
+            key="draft",
+            failed=self.show_error,
+        )
+
+    def _show(self, briefing: "Briefing") -> None:
+        if self.briefing is None:
+            self.title.setText(briefing.title)
+            for field, day in zip(self.days, (briefing.first_day, briefing.last_day), strict=True):
+                with QSignalBlocker(field):
+                    field.setDate(QDate(day.year, day.month, day.day))
+        else:
+            briefing.keep_edits(self.briefing)
+        self.briefing = briefing
+        self.outline.fill(briefing.sections)
+        is_empty = not any(section.items for section in briefing.sections)
+        self.show_error(tr("No documents fall in this period.") if is_empty else "")
+
+    def _show_part(self) -> None:
+        if (part := self.outline.current_part()) is None:
+            return
+        self.heading.setText(part.title[:200])
+        self.summary.setText(getattr(part, "summary", ""))
+        self.citation.setText(getattr(part, "url", "") or getattr(part, "source", ""))
+        for text in (self.summary, self.citation):
+            text.setVisible(bool(text.text()))
+        self.note.setPlainText(part.note)
+
+    def _keep_note(self) -> None:
+        if (part := self.outline.current_part()) is not None:
+            part.note = self.note.toPlainText()

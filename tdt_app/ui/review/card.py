@@ -1,0 +1,101 @@
+"""One question: the document, and the five keys. It never shows what the filter thinks."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QTextBlockFormat, QTextCursor
+from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QStackedWidget, QTextEdit, QWidget
+
+from tdt_app.language import tr
+from tdt_app.ui import kit
+from tdt_app.ui.kit import Session, column, formats, frame, label, row, theme
+from tdt_app.ui.review.flow import Flow
+from tdt_app.ui.topics.chooser import TopicChooser
+
+SHOWN_CHARACTERS = 50_000  # laying out more would hold up the next key
+
+
+class QuestionCard(QWidget):
+    def __init__(self, session: Session, flow: Flow) -> None:
+        super().__init__()
+        self.session, self.flow = session, flow
+        self.dot, self.question = label(), kit.ElidedLabel(role="heading")
+        self.title, self.origin = label(wrap=True), kit.ElidedLabel(role="muted")
+        self.title.setFont(theme.font(19, bold=True))
+        self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
+        self.text.setAccessibleName(tr("Document"))
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self.text.setProperty("role", "page")
+        self.text.setFont(theme.font(15))
+        self.text.document().setDocumentMargin(0)
+        self.together = QCheckBox(checked=True)
+        self._shortcut("D", self.together.toggle)
+        self.answers = [
+            self._key("Y", tr("Yes"), "check", lambda: self._answer(True), "primary"),
+            self._key("N", tr("No"), "close", lambda: self._answer(False)),
+            self._key("O", tr("Other topic"), "tag-outline", self._ask_other),
+            self._key("S", tr("Skip"), "debug-step-over", flow.skip),
+        ]
+        self.undo = self._key("U", tr("Undo"), "undo", flow.undo)
+        self.empty = kit.EmptyState("check-all")
+        asked = frame(row(self.dot, (self.question, 1), self.together, margins=(12, 8, 12, 8)), "note")
+        self.pages = QStackedWidget()
+        self.pages.addWidget(frame(column(asked, self.title, self.origin, (self.text, 1), spacing=10)))
+        self.pages.addWidget(self.empty)
+        keys = row(*self.answers, None, self.undo)
+        self.setLayout(column(frame(column((self.pages, 1), keys, margins=18, spacing=14), "card")))
+        self.setFocusProxy(self.text)
+        flow.moved.connect(self.show_current)
+        session.theme_changed.connect(self.show_current)
+
+    def show_current(self) -> None:
+        question, had_focus = self.flow.current, self.isAncestorOf(self.window().focusWidget() or self.window())
+        for key in self.answers:
+            key.setEnabled(question is not None)
+        self.undo.setEnabled(self.flow.can_undo)
+        self.pages.setCurrentIndex(0 if question else 1)
+        self.setFocusProxy(self.text if question else None)  # type: ignore[arg-type]
+        if had_focus:
+            self.setFocus()
+        if question is None:
+            if self.flow.is_waiting:
+                self.empty.say(tr("Choosing the next document…"), "")
+            else:
+                self.empty.say(tr("Nothing left to ask"), tr("Choose another topic or aim, or add more documents."))
+            self.empty.picture.setVisible(not self.flow.is_waiting)
+            return
+        document = question.document
+        self.dot.setPixmap(kit.dot(self.session.colour(question.topic)).pixmap(14))
+        self.question.setText(tr("Does this belong to “{topic}”?", topic=question.topic))
+        self.together.setText(tr("Also its near-duplicates: {count} (D)", count=len(question.copies)))
+        self.together.setVisible(bool(question.copies))
+        self.title.setText((document.title or "")[:300])
+        self.title.setVisible(bool(document.title))
+        self.origin.setText(
+            " · ".join(filter(None, (formats.full_date(document.date), document.url or document.source)))
+        )
+        self.origin.setVisible(bool(self.origin.text()))
+        rest = "" if len(document.text) <= SHOWN_CHARACTERS else "\n\n" + tr("The rest is not shown here.")
+        self.text.setPlainText(document.text[:SHOWN_CHARACTERS] + rest)
+        spacing, everything = QTextBlockFormat(), QTextCursor(self.text.document())
+        spacing.setLineHeight(130, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(spacing)
+
+    def _key(self, key: str, text: str, icon: str, act: Callable[[], object], role: str = "") -> QPushButton:
+        self._shortcut(key, act)
+        made = kit.button(f"{text} ({key})", act, icon=icon, role=role)
+        made.setAccessibleName(text)
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space pages through the text, and must not answer
+        return made
+
+    def _shortcut(self, key: str, act: Callable[[], object]) -> None:
+        # Only the view in sight has active shortcuts. A key held down must not answer for unread documents.
+        QShortcut(QKeySequence(key), self, autoRepeat=False).activated.connect(act)
+
+    def _answer(self, relevant: bool, other: str | None = None) -> None:
+        self.flow.answer(relevant, self.together.isChecked(), other)
+
+    def _ask_other(self) -> None:
+        if self.flow.current is not None:
+            TopicChooser(self.session, self, tr("Other topic"), lambda topic: self._answer(False, topic)).open()

@@ -1,0 +1,119 @@
+"""Which question is on screen. The next ones are fetched ahead, so that a key never waits for the filter."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import Change, Session
+
+if TYPE_CHECKING:
+    from tdt_app.project.review import Aim, Question
+
+AHEAD = 6
+Key = tuple[str, str]  # topic and id
+
+
+class Flow(QObject):
+    moved = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.topic: str | None = None
+        self.aim: Aim = "teach"
+        self.current: Question | None = None
+        self.is_waiting = True  # with no `current`: more may come
+        self._upcoming: list[Question] = []
+        self._skipped: set[Key] = set()
+        self._steps: list[tuple[Question, int | None]] = []  # with the number of its answer; None for a skip
+        self._answers = self._saved = 0  # writes end in order, so two counts tell which are still on their way
+        self._recent: dict[Key, int] = {}  # answers that a fetch may not have seen
+        self._actions: dict[int, int] = {}  # each answer's action in the project's history
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def restart(self, topic: str | None, aim: "Aim") -> None:
+        self.topic, self.aim, self.current, self.is_waiting = topic, aim, None, True
+        self._upcoming, self._steps, self._skipped = [], [], set()
+        self.moved.emit()
+
+    def fetch(self) -> None:
+        review, topic, aim, saved = self._session.project.review, self.topic, self.aim, self._saved
+        passed = set(self._skipped)
+
+        def take(questions: "list[Question]") -> None:
+            if (topic, aim) != (self.topic, self.aim):
+                return
+            self._recent = {key: number for key, number in self._recent.items() if number > saved}
+            gone = {*self._recent, *self._skipped, *([_key(self.current)] if self.current else [])}
+            self._upcoming = [question for question in questions if _key(question) not in gone]
+            self.is_waiting = bool(questions)
+            if self.current is None:
+                self._advance()
+
+        self._session.read(self, lambda: review.queue(topic, aim, AHEAD, passed), take, key="questions")
+
+    def answer(self, relevant: bool, together: bool, other: str | None = None) -> None:
+        if (question := self.current) is None:
+            return
+        self._answers = number = self._answers + 1
+        self._recent[_key(question)] = number
+        self._steps.append((question, number))
+
+        def save() -> None:
+            try:
+                self._actions[number] = self._session.project.review.answer(
+                    question, relevant, other=other, together=together
+                )
+            finally:
+                self._saved = number
+
+        self._session.write(save, Change.LABELS if other is None else Change.LABELS | Change.TOPICS)
+        self._advance()
+
+    def skip(self) -> None:
+        if (question := self.current) is None:
+            return
+        if self.aim == "prove":
+            self._session.say(tr("A proof needs an answer for every document. When in doubt, say yes."))
+            return
+        self._skipped.add(_key(question))
+        self._steps.append((question, None))
+        self._session.write(
+            lambda: self._session.project.review.skip(question), Change.NOTHING, lambda _: self.fetch(), owner=self
+        )
+        self._advance()
+
+    def undo(self) -> None:
+        """Go back one question, and take back its answer."""
+        if not self._steps:
+            return
+        question, number = self._steps.pop()
+        self._skipped.discard(_key(question))
+        self._upcoming[:0] = [question, *([self.current] if self.current else [])]
+        self._advance()
+        if number is not None:
+            history = self._session.project.history
+            self._session.write(
+                lambda: history.undo(self._actions.get(number, 0)),
+                Change.LABELS | Change.TOPICS,
+                self._undone,
+                owner=self,
+            )
+
+    def _undone(self, name: str | None) -> None:
+        if name is None:
+            self._session.say(tr("Something else was done since that answer. Use Undo in the Edit menu."))
+            self.restart(self.topic, self.aim)
+            self.fetch()
+
+    def _advance(self) -> None:
+        self.current = self._upcoming.pop(0) if self._upcoming else None
+        self.moved.emit()
+
+
+def _key(question: "Question") -> Key:
+    return question.topic, question.id
