@@ -65,11 +65,11 @@ class ColumnMapper(QWidget):
         self.shown.emit(preview)
 
     def _offer(self, preview: Preview) -> None:
-        orders = {"dmy": tr("Day first"), "mdy": tr("Month first"), "ymd": tr("Year first")}
+        orders = {None: tr("Automatic"), "dmy": tr("Day first"), "mdy": tr("Month first"), "ymd": tr("Year first")}
         for role, picker in self.pickers.items():
             picker.clear()
             if role == "date_order":
-                choices = {None: tr("Automatic"), **orders}
+                choices = orders
                 current = self._chosen[role]
             else:
                 choices = {"": tr("No column"), **{name: name for name in preview.names}}

@@ -39,7 +39,7 @@ class SourceOptions(QObject):
         self.segment.setChecked(bool(source and source.segment))
         self.fields: list[tuple[str, QWidget | QLayout]] = [(tr("Group"), self.group)]
         if kind == "feed":
-            self.fields += [(tr("Check"), self.interval), ("", self.full_text)]
+            self.fields += [(tr("How often"), self.interval), ("", self.full_text)]
         else:
             self.fields.append((tr("Scan at least"), self.interval))
         self.fields.append(("", self.segment))
