@@ -102,11 +102,12 @@ class Desk:
         QTest.mouseClick(self.button(target) if isinstance(target, str) else target, Qt.MouseButton.LeftButton)
         self.wait()
 
-    def press(self, *keys):
+    def press(self, *keys, wait=True):
         """Keys such as "j" or "Ctrl+Z", sent to whatever has the focus."""
         for key in keys:
             QTest.keySequence(self._focused(), QKeySequence(key))
-            self.wait()
+            if wait:
+                self.wait()
 
     def type(self, text):
         for character in text:
@@ -191,12 +192,14 @@ def nothing_amiss(caplog):
         yield
     finally:
         qInstallMessageHandler(previous)
-    assert not [text for text in warnings if not text.startswith(HARMLESS)]
+    warnings = [text for text in warnings if not text.startswith(HARMLESS)]
+    assert not warnings, warnings
     logged = [record for when in ("setup", "call", "teardown") for record in caplog.get_records(when)]
-    assert not [logging.Formatter().format(record) for record in logged if record.levelno >= logging.ERROR]
-    # Pools that the engine shares between projects live as long as the process.
+    errors = [logging.Formatter().format(record) for record in logged if record.levelno >= logging.ERROR]
+    assert not errors, "\n".join(errors)
+    # The pool that the engine shares between projects lives as long as the process.
     left = [thread.name for thread in set(threading.enumerate()) - before]
-    assert not [name for name in left if name.startswith(("tdt-", "Thread-"))]
+    assert not [name for name in left if name.startswith(("tdt-", "Thread-")) and "compute" not in name], left
 
 
 @pytest.fixture
@@ -204,4 +207,4 @@ def desk(qtbot, tmp_path, caplog):
     with nothing_amiss(caplog), open_desk(tmp_path / "desk.tdt") as opened:
         yield opened
         opened.wait()
-        assert not opened.complaints
+        assert not opened.complaints, opened.complaints

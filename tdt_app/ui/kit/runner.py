@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from tdt_app.errors import CancelledError, TdtError
+from tdt_app.errors import CancelledError, NotFoundError, TdtError
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 
@@ -132,6 +132,8 @@ class Runner(QObject):
         if error is None:
             if task.then and wanted:
                 task.then(future.result())
+        elif isinstance(error, NotFoundError) and task.key is not None and task.failed is None:
+            pass  # a refresh that a deletion overtook, and that word of the deletion will repeat
         elif not isinstance(error, CancelledError):
             if task.failed and wanted:
                 task.failed(sentence(error))

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QMimeData, Qt, Signal
-from PySide6.QtGui import QDrag, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QDrag, QFocusEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QToolTip
 
 from tdt_app.language import tr
@@ -160,6 +160,9 @@ class DocumentList(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.load()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would make the first row current, which would open it and mark it read."""
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here; Qt's own search would walk every row."""

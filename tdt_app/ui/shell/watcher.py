@@ -29,7 +29,7 @@ class Watcher(QObject):
         self._told: set[int] = set()
         self.quiet = QTimer(self, singleShot=True)  # while it runs, news is only collected
         self.quiet.timeout.connect(self.tell)
-        self._updated.connect(self._note)
+        self._updated.connect(self.note)
         session.write(lambda: session.project.sources.start(self._updated.emit), Change.NOTHING)
 
     def tell(self) -> None:
@@ -56,7 +56,7 @@ class Watcher(QObject):
             self.news.emit(title, "\n".join([*breaking.values(), *lines][:LINES]), "" if breaking else topic)
             self.quiet.start(preferences.MINUTES_BETWEEN_NOTIFICATIONS.get() * 60_000)
 
-    def _note(self, update: Update) -> None:
+    def note(self, update: Update) -> None:
         self._session.changed.emit(
             Change.SOURCES | (Change.DOCUMENTS | Change.STORIES if update.decisions else Change.NOTHING)
         )
