@@ -24,6 +24,7 @@ COMMANDS = {
     "status": "status",
     "search": "documents",
     "label": "documents",
+    "stories": "stories",
     "quality": "report",
     "report": "report",
     "copy": "report",

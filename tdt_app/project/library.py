@@ -143,6 +143,7 @@ class Library:
             workspace.terms.clear()
             workspace.teaching.forget()
             workspace.filter.discard()
+            workspace.stories.discard()
             db.empty_log()
 
     def saved_searches(self) -> dict[str, Query]:

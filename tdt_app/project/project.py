@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from tdt_app.project.reports import Reports
     from tdt_app.project.review import Review
     from tdt_app.project.sources.sources import Sources
+    from tdt_app.project.stories import Stories
+    from tdt_app.project.trends import Trends
     from tdt_app.project.upkeep import Upkeep
 
 
@@ -123,6 +125,18 @@ class Project:
         from tdt_app.project.sources.sources import Sources
 
         return Sources(self._workspace)
+
+    @cached_property
+    def stories(self) -> Stories:
+        from tdt_app.project.stories import Stories
+
+        return Stories(self._workspace)
+
+    @cached_property
+    def trends(self) -> Trends:
+        from tdt_app.project.trends import Trends
+
+        return Trends(self._workspace)
 
     @cached_property
     def upkeep(self) -> Upkeep:

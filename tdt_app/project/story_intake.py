@@ -9,6 +9,7 @@ import numpy as np
 from tdt_app.project import saved_state
 from tdt_app.project.term_cache import TermCache
 from tdt_app.store import Database, documents, stories
+from tdt_app.store.journal import Change
 
 if TYPE_CHECKING:
     from tdt_app.engine.stories import Detection, StoryDetector
@@ -18,20 +19,23 @@ _REPLAY_AT_ONCE = 4000
 
 
 class StoryIntake:
-    """Used under the workspace's `intake_lock`."""
+    """Used under the workspace's `intake_lock`, except for `note_changes`."""
 
     def __init__(self, db: Database, terms: TermCache) -> None:
         self._db, self._terms = db, terms
         self._detector: StoryDetector | None = None
         self._saved_rows = 0
+        self._is_edited = False  # since the detector last followed the stored stories
 
     def detector(self) -> StoryDetector:
-        """One that has seen every stored document."""
+        """One that has seen every stored document, and every edit."""
         if self._detector is None:
             from tdt_app.engine.stories import StoryDetector
 
             self._detector = saved_state.load(self._db, _CACHE, StoryDetector)
-            self._saved_rows = len(self._detector)
+            self._saved_rows, self._is_edited = len(self._detector), True
+        if self._is_edited:
+            self._follow(self._detector)
         stored = documents.count(self._db)
         for start in range(len(self._detector), stored, _REPLAY_AT_ONCE):
             rows = list(range(start, min(start + _REPLAY_AT_ONCE, stored)))
@@ -42,7 +46,17 @@ class StoryIntake:
 
     def record(self, detection: Detection) -> None:
         """Inside the transaction that stores the documents, after they are in."""
-        stories.merge(self._db, detection.merges)
+        if self._is_edited:  # while the detector was at work: its merges might go against that, so they are dropped
+            stories.follow_merges(self._db, documents.count(self._db) - len(detection.story))
+        else:
+            stories.merge(self._db, detection.merges)
+
+    def note_changes(self, changes: list[Change]) -> None:
+        """Inside the transaction of any action of the analyst's, or of its undoing."""
+        for change in changes:
+            self._is_edited |= change.table in (stories.MARKS, stories.MERGES, stories.PLACEMENTS)
+            if change.table == stories.PLACEMENTS:
+                stories.apply_placements(self._db, change)
 
     def save(self) -> None:
         if self._detector is not None and len(self._detector) > self._saved_rows:
@@ -52,3 +66,15 @@ class StoryIntake:
     def reset(self) -> None:
         """Drop what the detector has seen since the last save."""
         self._detector = None
+
+    def discard(self) -> None:
+        """Drop the saved state too: it remembers the terms of documents that have been deleted."""
+        self.reset()
+        saved_state.discard(self._db, _CACHE)
+
+    def _follow(self, detector: StoryDetector) -> None:
+        if not self._db.readonly:
+            with self._db.write():  # waits for an edit that has set the flag to be committed
+                self._is_edited = False
+        story = np.array(stories.of_every_row(self._db, len(detector)), np.int64)
+        detector.follow(story, list(stories.marks(self._db)))

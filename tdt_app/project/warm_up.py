@@ -35,6 +35,8 @@ def ensure_compiled(notify: Callable[[], None]) -> None:
 
 def exercise() -> None:
     """A day's work in small, on the demo's sample."""
+    from tdt_app.engine.stories import segment
+
     with tempfile.TemporaryDirectory() as folder, tdt_app.Project.open(Path(folder, "warm-up.tdt")) as project:
         project.demo.prepare()
         last = project.demo.step(project.demo.remains)[-1].id
@@ -42,6 +44,8 @@ def exercise() -> None:
         project.judge([(id_, topic, False) for id_ in project.review_queue(topic, 2)])
         project.routing.explain(last, topic)
         project.routing.doubts()
+        project.stories.similar(last)
+        segment(project.library.get(last).text * 2)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Workspace:
         self.stories = StoryIntake(self.db, self.terms)
         self.intake_lock = threading.RLock()  # held while documents arrive or go; never taken inside a transaction
         # Told of each action's changes, undone ones included, inside its transaction.
-        self.on_change: list[Callable[[list[Change]], None]] = []
+        self.on_change: list[Callable[[list[Change]], None]] = [self.stories.note_changes]
         self.on_close = ExitStack()  # unwound first: whatever has threads at work on this project
         self._closed = False
 

@@ -14,6 +14,7 @@ from tdt_app.store import search
 from tdt_app.store.database import AMONG, Database, as_json
 
 _JUDGED = "(d.row IN (SELECT row FROM verdicts JOIN topics ON id = topic) OR d.row IN (SELECT row FROM labelled))"
+_MUTED = "(d.muted OR d.story IN (SELECT story FROM story_marks WHERE story_marks.muted))"
 STATES = {
     "all": "1",
     "routed": "d.status = 'routed'",
@@ -52,7 +53,7 @@ class Query:
     until: datetime | None = None  # exclusive
     after_row: int | None = None  # only what arrived after this document
     rows: tuple[int, ...] | None = None  # only these documents
-    hide_muted: bool = False  # leave out what only muted topics claim
+    hide_muted: bool = False  # leave out what only muted topics claim, and muted stories
     fold: Literal["copies", "stories"] | None = None  # list only the first matching copy, or a story's latest match
     sort: str = "arrival"  # a key of SORTS
     descending: bool = True
@@ -126,7 +127,7 @@ def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]
     if query.rows is not None:
         narrow(f"d.row {AMONG}", as_json(query.rows))
     if query.hide_muted:
-        narrow("NOT d.muted")
+        narrow(f"NOT {_MUTED}")
     return " AND ".join(parts), parameters
 
 
@@ -148,10 +149,10 @@ def copies_of(db: Database, rows: Sequence[int]) -> list[int]:
 
 def state_counts(db: Database) -> dict[str, tuple[int, int]]:
     """(documents, of which unread) by state. What is muted counts only as `muted`, and as `starred`."""
-    tests = {"all": "NOT muted", "muted": "muted", "starred": "starred"}
-    tests |= {status: f"status = '{status}' AND NOT muted" for status in ("routed", "unsure", "new", "none")}
+    tests = {"all": f"NOT {_MUTED}", "muted": _MUTED, "starred": "starred"}
+    tests |= {status: f"status = '{status}' AND NOT {_MUTED}" for status in ("routed", "unsure", "new", "none")}
     sums = ", ".join(f"count(*) FILTER (WHERE {t}), count(*) FILTER (WHERE NOT read AND {t})" for t in tests.values())
-    (totals,) = db.query(f"SELECT {sums} FROM documents WHERE +id IS NOT NULL")
+    (totals,) = db.query(f"SELECT {sums} FROM documents d WHERE +id IS NOT NULL")
     return dict(zip(tests, zip(totals[::2], totals[1::2], strict=True), strict=True))
 
 

@@ -178,6 +178,17 @@ CREATE TABLE problems (
     UNIQUE (source, item, path, message)
 );
 
+CREATE TABLE story_merges (absorbed INTEGER PRIMARY KEY, survivor INTEGER NOT NULL);
+CREATE TABLE story_marks (              -- the stories that the analyst has edited
+    story INTEGER PRIMARY KEY,
+    name TEXT,
+    muted INTEGER NOT NULL
+);
+CREATE TABLE placements (               -- the documents that the analyst has moved
+    row INTEGER PRIMARY KEY,
+    story INTEGER NOT NULL,
+    former INTEGER NOT NULL
+);
 CREATE TABLE caches (name TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (name, part));
 """
 

@@ -1,10 +1,143 @@
-"""Which story each document is in."""
+"""Which story each document is in, what became of merged stories, and the analyst's edits.
+
+`documents.story` always holds a document's story as it stands. `placements` is there so that an edit can be undone.
+"""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from tdt_app.store.database import Database
+import orjson
+
+from tdt_app.store.database import AMONG, Database, as_json
+from tdt_app.store.journal import Change, Table
+
+MERGES = Table("story_merges", ("absorbed",))
+MARKS = Table("story_marks", ("story",))
+PLACEMENTS = Table("placements", ("row",))
+
+# A document cannot be from after it arrived, so a date in the future does no harm.
+_WHEN = "min(coalesce(date, arrived), arrived)"
+_LIVE = "+id IS NOT NULL"
+
+
+class Mark(NamedTuple):
+    story: int
+    name: str | None = None
+    muted: bool = False
+
+
+class Reports(NamedTuple):
+    """Columns, a value for each document."""
+
+    row: list[int]
+    story: list[int]
+    time: list[float]
+    source: list[str | None]
+    url: list[str | None]
+    copy_of: list[int | None]
+    backlog: list[int]
 
 
 def merge(db: Database, merges: Sequence[tuple[int, int]]) -> None:
     """(absorbed, surviving) pairs, in order."""
     db.execute_many("UPDATE documents SET story = ?2 WHERE story = ?1", merges)
+    db.execute_many("INSERT OR REPLACE INTO story_merges VALUES (?, ?)", merges)
+
+
+def resolve(db: Database, story: int) -> int:
+    """The story that this one is now part of, if it was merged."""
+    passed = set()
+    while story not in passed:
+        passed.add(story)
+        survivor = db.value("SELECT survivor FROM story_merges WHERE absorbed = ?", [story])
+        story = story if survivor is None else survivor
+    return story
+
+
+def apply_placements(db: Database, change: Change) -> None:
+    """Bring `documents` in line with a change to `placements`, or with its undoing."""
+    target = {row: former for row, _, former in change.removed} | {row: story for row, story, _ in change.added}
+    resolved = {story: resolve(db, story) for story in set(target.values())}
+    left = set(of_rows(db, list(target)))
+    db.execute_many("UPDATE documents SET story = ? WHERE row = ?", ((resolved[s], row) for row, s in target.items()))
+    # When a merge is redone, the documents that have joined the absorbed story since go with it.
+    db.execute_many(
+        "UPDATE documents SET story = ?2 WHERE story = ?1 AND ?1 != ?2", [(s, resolve(db, s)) for s in left]
+    )
+
+
+def follow_merges(db: Database, first_row: int) -> None:
+    """For documents that were put in their stories while the analyst was merging them."""
+    for (story,) in db.query("SELECT DISTINCT +story FROM documents WHERE row >= ?", [first_row]):
+        sql = "UPDATE documents SET story = ? WHERE +story = ? AND row >= ?"
+        db.execute(sql, [resolve(db, story), story, first_row])
+
+
+def marks(db: Database) -> dict[int, Mark]:
+    return {story: Mark(story, name, bool(muted)) for story, name, muted in db.query("SELECT * FROM story_marks")}
+
+
+def of_every_row(db: Database, stop: int) -> list[int]:
+    return _column(db, "SELECT story AS v FROM documents WHERE row < ? ORDER BY row", [stop])
+
+
+def of_rows(db: Database, rows: Sequence[int]) -> list[int]:
+    sql = "SELECT d.story AS v FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value"
+    return _column(db, sql, [as_json(rows)])
+
+
+def members(db: Database, story: int) -> list[int]:
+    """In order of arrival."""
+    return _column(db, f"SELECT row AS v FROM documents WHERE story = ? AND {_LIVE} ORDER BY row", [story])
+
+
+def unused_id(db: Database, preferred: Sequence[int]) -> int | None:
+    """A row that names no story now: the first such of those preferred, or else any."""
+    sql = "SELECT v FROM ({}) WHERE NOT EXISTS (SELECT 1 FROM documents WHERE story = v) LIMIT 1"
+    found = db.value(sql.format("SELECT value AS v FROM json_each(?)"), [as_json(preferred)])
+    return db.value(sql.format("SELECT row AS v FROM documents")) if found is None else found
+
+
+def reports(db: Database, rows: Sequence[int]) -> Reports:
+    return _reports(db, f"row {AMONG}", [as_json(rows)])
+
+
+def reports_of(db: Database, stories: Sequence[int]) -> Reports:
+    return _reports(db, f"story {AMONG}", [as_json(stories)])
+
+
+def reports_since(db: Database, time: float, first_row: int) -> Reports:
+    return _reports(db, f"row >= ? AND {_WHEN} >= ?", [first_row, time])
+
+
+def leads(db: Database, rows: Sequence[int], characters: int) -> list[tuple[str, str]]:
+    """Title and the start of the text, in the order given."""
+    text = "(SELECT substr(text, 1, ?) FROM texts WHERE row = d.row)"
+    sql = f"SELECT d.title, {text} FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value"
+    return db.query(sql, [characters, as_json(rows)])
+
+
+def times(db: Database, rows: Sequence[int]) -> tuple[list[float], list[int]]:
+    """When each document is from, and whether it was backlog. Undated backlog has no place in time, and is left out."""
+    where = f"row {AMONG} AND (date IS NOT NULL OR NOT backlog)"
+    sql = f"SELECT json_group_array({_WHEN}), json_group_array(backlog) FROM documents WHERE {where}"
+    when, backlog = map(orjson.loads, db.query(sql, [as_json(rows)])[0])
+    return when, backlog
+
+
+def span(db: Database) -> tuple[float, float] | None:
+    """The first and last of all those times."""
+    sql = f"SELECT min({_WHEN}), max({_WHEN}) FROM documents WHERE {_LIVE} AND (date IS NOT NULL OR NOT backlog)"
+    first, last = db.query(sql)[0]
+    return None if first is None else (first, last)
+
+
+def _reports(db: Database, where: str, parameters: Sequence[Any]) -> Reports:
+    # A value for each column: fetching row by row would take the GIL from the window each time.
+    columns = ", ".join(f"json_group_array({_WHEN if name == 'time' else name})" for name in Reports._fields)
+    (found,) = db.query(f"SELECT {columns} FROM documents WHERE {where} AND {_LIVE}", parameters)
+    return Reports(*map(orjson.loads, found))
+
+
+def _column(db: Database, sql: str, parameters: Sequence[Any]) -> list[int]:
+    return orjson.loads(db.value(f"SELECT json_group_array(v) FROM ({sql})", parameters))

@@ -1,0 +1,7 @@
+"""`project.stories`: reading the events that the engine has found, and correcting them."""
+
+from tdt_app.engine.stories.differences import Passage
+from tdt_app.project.stories.stories import ORDERS, Stories
+from tdt_app.project.stories.types import Account, Report, Story
+
+__all__ = ["ORDERS", "Account", "Passage", "Report", "Stories", "Story"]

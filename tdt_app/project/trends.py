@@ -1,0 +1,81 @@
+"""`project.trends`: the volume of a topic or a story over time, its bursts, and its trend and cycles."""
+
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.document import from_timestamp
+from tdt_app.engine.trends import DAY, Decomposition, decompose, expected_and_surprise, is_burst, period_edges
+from tdt_app.project.library import Library
+from tdt_app.project.stories.editing import resolve
+from tdt_app.project.workspace import Workspace
+from tdt_app.store import stories
+from tdt_app.store.browse import Query
+
+_ALERT_HISTORY = 56  # days
+_EARLIEST = datetime(1, 1, 2, tzinfo=UTC).timestamp()
+
+
+@dataclass(frozen=True)
+class Volume:
+    """A value for each period, in UTC."""
+
+    starts: list[datetime]
+    step: timedelta
+    counts: NDArray[np.int64]
+    expected: NDArray[np.float64]  # from the earlier periods alone
+    is_burst: NDArray[np.bool_]
+
+    def decompose(self) -> Decomposition:
+        """The Hilbert–Huang trend and cycles. A cycle's `length` is in steps."""
+        return decompose(self.counts)
+
+
+@dataclass(frozen=True)
+class Alert:
+    topic: str
+    documents: int  # in the last 24 hours
+    expected: float
+
+
+class Trends:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._db = workspace, workspace.db
+
+    def volume(self, *, topic: str | None = None, story: int | None = None) -> Volume:
+        """Of a topic, a story, or with neither the whole project. Undated imports have no place in it."""
+        story = None if story is None else resolve(self._db, story)
+        times, _ = self._times(Query(topic=topic, story=story))
+        if not len(times) or (span := stories.span(self._db)) is None:
+            return Volume([], timedelta(days=1), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
+        edges = period_edges(times, *span)
+        counts = np.histogram(times, edges)[0]
+        expected, chance = expected_and_surprise(counts)
+        starts = list(map(from_timestamp, np.maximum(edges[:-1], _EARLIEST).tolist()))
+        return Volume(
+            starts, timedelta(seconds=edges[1] - edges[0]), counts, expected, is_burst(counts, expected, chance)
+        )
+
+    def alerts(self) -> list[Alert]:
+        """The topics, muted ones aside, with far more documents in the last 24 hours than their past would suggest.
+
+        What was imported, or was already in a source when that was added, counts as past but never raises an alert.
+        """
+        now, span, alerts = time.time(), stories.span(self._db), []
+        days = int(min(_ALERT_HISTORY, (now - span[0]) // DAY)) if span else 0
+        edges = now - DAY * np.arange(days, -1, -1)
+        for topic in self._workspace.teaching.topics() if days > 0 else ():
+            if not topic.muted:
+                times, is_backlog = self._times(Query(topic=topic.name, since=from_timestamp(edges[0])))
+                counts, news = np.histogram(times, edges)[0], np.histogram(times[~is_backlog], edges)[0]
+                expected, chance = expected_and_surprise(counts, news)
+                if is_burst(news, expected, chance)[-1]:
+                    alerts.append(Alert(topic.name, int(news[-1]), float(expected[-1])))
+        return alerts
+
+    def _times(self, query: Query) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        times, backlog = stories.times(self._db, Library(self._workspace).find(query))
+        return np.array(times, float), np.array(backlog, bool)
