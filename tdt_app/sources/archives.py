@@ -3,7 +3,7 @@
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -45,13 +45,18 @@ def members(kind: str, stream: IO[bytes]) -> Iterator[list[Member]]:
     else:
         with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as tar:
             entries: list[tarfile.TarInfo] = []
-            with suppress(EOFError, tarfile.ReadError):  # A cut-off archive fails at its last member, later.
+            damage = None
+            try:
                 entries.extend(entry for entry in tar if entry.isfile())
+            except (EOFError, tarfile.ReadError) as error:
+                damage = error  # raised once the members before it have been read
             names = _decoded([entry.name.encode(errors="surrogateescape") for entry in entries])
             yield [
                 Member(_parts(name), entry.size, entry.issparse(), partial(tar.extractfile, entry))
                 for name, entry in zip(names, entries, strict=True)
             ]
+            if damage:
+                raise damage
 
 
 def folders(listed: Sequence[Member]) -> list[str | None]:

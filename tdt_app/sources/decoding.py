@@ -22,7 +22,7 @@ def encoding_of(data: bytes) -> str:
 
 def _sample(data: bytes) -> bytes:
     """The few lines with most non-ASCII. To chardet, one bad byte anywhere in its input rules out an encoding."""
-    if b"\0" in data:
+    if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return data  # UTF-16 cannot be cut at line-feed bytes.
     weighed = ((len(line.translate(None, _ASCII)), line) for line in data.splitlines() if not line.isascii())
     lines, evidence = [], 0

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from tdt_app.language import tr
@@ -21,7 +22,9 @@ def table_of(grid: Grid, columns: Columns, name: str = "") -> Table:
     def filled() -> Iterator[Sequence[object]]:
         return (cells for cells in grid() if any(map(cell_text, cells)))
 
-    top = [[cell_text(cell) for cell in cells] for cells in islice(filled(), TOP_ROWS)]
+    top: list[list[str]] = []
+    with suppress(UnreadableError):  # It is raised again after the good rows have been read.
+        top.extend([cell_text(cell) for cell in cells] for cells in islice(filled(), TOP_ROWS))
     position = _header_position(top, columns)
     header = [] if position is None else top[position]
     names = _unique(header)

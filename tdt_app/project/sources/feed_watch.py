@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from tdt_app.project.sources.watch import Watch
 from tdt_app.sources import Problem
+from tdt_app.sources.feeds.discovery import discover
 from tdt_app.sources.feeds.items import Feed, Marks, Sighting, recognise
 from tdt_app.sources.feeds.polling import Validators, Visit, asked_pause, back_off
 from tdt_app.sources.records import UnreadableError
@@ -17,11 +18,13 @@ _FEED = ""  # the item of a problem with the feed itself
 class FeedWatch(Watch):
     def work(self) -> None:
         row = self.row
-        visit = Visit(row.private_address or row.location, self.post.parsers)
+        address = row.private_address or row.location
+        visit = Visit(address, self.post.parsers)
         try:
             feed, validators = visit.poll(Validators(row.etag, row.modified))
         except UnreadableError as error:
-            self._note_failure(error)
+            if row.caught_up or error.cause != "unsupported" or not self._move_to_the_sites_feed(address):
+                self._note_failure(error)
             return
         if feed:
             self._take(feed, visit)
@@ -33,9 +36,25 @@ class FeedWatch(Watch):
                 sources.update(
                     self.db, row.id, caught_up=True, etag=validators.etag, modified=validators.modified, **health
                 )
-                if feed and feed.title and not row.caught_up and row.name == urlsplit(row.location).hostname:
+                if feed and feed.title and not row.caught_up and row.name == urlsplit(row.scope).hostname:
                     sources.update(self.db, row.id, name=" ".join(feed.title.split())[:200])
             self.tell()
+
+    def _move_to_the_sites_feed(self, address: str) -> bool:
+        """The analyst gave the address of a site, not of its feed. Find the feed, and visit that."""
+        try:
+            found = discover(address, self.post.parsers)
+        except UnreadableError:
+            return False
+        with self.inside():
+            if not found or sources.id_at(self.db, found[0].address):
+                return False
+            location = found[0].shown
+            secret = found[0].address if found[0].address != location else None
+            sources.update(self.db, self.row.id, location=location, private_address=secret)
+        self.row = self.row._replace(location=location, private_address=secret)
+        self.work()
+        return True
 
     def _note_failure(self, error: UnreadableError) -> None:
         row, now = self.row, time.time()

@@ -103,7 +103,7 @@ def recognise(items: Sequence[Item], known: Iterable[tuple[str, Marks]]) -> list
 
 
 def _handles(marks: Marks) -> list[str]:
-    return [handle for handle in (marks.title + marks.text, marks.guid, marks.link, marks.text) if handle]
+    return [handle for handle in (f"{marks.title}|{marks.text}", marks.guid, marks.link, marks.text) if handle]
 
 
 def _candidates(marks: Marks, index: dict[str, dict[str, Marks]]) -> list[tuple[str, Marks]]:
@@ -136,11 +136,13 @@ def _is_edited(new: Marks, old: Marks, item: Item) -> bool:
     same_text = new.text == old.text and len(item.text) >= _TELLING_TEXT
     is_similar = _similarity(new.sketch, old.sketch) >= _SIMILAR
     if _differ(new.link, old.link):  # A link that is made from the title changes with it.
-        return same_guid and _agree(new.date, old.date) and (same_text or is_similar)
+        return same_guid and (same_text or (is_similar and _agree(new.date, old.date)))
     if _differ(new.date, old.date):
         return (same_text and (same_guid or same_link)) or (same_guid and same_link and is_similar)
     if same_guid and same_link:
-        return bool(new.date) or is_similar or _agree(new.title, old.title) or _agree(new.text, old.text)
+        # With nothing else in common, only a time to the minute shows that it is the same item, rewritten.
+        is_timed = bool(item.date and (item.date.hour or item.date.minute)) and new.date == old.date
+        return is_timed or is_similar or _agree(new.title, old.title) or (bool(item.text) and new.text == old.text)
     if same_guid or same_link:
         return same_text or (is_similar and (bool(new.date) or not _differ(new.guid, old.guid) or not new.text))
     return same_text and not new.guid and not new.link
