@@ -99,6 +99,11 @@ def test_probabilities_agree_with_scikit_learn(ours, theirs):
     np.testing.assert_allclose(ours.fit(*counts()).predict_proba(other), theirs.fit(*counts()).predict_proba(other))
 
 
+def test_a_term_that_no_class_has_is_no_evidence_for_the_smaller():
+    bayes = NaiveBayesFilter().fit([[9, 0, 0]] * 9 + [[0, 1, 0]], [0] * 9 + [1])
+    np.testing.assert_allclose(bayes.predict_proba([[0, 0, 5]]), [[0.9, 0.1]])
+
+
 def test_svm_agrees_with_scikit_learn_on_unit_rows_whatever_their_scale():
     rows, y = counts()
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)

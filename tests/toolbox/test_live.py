@@ -66,7 +66,7 @@ def test_a_document_can_have_two_topics(pair, stored, coming):
     assert by_subject(ClassicalRouter(pair).fit(stored, lessons(FEW)), coming)[4].min() > 0.6
 
 
-@pytest.mark.parametrize("pair", SOME, ids=str)
+@pytest.mark.parametrize("pair", PAIRS, ids=str)
 def test_one_topic_with_one_example(pair, stored, coming):
     model = ClassicalRouter(pair).fit(stored, lessons([(1, 0, True)]))
     follow_up = " ".join(texts("oil", 1)[0].split()[:9] + texts("oil", 2)[1].split())

@@ -1,6 +1,7 @@
 """The Lab and the Map, through the real window."""
 
 import json
+from threading import Event
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -10,7 +11,9 @@ from toolbox.subjects import texts
 from ui_support import desk  # noqa: F401
 
 from tdt_app import Document
+from tdt_app.engine import SVMFilter
 from tdt_app.project.lab import Pair
+from tdt_app.ui.kit import Change
 
 
 @pytest.fixture
@@ -39,6 +42,7 @@ def test_compare_export_and_adopt_the_winner_in_one_click(taught, tmp_path):
         str(best.pair),
         f"{best.measures['micro_f1']:.1%}",
     ]
+    assert view.results.table.topLevelItem(0).text(9) == f"{best.errors['leave_one_out']:.1%}"
     assert not view.results.charts["det"].image.isNull()
     with taught.choosing(tmp_path / "lab.json"):
         view.export.menu().actions()[0].trigger()
@@ -110,3 +114,24 @@ def test_a_click_selects_one_document_to_keep_out_of_a_topic(taught):
 def test_an_empty_map_says_what_to_do(desk):  # noqa: F811
     desk.show("map")
     assert "Nothing to map yet" in desk.text()
+
+
+def test_the_last_model_serves_while_a_slow_one_is_refitted(taught, monkeypatch):
+    project, fit, started, release = taught.project, SVMFilter._fit, Event(), Event()
+    project.lab.adopt(("rlda", "svm"))
+    taught.sync()
+
+    def slow_fit(*arguments):
+        started.set()
+        release.wait()
+        fit(*arguments)
+
+    monkeypatch.setattr(SVMFilter, "_fit", slow_fit)
+    try:
+        taught.session.write(lambda: project.judge([(f"chess{n}", "games", True) for n in range(4)]), Change.LABELS)
+        taught.wait_until(started.is_set)
+        assert [list(row.topics) for row in project.library.rows([11, 35])] == [["oil"], []]
+    finally:
+        release.set()
+    taught.wait()
+    assert [list(row.topics) for row in project.library.rows([11, 35])] == [["oil"], ["games"]]

@@ -1,6 +1,6 @@
 """The two ways to compare methods: on held-out documents, and on a stream in time order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal
 
@@ -33,8 +33,12 @@ def compare(
     beta: float,
     estimates: Estimates,
     progress: Progress,
+    on_ranked: Callable[[list[Result]], object],
 ) -> list[Result]:
-    """Best first. The measures are of the `test` rows, which are never trained on, or else of cross-validation."""
+    """Best first. The measures are of the `test` rows, which are never trained on, or else of cross-validation.
+
+    `on_ranked` is given the results as soon as they are ranked; the slow error estimates are filled in afterwards.
+    """
     pool = sample.judged if test is None else np.setdiff1d(sample.judged, test)
     fold_of = stratified_folds(sample.labels[pool] == 1, min(folds, len(pool)))
     k_fold = [(pool[fold_of != fold], pool[fold_of == fold]) for fold in np.unique(fold_of)]
@@ -62,7 +66,7 @@ def compare(
         results.append(result := summarise(pair, sample.truth, trials, beta))
         result.errors["hold_out"] = error_rate(sample.truth, trials[:1])
         result.errors["k_fold"] = error_rate(sample.truth, trials) if test is None else None
-    results = _ranked(results)
+    on_ranked(results := _ranked(results))
     for name, splits in further.items():
         further_trials = run([result.pair for result in results[:estimated]], splits)
         for result in results[:estimated]:
@@ -98,7 +102,8 @@ def replay(sample: Sample, pairs: Sequence[Pair], *, beta: float, progress: Prog
         raise InputError(tr("No topic occurs again after its first example, so there is nothing to replay."))
     results: list[Result] = []
     for pair in pairs:
-        router, trials = pair.router(), []
+        router = pair.router()
+        trials: list[Trial] = []
         for step in steps:
             progress(len(results) * len(steps) + len(trials), len(pairs) * len(steps))
             trials.append(live_trial(router, sample, *step))

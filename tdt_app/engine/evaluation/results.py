@@ -35,7 +35,7 @@ def summarise(pair: Pair, labels: np.ndarray, trials: Sequence[Trial], beta: flo
     known, truth, accepted = _decisions(labels, trials)
     scores = np.vstack([trial.margins for trial in trials])
     scores = np.where(known, scores, scores.min() - 1)
-    figures = {}
+    figures: dict[str, float] = {}
     for name, average in (("micro", measures.micro), ("macro", measures.macro)):
         quality = average(truth, accepted, beta)
         figures |= {f"{name}_precision": quality.precision, f"{name}_recall": quality.recall}

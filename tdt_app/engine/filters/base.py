@@ -159,7 +159,7 @@ class Summing(Filter):
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        super().__setstate__(state)
         if "sums_" in state:
             self._refresh()
 

@@ -16,8 +16,8 @@ from tdt_app.language import tr
 class NaiveBayesFilter(Posterior, Summing):
     """`alpha` is the smoothing, and `priors` is None to estimate them, "equal", or the shares.
 
-    `informed` spreads the smoothing by how common each term is overall. Even smoothing makes a class with few
-    documents look like one that favours rare terms.
+    `informed` spreads the smoothing by how common each term is overall, and ignores a term that no class has. Even
+    smoothing makes a class with few documents look like one that favours rare terms.
 
     The multinomial form draws terms from a class's bag. The Bernoulli form looks at which terms are present and
     which absent. The complement form prefers the class whose *other* classes fit worst, and uses no priors.
@@ -64,6 +64,8 @@ class NaiveBayesFilter(Posterior, Summing):
             self._offsets += (absent - np.log(sizes + alpha + alpha_absent)).sum(axis=2)
         else:
             raise InputError(tr("The forms of naive Bayes are multinomial, bernoulli and complement."))
+        if self.informed:
+            self._weights *= counts.sum(axis=1, keepdims=True) > 1e-9
 
     def _rule(self, X: Matrix) -> np.ndarray:
         return products(self._events(X), self._weights) + self._offsets

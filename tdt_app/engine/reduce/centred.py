@@ -19,6 +19,7 @@ class Centred:
         self.documents, self.terms = X.shape
         self.original = X
         self.mean = X.mean(axis=0)
+        self._offset: np.ndarray
         self._rows, self._offset = (X, self.mean) if sparse.issparse(X) else (X - self.mean, np.zeros(self.terms))
         scatter = squared_lengths(self._rows).sum() - self.documents * (self._offset @ self._offset)
         self.scatter = float(scatter) if scatter > NEGLIGIBLE * self.documents * (self.mean @ self.mean) else 0.0

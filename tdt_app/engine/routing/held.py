@@ -1,6 +1,6 @@
 """A router's inputs from arrays held in memory, for comparing filters without a project."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,10 @@ class HeldCollection:
         return self.documents.take(rows)
 
     def encode(self, texts: list[str]) -> Bags:
-        return count_terms([""] * len(texts), texts)
+        bags, embeddings = count_terms([""] * len(texts), texts), self.documents.embeddings
+        if embeddings is None:
+            return bags
+        return replace(bags, embeddings=np.zeros((len(texts), embeddings.shape[1]), np.float32))
 
 
 def lessons_from(labels: np.ndarray, representative: bool) -> dict[int, Lesson]:

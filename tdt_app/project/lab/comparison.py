@@ -54,7 +54,7 @@ class Comparison:
     exclusive: bool
     plan: Plan
     notes: list[str]
-    sources: Sequence[Path] = ()
+    sources: Sequence[Path]  # what was read, and so must not be written over
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -108,6 +108,10 @@ class Comparison:
         return save_all(self, Path(folder).expanduser())
 
 
+# Given the comparison as soon as its methods are ranked, while the slow error estimates are still to come.
+OnRanked = Callable[[Comparison], object] | None
+
+
 def evaluate(
     paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     plan: Plan | None = None,
@@ -115,6 +119,7 @@ def evaluate(
     *,
     progress: Progress = silent,
     on_problem: Callable[[Problem], None] | None = None,
+    on_ranked: OnRanked = None,
 ) -> Comparison:
     """Compare methods on labelled files, folders and archives. It needs no project."""
     sources = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
@@ -125,12 +130,12 @@ def evaluate(
         if on_problem:
             on_problem(problem)
 
-    comparison = compare(read_corpus(sources, columns, progress, note), plan or Plan(), progress)
-    comparison.sources, comparison.problems = sources, problems
+    comparison = compare(read_corpus(sources, columns, progress, note), plan or Plan(), progress, on_ranked)
+    comparison.problems = problems
     return comparison
 
 
-def compare(corpus: Corpus, plan: Plan, progress: Progress) -> Comparison:
+def compare(corpus: Corpus, plan: Plan, progress: Progress, on_ranked: OnRanked = None) -> Comparison:
     from tdt_app.engine.evaluation import protocols
     from tdt_app.engine.evaluation.trials import Sample
 
@@ -160,12 +165,26 @@ def compare(corpus: Corpus, plan: Plan, progress: Progress) -> Comparison:
         notes.append(tr("The documents have no dates, so they were replayed in the order read."))
     if len(sample.judged) < _FEW_DOCUMENTS:
         notes.append(tr("With so few labels, differences of several points can be chance."))
+    protocol: Any = "stream" if plan.stream else "split" if split else "k-fold"
+    comparison = Comparison([], corpus.topics, len(sample.judged), protocol, exclusive, plan, notes, corpus.sources)
+
+    def ranked(results: list[Result]) -> None:
+        comparison.results = results
+        if on_ranked:
+            on_ranked(comparison)
+
     if plan.stream:
-        results = protocols.replay(sample, plan.pairs, beta=plan.beta, progress=progress)
+        ranked(protocols.replay(sample, plan.pairs, beta=plan.beta, progress=progress))
     else:
         test = np.arange(len(split[0]), len(rows)) if split else None
-        results = protocols.compare(
-            sample, plan.pairs, test=test, folds=plan.folds, beta=plan.beta, estimates=plan.estimates, progress=progress
+        protocols.compare(
+            sample,
+            plan.pairs,
+            test=test,
+            folds=plan.folds,
+            beta=plan.beta,
+            estimates=plan.estimates,
+            progress=progress,
+            on_ranked=ranked,
         )
-    protocol: Any = "stream" if plan.stream else "split" if split else "k-fold"
-    return Comparison(results, corpus.topics, len(sample.judged), protocol, exclusive, plan, notes)
+    return comparison

@@ -33,6 +33,7 @@ class Corpus:
     exclusive: bool = False
     representative: bool = True
     notes: list[str] = field(default_factory=list)
+    sources: Sequence[Path] = ()
 
     def own_split(self) -> tuple[np.ndarray, np.ndarray] | None:
         """The training and test rows that the corpus names, if it names both. Validation can stand in for test."""
@@ -84,11 +85,12 @@ def read_corpus(
         count_terms([first.title or "" for first in firsts], [first.text for first in firsts]),
         labels,
         truth,
-        [first.date and timestamp(first.date) for first in firsts],
+        [timestamp(first.date) for first in firsts],
         [split for *_, split in found],
         exclusive=bool((judged >= 0).all() and (judged.sum(axis=1) == 1).all()),
         representative=bool((judged >= 0).all()),
         notes=notes,
+        sources=paths,
     )
 
 
@@ -113,7 +115,9 @@ def project_corpus(workspace: Workspace) -> Corpus:
         notes.append(tr("Only the latest {count} labelled documents were used.", count=_MOST_LABELLED))
     dates = [each.date or each.arrived for each in documents.fields(workspace.db, rows.tolist())]
     names, bags = [name for name, _ in taught], workspace.terms.bags(rows, keep=False)
-    return Corpus(names, bags, labels, truth, list(dates), [""] * len(rows), False, representative, notes)
+    return Corpus(
+        names, bags, labels, truth, list(dates), [""] * len(rows), False, representative, notes, [workspace.db.path]
+    )
 
 
 def _filled_in(labels: np.ndarray) -> tuple[np.ndarray, list[str]]:

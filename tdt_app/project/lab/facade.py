@@ -3,7 +3,7 @@
 from tdt_app.engine.pairs import choose_pair
 from tdt_app.errors import InputError
 from tdt_app.progress import Progress, silent
-from tdt_app.project.lab.comparison import Comparison, Plan, compare
+from tdt_app.project.lab.comparison import Comparison, OnRanked, Plan, compare
 from tdt_app.project.lab.corpus import project_corpus
 from tdt_app.project.lab.mapping import DocumentMap, document_map
 from tdt_app.project.workspace import Workspace
@@ -13,11 +13,11 @@ class Lab:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def compare(self, plan: Plan | None = None, *, progress: Progress = silent) -> Comparison:
+    def compare(
+        self, plan: Plan | None = None, *, progress: Progress = silent, on_ranked: OnRanked = None
+    ) -> Comparison:
         """Try methods on the project's own labels, each just as it would run here. The project does not change."""
-        comparison = compare(project_corpus(self._workspace), plan or Plan(), progress)
-        comparison.sources = [self._workspace.db.path]
-        return comparison
+        return compare(project_corpus(self._workspace), plan or Plan(), progress, on_ranked)
 
     def adopt(self, method: tuple[str, str]) -> None:
         """Route with this (reduction, filter) from now on. If it cannot be fitted here, the present one stays."""

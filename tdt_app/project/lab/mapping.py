@@ -25,8 +25,8 @@ class DocumentMap:
 
     def groups(self) -> list[tuple[str | None, np.ndarray, np.ndarray]]:
         """Each topic with its routed and its labelled points: no topic first, then the largest."""
-        topics, labelled = np.array(self.topics, object), np.array(self.labelled, bool)
-        members = {topic: np.equal(topics, topic) for topic in dict.fromkeys(self.topics)}
+        labelled = np.array(self.labelled, bool)
+        members = {topic: np.array([each == topic for each in self.topics]) for topic in dict.fromkeys(self.topics)}
         order = sorted(members, key=lambda topic: (topic is not None, -members[topic].sum()))
         return [(t, self.points[members[t] & ~labelled], self.points[members[t] & labelled]) for t in order]
 

@@ -1,6 +1,6 @@
 """Which methods to compare."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 from tdt_app.engine import FILTERS, REDUCTIONS
@@ -15,7 +15,7 @@ SHORTLIST = (
     Pair("none", "cosine"),
     Pair("none", "naive-bayes"),
     Pair("none", "knn"),
-    Pair("rlda", "cosine"),
+    Pair("rlda", "svm"),
 )
 
 
@@ -24,7 +24,7 @@ def pairs_from(reducers: str | Iterable[str] = (), filters: str | Iterable[str] 
 
     An unknown name is refused, and so are names that make no valid pair.
     """
-    names = [_names(reducers, REDUCTIONS), _names(filters, FILTERS)]
+    names: list[Sequence[str | None]] = [_names(reducers, REDUCTIONS), _names(filters, FILTERS)]
     if not any(names):
         return list(SHORTLIST), []
     pairs, reasons = [], []

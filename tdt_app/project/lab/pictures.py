@@ -21,7 +21,7 @@ from tdt_app.project.output import whole_file
 from tdt_app.resources import FONT_FAMILIES
 
 _MOST_CURVES = 6
-_MOST_TOPICS = 20
+_ROW_INCHES = 0.15
 _DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5, 0.8)
 
 
@@ -33,7 +33,7 @@ def precision_recall(figure: Figure, comparison: Comparison, chosen: Result) -> 
     axes.set(xlim=(0, 1.01), ylim=(0, 1.02))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend(loc="lower left")
+    _legend(figure)
 
 
 def det(figure: Figure, comparison: Comparison, chosen: Result) -> None:
@@ -45,7 +45,7 @@ def det(figure: Figure, comparison: Comparison, chosen: Result) -> None:
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_ticks(ndtri(_DET_TICKS), [f"{tick * 100:g}%" for tick in _DET_TICKS])
     axes.set(xlim=ndtri([4e-4, 0.85]), ylim=ndtri([4e-4, 0.85]))
-    axes.legend(loc="upper right")
+    _legend(figure)
 
 
 def stream(figure: Figure, comparison: Comparison, chosen: Result) -> None:
@@ -53,30 +53,32 @@ def stream(figure: Figure, comparison: Comparison, chosen: Result) -> None:
     for result, style in _lines(comparison, chosen):
         axes.plot(result.curves["stream"]["documents"], result.curves["stream"]["fbeta"], marker=".", **style)
     axes.set(xlim=(0, None), ylim=(0, 1.02))
-    axes.legend(loc="lower right")
+    _legend(figure)
 
 
 def confusion(figure: Figure, comparison: Comparison, chosen: Result) -> None:
-    """The largest topics; the shade of a cell is its share of its row."""
+    """As many of the largest topics as fit; the shade of a cell is its share of its row."""
     matrix, names = chosen.confusion, [*comparison.topics, tr("No topic")]
     sizes = matrix.sum(axis=1)
-    shown = np.sort(np.argsort(-sizes[:-1], kind="stable")[:_MOST_TOPICS])
+    most = max(int((figure.get_figheight() - 1.1) / _ROW_INCHES), 4)
+    shown = np.sort(np.argsort(-sizes[:-1], kind="stable")[:most])
     shown = shown if comparison.exclusive else np.append(shown, len(names) - 1)
     counts = matrix[np.ix_(shown, shown)]
     shares, axes = ratio(counts, sizes[shown, None]), figure.subplots()
     ends = [matplotlib.rcParams["axes.facecolor"], matplotlib.rcParams["axes.prop_cycle"].by_key()["color"][0]]
     axes.imshow(np.sqrt(shares), cmap=LinearSegmentedColormap.from_list("", ends), vmin=0, vmax=1, aspect="auto")
-    if figure.get_figheight() / len(shown) > 0.17:  # inches: room for a number in each cell
-        for (row, column), count in np.ndenumerate(counts.round()):
-            if count:
-                ink = "white" if shares[row, column] > 0.5 else None
-                axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=ink, fontsize="small")
+    for (row, column), count in np.ndenumerate(counts.round()):
+        if count:
+            ink = ends[0] if shares[row, column] > 0.5 else None
+            axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=ink, fontsize="x-small")
     labels = [name if len(name) <= 22 else name[:21] + "…" for name in (names[index] for index in shown)]
-    axes.set_xticks(range(len(shown)), labels, rotation=35, ha="right", rotation_mode="anchor", fontsize="small")
+    crowded = max(map(len, labels)) * len(labels) > 9 * figure.get_figwidth()
+    slant: dict = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    axes.set_xticks(range(len(shown)), labels, fontsize="small", **slant)
     axes.set_yticks(range(len(shown)), labels, fontsize="small")
     axes.set(xlabel=tr("Routed to"), ylabel=tr("Labelled as"))
-    if len(comparison.topics) > _MOST_TOPICS:
-        axes.set_title(tr("The {count} largest topics", count=_MOST_TOPICS))
+    if len(comparison.topics) > most:
+        axes.set_title(tr("The {count} largest topics", count=most))
 
 
 PICTURES: dict[str, Callable[[Figure, Comparison, Result], None]] = {
@@ -109,6 +111,13 @@ def _axes(figure: Figure, across: str, up: str) -> Axes:
     axes.set(xlabel=across, ylabel=up)
     axes.grid()
     return axes
+
+
+def _legend(figure: Figure) -> None:
+    place: dict = (
+        {"loc": "outside right upper"} if figure.get_figwidth() > 5 else {"loc": "outside upper right", "ncols": 3}
+    )
+    figure.legend(**place, fontsize="small", handlelength=1.2, columnspacing=1, frameon=False)
 
 
 def _lines(comparison: Comparison, chosen: Result) -> Iterator[tuple[Result, dict]]:

@@ -19,16 +19,15 @@ class PlanDialog(Dialog):
         super().__init__(parent, tr("Methods to compare"), tr("OK"), width=820)
         self._plan, self._then = plan, then
         self.boxes: dict[Pair, QCheckBox] = {}
-        grid = QGridLayout(horizontalSpacing=14, verticalSpacing=5)
-        for place, table in ((lambda i: (i, 0), FILTERS), (lambda i: (0, i, Qt.AlignmentFlag.AlignCenter), REDUCTIONS)):
-            for index, (name, method) in enumerate(table.items(), 1):
-                heading = label(name)
-                heading.setToolTip(tooltip(method.summary()))
-                grid.addWidget(heading, *place(index))
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(14)
+        for down, name in enumerate(FILTERS, 1):
+            grid.addWidget(_heading(name, FILTERS[name].summary()), down, 0)
         for across, reducer in enumerate(REDUCTIONS, 1):
             grid.setColumnStretch(across, 1)
-            for down, name in enumerate(FILTERS, 1):
-                grid.addWidget(self._cell(Pair(reducer, name)), down, across, Qt.AlignmentFlag.AlignCenter)
+            cells = (self._cell(Pair(reducer, name)) for name in FILTERS)
+            for down, cell in enumerate((_heading(reducer, REDUCTIONS[reducer].summary()), *cells)):
+                grid.addWidget(cell, down, across, Qt.AlignmentFlag.AlignCenter)
         self.folds = QSpinBox(minimum=2, maximum=20, value=plan.folds)
         self.beta = QDoubleSpinBox(minimum=0.1, maximum=10, singleStep=0.5, decimals=1, value=plan.beta)
         self.beta.setToolTip(tooltip(tr("How much recall counts beside precision.")))
@@ -89,3 +88,9 @@ class MethodDialog(Dialog):
         reason = refusal(self._pair())
         self.show_error(reason or "")
         self.ok.setEnabled(not reason)
+
+
+def _heading(name: str, summary: str) -> QWidget:
+    heading = label(name)
+    heading.setToolTip(tooltip(summary))
+    return heading

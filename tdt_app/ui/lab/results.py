@@ -19,7 +19,7 @@ class Results(QWidget):
         self.comparison: Comparison | None = None
         self._in_use: Pair | None = None
         self.summary, self.notes = ElidedLabel(role="muted"), label(role="caption", wrap=True)
-        self.adopt = button("", lambda: adopt(self._chosen().pair), icon="check", role="primary")
+        self.adopt = button("", lambda: adopt(self._chosen().pair), role="primary")
         self.table = Table(tr("Methods"), [""] * 12, numeric=range(1, 12))
         self.table.chosen.connect(self._show_chosen)
         self.topics = Table(tr("By topic"), [""] * 5, numeric=range(1, 5))
@@ -34,6 +34,7 @@ class Results(QWidget):
         self.charts["confusion"] = Chart(session, tr("Confusion matrix"))
         self.tabs.addTab(self.charts["confusion"], tr("Confusion matrix"))
         self.tabs.addTab(self.topics, tr("By topic"))
+        self.tabs.currentChanged.connect(self._size_table)
         ranking = card("", row((self.summary, 1), self.adopt), (self.table, 1), self.notes)
         self.setLayout(
             column(ranking, (frame(column(self.tabs, margins=(14, 4, 14, 8)), "card"), 1), margins=12, spacing=10)
@@ -52,12 +53,18 @@ class Results(QWidget):
             self.table.setColumnHidden(place, is_stream and place > 7)
         self.topics.setHeaderLabels([tr("Topic"), tr("Documents"), *quality[:3]])
         self.summary.setText(f"{source} · {comparison.describe()}")
-        self.table.set_rows([_cells(result, is_stream) for result in comparison.results])
-        rows = min(len(comparison.results), 6)
-        self.table.setFixedHeight(self.table.header().sizeHint().height() + rows * self.table.sizeHintForRow(0) + 4)
         self.charts["stream"].setVisible(is_stream)
-        self.table.clearSelection()
-        self.table.choose(0)
+        self.table.set_rows([])
+        self.fill()
+
+    def fill(self) -> None:
+        """Show the figures as they stand now, keeping the chosen method."""
+        assert self.comparison
+        self.table.set_rows(
+            [_cells(result, self.comparison.protocol == "stream") for result in self.comparison.results]
+        )
+        self.table.choose(self.table.current_key() or 0)
+        self._size_table()
         self._show_chosen()
 
     def show_in_use(self, pair: Pair) -> None:
@@ -66,6 +73,12 @@ class Results(QWidget):
             chosen = self._chosen().pair
             self.adopt.setText(tr("In use") if chosen == pair else tr("Adopt {method}", method=chosen))
             self.adopt.setEnabled(chosen != pair)
+
+    def _size_table(self) -> None:
+        """The tabs about one method need the room more than the ranking does."""
+        rows = min(self.table.topLevelItemCount(), 2 if self.tabs.currentIndex() else 6)
+        self.table.setFixedHeight(self.table.header().sizeHint().height() + rows * self.table.sizeHintForRow(0) + 4)
+        self.table.scrollTo(self.table.currentIndex())
 
     def _chosen(self) -> Result:
         assert self.comparison

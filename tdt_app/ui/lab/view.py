@@ -1,8 +1,11 @@
 """The Lab's controls, and its jobs."""
 
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedWidget
 
 from tdt_app.language import tr
@@ -29,22 +32,26 @@ from tdt_app.ui.lab.results import Results
 
 class LabView(View):
     watches = Change.SETTINGS
+    _ranked = Signal(object, str)  # from the job, so that the ranking need not wait for leave-one-out
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._plan, self._in_use = Plan(), Pair("none", "auto")
         self._job: Job | None = None
-        self.source = QComboBox(accessibleName=tr("Labels to compare on"), minimumContentsLength=18)
+        self.source = QComboBox(minimumContentsLength=18)
+        self.source.setAccessibleName(tr("Labels to compare on"))
         self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.source.addItems([tr("This project's labels"), tr("Labelled files…"), tr("A labelled folder…")])
         self.source.activated.connect(self._choose_source)
         self._corpus: list[Path] = []
-        self.protocol = QComboBox(accessibleName=tr("How to test"))
+        self.protocol = QComboBox()
+        self.protocol.setAccessibleName(tr("How to test"))
         self.protocol.addItems([tr("Hold documents out"), tr("Replay in time order")])
         self.methods = button("", lambda: PlanDialog(self, self._plan, self._set_plan).open(), icon="tune-variant")
         self.in_use = button("", lambda: MethodDialog(self, self._in_use, self._adopt).open(), role="link")
         self.in_use.setToolTip(tooltip(tr("Choose another filter for this project")))
-        self.export = QPushButton(tr("Export"), enabled=False)
+        self.export = QPushButton(tr("Export"))
+        self.export.setEnabled(False)
         set_icon(self.export, "tray-arrow-down")
         menu = QMenu(self.export)
         menu.addAction(tr("Figures as JSON…")).triggered.connect(self._export_figures)
@@ -58,6 +65,7 @@ class LabView(View):
         self._pages.addWidget(self.results)
         controls = (self.source, self.protocol, self.methods, self.start, None, self.in_use, self.export)
         self.setLayout(column(header(tr("Lab"), *controls), (self._pages, 1), spacing=0))
+        self._ranked.connect(self._show)
         self._set_plan(self._plan)
         self._invite()
 
@@ -97,13 +105,12 @@ class LabView(View):
         corpus, name = self._corpus if self.source.currentIndex() else [], self.source.currentText()
 
         def work(progress: Progress) -> Comparison:
-            return evaluate(corpus, plan, progress=progress) if corpus else project.lab.compare(plan, progress=progress)
+            compare = partial(evaluate, corpus) if corpus else project.lab.compare
+            return compare(plan, progress=progress, on_ranked=lambda found: self._ranked.emit(found, name))
 
         self.start.setText(tr("Stop"))
         self.empty.say(tr("Comparing…"), tr("You can go on working meanwhile."))
-        self._job = self.session.job(
-            tr("Comparing methods"), work, lambda found: self._show(found, name), owner=self, failed=self._explain
-        )
+        self._job = self.session.job(tr("Comparing methods"), work, self._finish, owner=self, failed=self._explain)
         self._job.ended.connect(self._note_end)
 
     def _note_end(self) -> None:
@@ -116,6 +123,9 @@ class LabView(View):
         self._pages.setCurrentWidget(self.results)
         self.results.show_comparison(comparison, source)
         self.export.setEnabled(True)
+
+    def _finish(self, comparison: Comparison) -> None:
+        self.results.fill()
         if problems := comparison.problems:
             self.session.complain(tr("Files left out: {count}. {first}", count=len(problems), first=problems[0]))
 
@@ -141,7 +151,8 @@ class LabView(View):
     def _export_pictures(self) -> None:
         comparison = self.results.comparison
         if comparison and (folder := choose_folder(self, tr("Export"))):
-            self.session.read(self, lambda: comparison.save_pictures(folder), self._say_saved, lane="chart")
-
-    def _say_saved(self, paths: list[Path]) -> None:
-        self.session.say(tr("Saved {name}.", name=", ".join(path.name for path in paths)))
+            folder /= f"{tr('Lab')} {datetime.now():%Y-%m-%d %H%M%S}"  # a new one, so that nothing is written over
+            said = tr("Saved {name}.", name=folder.name)
+            self.session.read(
+                self, lambda: comparison.save_pictures(folder), lambda _: self.session.say(said), lane="chart"
+            )

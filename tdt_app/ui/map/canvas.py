@@ -115,7 +115,7 @@ class Canvas(Chart):
         return self.map.nearest(here, beside) if self.map and here and beside else None
 
     def _place_rings(self) -> None:
-        shown = self.map.points[self.selected] if self.map and not self.image.isNull() else []
+        shown: Any = self.map.points[self.selected] if self.map and not self.image.isNull() else []
         self._rings = [self.to_widget(*point) for point in shown]
         self.update()
 

@@ -34,7 +34,8 @@ class MapView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.reducer = QComboBox(accessibleName=tr("Projection"))
+        self.reducer = QComboBox()
+        self.reducer.setAccessibleName(tr("Projection"))
         self.reducer.addItem(tr("By wording (PCA)"), "pca")
         self.reducer.addItem(tr("By topic (LDA)"), "lda")
         self.reducer.currentIndexChanged.connect(self.refresh)

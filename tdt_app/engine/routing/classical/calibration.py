@@ -14,6 +14,7 @@ ALWAYS = -1  # the fold of a row that is never held out
 _PRIOR = np.array([4.0, -5.0])  # slope and offset with no evidence: even odds at 3 standard deviations
 _PRIOR_STRENGTH = 0.3
 _USUAL_SPREAD, _USUAL_SPREAD_WEIGHT = 0.05, 5  # of the background, in gaps, and the documents that guess is worth
+_WIDEST_SPREAD = 0.2  # so that those even odds come before a score as high as the examples' own
 _GAP_SAMPLE = 1500
 
 
@@ -41,11 +42,11 @@ def gaps(rule: Any, points: Any, labels: np.ndarray) -> np.ndarray:
 
 
 def held_out_scores(
-    labels: np.ndarray, folds: np.ndarray, without: Callable[[np.ndarray, int], tuple[Any, Any]]
+    labels: np.ndarray, folds: np.ndarray, without: Callable[[np.ndarray], tuple[Any, Any]]
 ) -> np.ndarray:
     """Each row's margins, in gaps, by a filter that never saw it; NaN where that filter had no example of a topic.
 
-    `without(held, fold)` gives a filter fitted on the other rows, and all the rows as it sees them.
+    `without(held)` gives a filter fitted on the other rows, and all the rows as it sees them.
     """
     scores = np.full(labels.shape, np.nan)
     for fold in range(FOLDS):
@@ -53,7 +54,7 @@ def held_out_scores(
         kept = labels[~held]
         classes = np.unique(np.packbits(kept[(kept == 1).any(axis=1) | (kept == 0).all(axis=1)] == 1, axis=1), axis=0)
         if held.any() and len(classes) > 1:
-            rule, points = without(held, fold)
+            rule, points = without(held)
             origin, gap = gaps(rule, points[~held], kept)
             scores[held] = (rule.margins(points[held]) - origin) / gap
     return scores
@@ -75,7 +76,7 @@ class Calibration:
         count = no.sum(axis=0) + _USUAL_SPREAD_WEIGHT
         mean = (scores * no).sum(axis=0) / count
         squares = (np.square(scores - mean) * no).sum(axis=0) + _USUAL_SPREAD_WEIGHT * _USUAL_SPREAD**2
-        background = np.array([mean, np.sqrt(squares / count)])
+        background = np.array([mean, np.minimum(np.sqrt(squares / count), _WIDEST_SPREAD)])
         # With no example held out, a background that may hide some of the topic would only push the threshold up.
         weights = yes * example_weights + no * (yes.any(axis=0) | representative)
         features = _compressed(scores, background)

@@ -8,6 +8,7 @@ statistics learns and unlearns only the rows whose labels changed; any other is 
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 
@@ -54,6 +55,8 @@ class Rows:
 class ClassicalRouter:
     def __init__(self, pair: Pair) -> None:
         self._pair = pair
+        self._supervised = REDUCTIONS[pair.reducer].supervised
+        self._exact = isinstance(pair.build()[1], Summing) and not self._supervised
         self._model = ClassicalModel(np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, bool), "", None)
         self._taught = Taught(0, "", [])
         self._learned: Rows | None = None  # not saved: the first correction after reopening sums the rows again
@@ -120,9 +123,9 @@ class ClassicalRouter:
             **gather("scorer", state),
         )
         model, taught = gather("model", state), gather("taught", state)
-        self._model = ClassicalModel(**model | {"version": _as_text(model["version"]), "scorer": scorer})
+        self._model = ClassicalModel(version=_as_text(model.pop("version")), scorer=scorer, **model)
+        self._taught = Taught(basis=_as_text(taught.pop("basis")), **taught)
         self._learned = None
-        self._taught = Taught(**taught | {"basis": _as_text(taught["basis"])})
 
     def _basis(self, collection: Collection, lessons: Mapping[int, Lesson]) -> tuple[int, str]:
         """The number of documents under the basis that is due, and a name that tells it from every other."""
@@ -155,39 +158,41 @@ class ClassicalRouter:
         suspects = closeness.suspects(cosines, examples) & (verdicts == UNKNOWN) & ~representative
         labels = np.where((verdicts == UNKNOWN) & ~suspects & ~representative, 0, verdicts).astype(np.int8)
 
-        reduction, rule = self._pair.build(len(in_basis))
-        supervised = REDUCTIONS[self._pair.reducer].supervised
-        if supervised:
+        reduction = self._pair.build(len(in_basis))[0]
+        if self._supervised:
             reduction.fit(vectors, labels)
         else:
             reduction = previous.reduction if previous else reduction.fit(vectors[in_basis])
-        points = reduction.transform(vectors)
-        exact = isinstance(rule, Summing) and not supervised
-        training = Rows(np.append(rows, np.arange(-len(unstored), 0)), points, labels)
-        if exact and previous and self._learned:
+        training = Rows(np.append(rows, np.arange(-len(unstored), 0)), reduction.transform(vectors), labels)
+        if previous and self._learned:
             rule = _corrected(previous.rule, self._learned, training)
         else:
-            rule.fit(points, labels)
-
-        def without(held: np.ndarray, fold: int) -> tuple[Any, Any]:
-            if exact:
-                return copy(rule).forget(points[held], labels[held]), points
-            other_reduction, other_rule = self._pair.build()
-            seen = other_reduction.fit(vectors[~held], labels[~held]).transform(vectors) if supervised else points
-            return other_rule.fit(seen[~held], labels[~held]), seen
+            rule = self._pair.build()[1].fit(training.points, labels)
 
         folds = np.append(calibration_folds(labels[: len(rows)]), np.full(len(unstored), ALWAYS))
-        held_out = held_out_scores(labels, folds, without)
+        held_out = held_out_scores(labels, folds, partial(self._without, rule, vectors, training))
         # Each example stands also for its share of the suspects, of which about half are in the topic.
         calibration = Calibration.of(
             held_out, labels, 1 + suspects.sum(axis=0) / (2 * examples.sum(axis=0)), representative
         )
-        scorer = Scorer(vocabulary, reduction, rule, gaps(rule, points, labels), calibration, closeness, representative)
+        scorer = Scorer(
+            vocabulary, reduction, rule, gaps(rule, training.points, labels), calibration, closeness, representative
+        )
         # A row that could not be held out casts no doubt on its own verdict.
         chances = np.where(np.isnan(held_out), examples, scorer.probabilities(held_out, cosines)).astype(np.float32)
         doubts = [chances[np.searchsorted(rows, lesson.rows), i] for i, lesson in enumerate(lessons.values())]
-        self._learned = training if exact else None
+        self._learned = training if self._exact else None
         return scorer, Taught(size, basis, doubts)
+
+    def _without(self, rule: Any, vectors: Any, training: Rows, held: np.ndarray) -> tuple[Any, Any]:
+        """The filter as it would be had it never seen the held rows, and all the rows as it would see them."""
+        points, labels = training.points, training.labels
+        if self._exact:
+            return copy(rule).forget(points[held], labels[held]), points
+        reduction, rule = self._pair.build()
+        if self._supervised:
+            points = reduction.fit(vectors[~held], labels[~held]).transform(vectors)
+        return rule.fit(points[~held], labels[~held]), points
 
 
 def _corrected(rule: Summing, before: Rows, now: Rows) -> Summing:

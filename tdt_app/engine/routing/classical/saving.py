@@ -12,7 +12,7 @@ _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 def flatten(prefix: str, values: dict[str, Any]) -> State:
     """Values may be numbers, arrays, sparse arrays or lists of arrays."""
-    state = {}
+    state: State = {}
     for name, value in values.items():
         if sparse.issparse(value):
             state |= {f"{prefix}/{name}/{part}": np.asarray(getattr(value, part)) for part in _SPARSE_PARTS}
