@@ -15,6 +15,8 @@ from tdt_app.project.workspace import Workspace
 from tdt_app.store import stories
 from tdt_app.store.browse import Query
 
+__all__ = ["Alert", "Decomposition", "Trends", "Volume"]
+
 _ALERT_HISTORY = 56  # days
 _EARLIEST = datetime(1, 1, 2, tzinfo=UTC).timestamp()
 

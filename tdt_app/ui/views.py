@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 from tdt_app.language import tr
 from tdt_app.ui.kit import Session, View
@@ -17,13 +18,19 @@ class ViewEntry:
 
     def load(self) -> Callable[[Session], View]:
         module, _, name = self.source.partition(":")
-        return getattr(import_module(f"tdt_app.ui.{module}"), name)
+        return getattr(package(module), name)
+
+
+def package(name: str) -> ModuleType:
+    """Another view's package, for the dialogs that it offers. Importing it only now keeps start-up short."""
+    return import_module(f"tdt_app.ui.{name}")
 
 
 def view_table() -> list[ViewEntry]:
     return [
         ViewEntry("monitor", tr("Monitor"), "inbox-outline", "monitor.view:MonitorView"),
-        # stories
+        ViewEntry("stories", tr("Stories"), "timeline-text-outline", "stories.view:StoriesView"),
+        ViewEntry("trends", tr("Trends"), "trending-up", "stories.trends:TrendsView"),
         ViewEntry("review", tr("Review"), "checkbox-marked-circle-outline", "review.view:ReviewView"),
         ViewEntry("quality", tr("Quality"), "chart-line", "quality.view:QualityView"),
         ViewEntry("map", tr("Map"), "scatter-plot-outline", "map.view:MapView"),

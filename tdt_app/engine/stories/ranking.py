@@ -33,7 +33,9 @@ def heat(story: NDArray, times: NDArray, source: NDArray, is_copy: NDArray) -> H
     repeats[order] = np.arange(len(story)) - np.searchsorted(voice, voice)
     weight = np.where(is_copy, _COPY_WEIGHT, 1)
     now, lately = np.exp(-ages / present), np.exp(-ages / (_PAST * present))
-    growth = (np.bincount(place, weight * now) + 1) / (np.bincount(place, weight * (lately - now)) / (_PAST - 1) + 1)
-    score = np.bincount(place, weight * now / (1 + repeats)) * np.sqrt(growth)
+    recent, earlier = np.bincount(place, weight * now), np.bincount(place, weight * (lately - now)) / (_PAST - 1)
+    growth = np.maximum(recent, 1) / (earlier + 1)  # one report alone is no growth
+    voices = np.bincount(place, weight * lately / (1 + repeats))
+    score = np.sqrt(np.bincount(place, weight * now / (1 + repeats)) * growth) * voices
     hottest = np.lexsort((-stories, -score))
     return Heat(stories[hottest], score[hottest], growth[hottest])

@@ -1,0 +1,175 @@
+"""The Stories view: what is breaking, and each story in full."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QStackedWidget
+
+from tdt_app.errors import InputError, NotFoundError
+from tdt_app.language import tr
+from tdt_app.ui import kit
+from tdt_app.ui.kit import Change, Session, Table, View, button, column, formats, frame, row
+from tdt_app.ui.stories.detail import StoryDetail
+from tdt_app.ui.stories.dialogs import StoryChooser
+
+if TYPE_CHECKING:
+    from tdt_app.project import Project
+    from tdt_app.project.stories import Account, Story
+    from tdt_app.project.trends import Volume
+
+_PAGE = 100
+
+
+class StoriesView(View):
+    watches = Change.DOCUMENTS | Change.STORIES | Change.DECISIONS
+    pause_ms = 1000
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._limit = _PAGE
+        self._open: int | None = None  # the story on the right, which the list need not hold
+        self._listed: list[int] = []
+        self.order = QComboBox()
+        self.order.setAccessibleName(tr("Order"))
+        orders = {
+            "breaking": tr("Breaking now"),
+            "latest": tr("Latest"),
+            "largest": tr("Largest"),
+            "muted": tr("Muted"),
+        }
+        for key, name in orders.items():
+            self.order.addItem(name, key)
+        self.order.currentIndexChanged.connect(self._start_over)
+        self.picker = kit.TopicPicker(session, tr("All topics"))
+        self.picker.picked.connect(self._start_over)
+        self.search = QLineEdit(placeholderText=tr("Search stories"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search stories"))
+        self.search.setFixedWidth(260)
+        self.search.textChanged.connect(self._start_over)
+
+        columns = [tr("Story"), tr("Documents"), tr("Sources"), tr("Latest")]
+        self.table = Table(tr("Stories"), columns, numeric=(1, 2, 3))
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.table.chosen.connect(self._open_story)
+        self.detail = StoryDetail(session)
+        self.table.opened.connect(partial(self._on_open_story, self.detail.read_all))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for name, key, act in (
+            (tr("Track as a topic"), "T", self.detail.track),
+            (tr("Rename…"), "F2", self.detail.rename),
+            (tr("Merge…"), "G", self._merge),
+            (tr("Mute or unmute"), "M", self.detail.toggle_mute),
+        ):
+            action = self.table.addAction(name)
+            action.setShortcut(key)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(partial(self._on_open_story, act))
+        self.more = button(tr("Show more"), self._show_more, role="link")
+        merge = button(tr("Merge…"), partial(self._on_open_story, self._merge), icon="call-merge")
+        footer = frame(row(merge, None, self.more, margins=(12, 8, 12, 8)), "footer")
+        self.empty = kit.EmptyState("timeline-text-outline")
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.empty)
+        listing = frame(column((self.table, 1), footer, spacing=0), "surface")
+        self.pages.addWidget(kit.splitter("stories", (listing, 590), (self.detail, 620)))
+        top = kit.header(tr("Stories"), self.order, self.picker, None, self.search)
+        self.setLayout(column(top, (self.pages, 1), spacing=0))
+
+    def reveal(self, story: int | None = None) -> None:
+        if story is not None:
+            self._open_story(story)
+
+    def refresh(self) -> None:
+        order, stories = self.order.currentData(), self.session.project.stories
+        ranked = partial(stories.ranked, "latest" if order == "muted" else order, self._limit, muted=order == "muted")
+        text, topic = self.search.text(), self.picker.topic
+
+        def work() -> list["Story"]:
+            try:
+                return ranked(text=text, topic=topic)
+            except (InputError, NotFoundError):  # a search half typed, or a topic just deleted
+                return []
+
+        self.fetch(work, self._show_list)
+
+    def _start_over(self) -> None:
+        self._limit, self._open = _PAGE, None
+        self.refresh()
+
+    def _show_more(self) -> None:
+        self._limit += self._limit
+        self.refresh()
+
+    def _show_list(self, stories: list["Story"]) -> None:
+        self._listed = [story.id for story in stories]
+        cells = [
+            (s.title or tr("(no text)"), *map(formats.count, (s.documents, s.sources)), formats.short_date(s.latest))
+            for s in stories
+        ]
+        blank = QPixmap(16, 16)
+        blank.fill(Qt.GlobalColor.transparent)
+        for story, item in zip(stories, self.table.set_rows(cells, self._listed), strict=True):
+            item.setIcon(0, kit.icon("trending-up", "warning") if story.is_growing else QIcon(blank))
+        self.more.setVisible(len(stories) == self._limit)
+        if self._open is None:
+            self._open = next(iter(self._listed), None)
+        self._open_story(self._open)
+
+    def _open_story(self, story: int | None) -> None:
+        self._open = story
+        self.session.read(
+            self, partial(_read, self.session.project, story), partial(self._show_story, story), key="story"
+        )
+
+    def _show_story(self, asked: int | None, read: "tuple[Account, Volume] | None") -> None:
+        if asked != self._open:
+            return
+        if read:
+            self._open = read[0].story.id
+            self.detail.show_story(*read)
+            if self.table.current_key() != self._open:
+                with QSignalBlocker(self.table):
+                    self.table.setCurrentIndex(self.table.rootIndex())
+                    self.table.choose(self._open)
+        elif others := [story for story in self._listed if story != asked]:
+            self._listed = others
+            self._open_story(others[0])
+            return
+        elif self.search.text() or self.picker.topic or self.order.currentData() == "muted":
+            self.empty.say(tr("No story matches"), tr("Try another search, topic or list."))
+        else:
+            self.empty.say(
+                tr("No stories yet"), tr("Add a folder or a feed. Reports of one event gather by themselves.")
+            )
+        self.pages.setCurrentIndex(bool(read))
+
+    def _on_open_story(self, act: Callable[[], None], *_: object) -> None:
+        """Not while the one asked for is still on its way: the wrong story would be changed."""
+        if self.pages.currentIndex() and self.detail.story.id == self._open:
+            act()
+
+    def _merge(self) -> None:
+        """The stories selected; or if that is only one, it and another to be chosen."""
+        stories, chosen = self.session.project.stories, self.table.selected_keys()
+
+        def apply(ids: list[int]) -> None:
+            said = tr("Merged the stories.")
+            self.session.write(
+                lambda: stories.merge(ids), Change.STORIES, self._open_story, owner=self, say=said, undoable=True
+            )
+
+        if len(chosen) > 1:
+            apply(sorted(chosen))
+        else:
+            story = self.detail.story.id
+            StoryChooser(self.session, self, tr("Merge stories"), [story], lambda into: apply([into, story])).open()
+
+
+def _read(project: "Project", story: int | None) -> "tuple[Account, Volume] | None":
+    try:
+        return None if story is None else (project.stories.account(story), project.trends.volume(story=story))
+    except NotFoundError:  # its documents were deleted, or the split that made it was undone
+        return None
