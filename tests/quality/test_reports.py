@@ -64,6 +64,15 @@ def test_a_draft_starts_from_marks_and_keeps_to_its_period(project):
         project.reports.draft(date(2026, 3, 5), date(2026, 3, 1))
 
 
+def test_a_muted_story_is_left_out(project):
+    def grain():
+        return [item.id for item in project.reports.draft(topics=["grain"]).sections[0].items]
+
+    lead = grain()[0]
+    project.stories.mute(project.library.rows(project.library.rows_of([lead]))[0].story)
+    assert lead not in grain()
+
+
 @pytest.mark.parametrize("suffix", [".html", ".pdf", ".docx"])
 def test_every_format_holds_the_edited_briefing_as_text(project, tmp_path, suffix):
     briefing = project.reports.draft()
@@ -82,6 +91,14 @@ def test_every_format_holds_the_edited_briefing_as_text(project, tmp_path, suffi
         assert part in text
     assert text.index("Tanker") < text.index("原油") < text.index("https://news.example/油")
     assert not any(part in text for part in ("secret", "private", "grain Documents"))
+
+
+def test_a_pdf_copes_with_text_longer_than_a_page(project, tmp_path):
+    briefing = project.reports.draft(topics=["oil"])
+    item = briefing.sections[0].items[0]
+    item.title, item.note, item.url = "很长的标题 " * 900, "word " * 3000 + "END", "https://a.example/" + "x" * 900
+    project.reports.write(briefing, tmp_path / "b.pdf")
+    assert "word END" in " ".join(text_of(tmp_path / "b.pdf").split())
 
 
 def test_the_page_loads_nothing_and_links_only_to_the_web(project, tmp_path):

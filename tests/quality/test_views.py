@@ -49,6 +49,15 @@ def test_undo_never_takes_back_somebody_elses_step(desk):
     assert "film" in desk.project.topics
 
 
+def test_the_topic_under_review_may_vanish(desk):
+    start(desk.project, 50)
+    for name in ("review", "quality"):
+        desk.project.topics.create("film", "cinema")
+        view = desk.show(name, topic="film")
+        desk.press("Ctrl+Z")
+        assert view.picker.topic != "film"
+
+
 def test_keys_faster_than_the_filter_answer_each_document_once(desk):
     start(desk.project, 100)
     view, asked = desk.show("review", topic="oil", aim="find"), []
@@ -139,8 +148,13 @@ def test_picking_ordering_and_annotating_a_briefing(desk, tmp_path):
     desk.wait()
     outline.setCurrentItem(outline.topLevelItem(0).child(1))
     desk.click("Move up")
+    desk.press("Escape")
+    assert "have not been saved" in desk.text()
+    desk.click("Cancel")
     with desk.choosing(tmp_path / "b.html"):
         desk.click("Save as…")
+    desk.press("Escape")
+    assert desk.dialog() is None
     page = (tmp_path / "b.html").read_text("utf-8").partition(">grain</h2>")[0]
     assert "2026-03-03 to 2026-03-10" in page
     assert page.index(second.url) < page.index(first.url)

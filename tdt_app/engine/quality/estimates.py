@@ -57,7 +57,7 @@ def advise(sample: Sample, topics: int) -> Advice:
         return Advice(FEWEST_AUDITS - count, np.nan)
     widths = [figure.high - figure.low for figure in estimate(sample)[:2]]
     more = min(-(-count // 10) * 10, WINDOW * topics - count)
-    return Advice(more, float(np.fmax(*widths) / 2 * np.sqrt(count / (count + more))))
+    return Advice(more, float(np.fmax.reduce(widths) / 2 * np.sqrt(count / (count + more))))
 
 
 def _error_rate(sample: Sample, side: int, rng: np.random.Generator) -> NDArray[np.float64]:

@@ -40,7 +40,7 @@ class Quality:
         if len(weight) >= FEWEST_CHECKS and relevant.any():
             points = curves.precision_recall_curve(relevant, probability, weight)
             curve = Curve(*points, curves.break_even(relevant, probability, weight))
-            bins = curves.calibration_bins(relevant, probability, 5 if len(weight) < 300 else 10, weight)
+            bins = curves.calibration_bins(relevant, probability, 5 if len(weight) < 1000 else 10, weight)
         standings = {each.name: _Evidence(ledger, [each.id]).standing() for each in ledger.topics}
         confusions = [each for each in _confusions(ledger) if topic is None or topic.strip() in each[:2]]
         return Report(chosen.history(), standings, curve, bins, confusions)
@@ -61,7 +61,9 @@ class _Evidence:
         self.skipped = sum(skipped for _, _, skipped in audits)
         self.weighed = evidence.weigh(self.checks, self.answers)
         # With every document judged there is nothing left to estimate, and the count is exact.
-        self.is_complete = bool(len(self.checks)) and not any(len(ledger.unjudged(topic)) for topic in topics)
+        self.is_complete = len(self.checks) >= FEWEST_CHECKS and not any(
+            len(ledger.unjudged(topic)) for topic in topics
+        )
 
     def sample(self) -> Sample:
         if self.is_complete:
@@ -73,6 +75,7 @@ class _Evidence:
         return Standing(
             estimates.estimate(self.sample()),
             self.is_complete or estimates.can_speak(self.weighed),
+            self.is_complete,
             len(self.checks),
             int(self.weighed.drawn.sum()),
             self.skipped,
@@ -87,11 +90,12 @@ class _Evidence:
             Point(from_timestamp(moments[count - 1]), count, estimates.estimate(self._plain(count)))
             for count in _steps(1, len(self.checks))
         ]
+        # Each draw is answered after it was made, and after the draw before it.
+        turns = np.arange(len(self.answers))
+        answered = np.maximum.accumulate(moments.searchsorted(self.answers["moment"], "right") - turns) + turns + 1
         audited = []
         for count in _steps(estimates.FEWEST_AUDITS, len(self.answers)):
-            answers = self.answers[:count]
-            # A draw is answered by the next verdict at the earliest.
-            checked = min(int(moments.searchsorted(answers["moment"][-1], "right")) + 1, len(moments))
+            answers, checked = self.answers[:count], min(answered.item(count - 1), len(moments))
             time = from_timestamp(moments[checked - 1] if checked else answers["moment"][-1])
             audited.append(Point(time, checked, estimates.estimate(evidence.weigh(self.checks, answers))))
         if self.is_complete:
@@ -116,9 +120,12 @@ def _confusions(ledger: Ledger) -> list[Confusion]:
     (rows, place), (topics, column) = (np.unique(checks[name], return_inverse=True) for name in ("row", "topic"))
     truth, accepted = np.zeros((2, len(rows), len(topics)), bool)
     truth[place, column], accepted[place, column] = checks["relevant"], checks["accepted"]
+    # A false alarm on a document that is rightly in another topic is a confusion of the two as well.
+    misses_none = np.all(accepted >= truth, axis=1, keepdims=True)
+    accepted &= ~(truth & misses_none)
     counts = measures.confusion(truth, accepted)
     np.fill_diagonal(counts, 0)
     name_of = {topic.id: topic.name for topic in ledger.topics}
     names = [*(name_of[topic] for topic in topics.tolist()), None]
     found = (Confusion(names[true], names[given], float(counts[true, given])) for true, given in np.argwhere(counts))
-    return sorted(found, key=lambda each: -each.documents)
+    return sorted(found, key=lambda each: (None in each[:2], -each.documents))

@@ -21,6 +21,7 @@ class Standing:
 
     figures: Figures
     is_audited: bool
+    is_exact: bool  # every document has been judged, which is an audit of all
     checked: int  # verdicts that tested the filter
     audits: int  # answers behind the estimate
     skipped: int
@@ -69,7 +70,7 @@ class Report:
     topics: dict[str, Standing]
     curve: Curve | None  # None, like the calibration, with too few labels
     calibration: CalibrationBins | None
-    confusions: list[Confusion]  # the commonest first
+    confusions: list[Confusion]  # those between two topics first, then by number
 
     @property
     def standing(self) -> Standing:

@@ -59,7 +59,7 @@ def render(title: str, blocks: list[Block]) -> bytes:
 def _flowable(block: Block) -> Any:
     if block.picture:
         return Image(io.BytesIO(block.picture), *(72 * inches for inches in CHART_INCHES))
-    options = {"fontName": "regular", "textColor": INK} | _STYLES[block.role]
+    options: dict[str, Any] = {"fontName": "regular", "textColor": INK} | _STYLES[block.role]
     covered, markup, has_chinese = _western_fonts()[options["fontName"]].face.charToGlyph, "", False
     for western, letters in groupby(block.text, lambda letter: ord(letter) in covered or letter in "\n\t"):
         text = escape("".join(letters), quote=False).replace("\n", "<br/>")

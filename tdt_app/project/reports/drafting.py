@@ -17,6 +17,7 @@ from tdt_app.project.workspace import Workspace
 from tdt_app.store import documents
 from tdt_app.store import quality as stored
 from tdt_app.store.browse import Query
+from tdt_app.store.stories import marks as story_marks
 
 DEFAULT_DAYS = 7
 SPARE_ITEMS = 5  # of each kind, offered but not chosen
@@ -92,7 +93,8 @@ def _items(workspace: Workspace, rows: list[Row], opened: set[int], topic: str |
         )
 
     marked = [row for row in rows if row.starred or row.note]
-    told = {row.story for row in marked}
+    muted = {story for story, mark in story_marks(workspace.db).items() if mark.muted}
+    told = muted | {row.story for row in marked}
     leads = [max(reports, key=clearness) for story, reports in stories.items() if story not in told]
     # Copies of one wire report do not make a story large.
     leads.sort(

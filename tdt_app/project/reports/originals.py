@@ -11,6 +11,7 @@ from tdt_app.document import Document
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project.library import Library, stored_documents
+from tdt_app.project.reports.drafting import day_of
 from tdt_app.project.workspace import Workspace
 from tdt_app.sources import Problem, read_paths
 from tdt_app.store.browse import Query
@@ -67,7 +68,7 @@ def _intact_files(documents: list[Document]) -> Iterator[tuple[str | None, str]]
 
 
 def _write_text(document: Document, folder: Path, row: int) -> None:
-    day = document.date and str(document.date.date())
+    day = str(day_of(document.date)) if document.date else None
     heading = "\n".join(filter(None, (document.title, day, document.url)))
     path = _free(folder, f"{(document.title or document.text)[:40]} {row + 1}", ".txt")
     path.write_text(f"{heading}\n\n{document.text}".strip() + "\n", encoding="utf-8")

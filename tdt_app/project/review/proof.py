@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.quality import stopping
+from tdt_app.engine.quality.remaining import Forecast
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.quality.ledger import Ledger
@@ -23,6 +24,7 @@ class Plan:
     least: int  # if nothing relevant turns up
     likely: int  # if as much is left as the gain curve suggests
     unread: int
+    is_early: bool  # ranked reading still pays, and more of it would make the proof cheaper
 
 
 @dataclass(frozen=True)
@@ -60,15 +62,16 @@ class StoppingTest:
         pool, latecomers = self._pool(self._stages[-1]), self._latecomers(self._stages)
         return np.concatenate([latecomers, pool[(self._said[pool] == UNJUDGED) & ~np.isin(pool, latecomers)]])
 
-    def plan(self, recall: float, confidence: float, left: float) -> Plan:
-        if not (0 < recall <= 1 and 0.5 <= confidence < 1):
-            raise InputError(tr("The recall must be above 0 and at most 1, and the confidence from 0.5 to below 1."))
+    def plan(self, recall: float, confidence: float, forecast: Forecast | None) -> Plan:
+        _check(recall, confidence)
         stages = self._continued()
-        least, likely = (self._cost(stages, recall, confidence, guess) for guess in (0, left))
-        return Plan(least, max(least, likely), len(self._unjudged))
+        least, likely = (
+            self._cost(stages, recall, confidence, guess) for guess in (0, forecast.left if forecast else 0)
+        )
+        return Plan(least, max(least, likely), len(self._unjudged), forecast is None or forecast.pays)
 
     def begin(self, recall: float, confidence: float) -> None:
-        self.plan(recall, confidence, 0)
+        _check(recall, confidence)
         self._stages = self._continued()
         with self._db.write(precious=True):
             stored.replace_proof(self._db, self._topic, self._stages)
@@ -115,3 +118,8 @@ class StoppingTest:
         for stage in stages:
             covered &= np.isin(self._unjudged, self._pool(stage))
         return self._unjudged[~covered]
+
+
+def _check(recall: float, confidence: float) -> None:
+    if not (0 < recall <= 1 and 0.5 <= confidence < 1):
+        raise InputError(tr("The recall must be above 0 and at most 1, and the confidence from 0.5 to below 1."))

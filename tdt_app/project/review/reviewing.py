@@ -124,8 +124,7 @@ class Review:
 
     def plan_proof(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> Plan:
         """What it would cost to prove this recall. Nothing is drawn or stored."""
-        forecast = self.gain(topic).forecast
-        return self._test(topic).plan(recall, confidence, forecast.left if forecast else 0)
+        return self._test(topic).plan(recall, confidence, self.gain(topic).forecast)
 
     def prove(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> None:
         """Start, or go on with, the stopping test. Its questions come from `queue` with the aim "prove"."""

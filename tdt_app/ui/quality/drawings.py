@@ -39,7 +39,9 @@ def over_time(history: "History", figure: Any, theme: Theme, *, small: bool = Fa
     if not by_date:
         axes.set_xlim(0, max(history.plain[-1].checked, 5) * 1.02)
         axes.locator_params(axis="x", integer=True, nbins=6)
-    if not small:
+    if small:
+        axes.set_xticks([])
+    else:
         if history.audited:
             axes.plot([], [], ":", color=theme.muted, label=tr("on the documents you checked"))
         axes.set_xlabel("" if by_date else tr("Verdicts given"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Chart, ElidedLabel, Session, View, column, dot, formats, frame, label, row, tooltip
+from tdt_app.ui.kit import Change, Chart, ElidedLabel, Session, View, column, dot, frame, label, row, tooltip
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:
@@ -40,14 +40,14 @@ class LiveChart(View):
             self.invalidate()
 
     def refresh(self) -> None:
-        topic = self.topic if any(each.name == self.topic for each in self.session.topics) else None
-        self.fetch(lambda: self.session.project.quality.history(topic), self._show)
+        project, topic = self.session.project, self.topic
+        self.fetch(lambda: project.quality.history(topic if topic in project.topics else None), self._show)
 
     def _show(self, history: "History") -> None:
         standing = history.standing
         for measure, text in enumerate((self.precision, self.recall)):
             figure = standing.figures[measure]
-            text.setText(f"{wording.measure_names()[measure]} {formats.percent(figure.value)} ")
+            text.setText(f"{wording.measure_names()[measure]} {wording.brief(figure, standing)} ")
             self._dots[measure].setPixmap(dot(self.session.theme.colour(measure)).pixmap(12))
         self.basis.setText(wording.basis(standing))
         self.warning.setVisible(standing.is_thin and standing.checked > 0)

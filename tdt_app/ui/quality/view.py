@@ -11,7 +11,7 @@ from tdt_app.ui.kit import Change, Chart, Session, View, button, card, column, f
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:
-    from tdt_app.project.quality import Figure, Report
+    from tdt_app.project.quality import Figure, Report, Standing
 
 
 class QualityView(View):
@@ -79,8 +79,8 @@ class QualityView(View):
         self.picker.pick(topic)
 
     def refresh(self) -> None:
-        topic = self.picker.topic
-        self.fetch(lambda: self.session.project.quality.report(topic), self._show)
+        project, topic = self.session.project, self.picker.topic  # which may just have been deleted
+        self.fetch(lambda: project.quality.report(topic if topic in project.topics else None), self._show)
 
     def _card(self, name: str, title: str, *controls: QComboBox) -> QFrame:
         self.charts[name] = chart = Chart(self.session, title)
@@ -101,7 +101,7 @@ class QualityView(View):
         for name in ("history", "curve", "calibration"):
             self.captions[name].setText(wording.basis(standing))
         rows = [
-            [name, *(_cell(figure, each.is_audited) for figure in each.figures), formats.count(each.audits)]
+            [name, *(_cell(figure, each) for figure in each.figures), formats.count(each.audits)]
             for name, each in report.topics.items()
         ]
         for name, item in zip(report.topics, self.table.set_rows(rows, list(report.topics)), strict=True):
@@ -133,8 +133,5 @@ class QualityView(View):
         self.session.show_view("review", topic=self.picker.topic, aim="audit")
 
 
-def _cell(figure: "Figure", is_audited: bool) -> str:
-    value, interval = formats.percent(figure.value), wording.interval(figure)
-    if not interval:
-        return value
-    return f"{value} ({interval[:-1]})" if is_audited else f"{value}*"
+def _cell(figure: "Figure", standing: "Standing") -> str:
+    return wording.brief(figure, standing) + ("*" if wording.interval(figure) and not standing.is_audited else "")

@@ -17,10 +17,17 @@ def interval(figure: "Figure") -> str:
     return "" if figure.value != figure.value else f"{percent(figure.low)[:-1]}–{percent(figure.high)}"
 
 
+def brief(figure: "Figure", standing: "Standing") -> str:
+    has_interval = standing.is_audited and not standing.is_exact and interval(figure)
+    return f"{percent(figure.value)} ({interval(figure)[:-1]})" if has_interval else percent(figure.value)
+
+
 def basis(standing: "Standing") -> str:
     """What the figures rest on."""
     if not standing.is_audited:
         return tr("on the documents you checked")
+    if standing.is_exact:
+        return tr("Every document has been judged.")
     if standing.topics_audited < standing.topics:
         return tr("audit of {audited} of {topics} topics", audited=standing.topics_audited, topics=standing.topics)
     return tr("by random audit, with 95% intervals")
@@ -34,6 +41,8 @@ def advice(standing: "Standing") -> str:
             "figures count only the documents you checked, and miss the errors that nobody saw.",
             more=more,
         )
+    if standing.is_exact:
+        return tr("Every document has been judged, so these figures are exact.")
     said = [tr("Estimated from {count} audit answers.", count=count(standing.audits))]
     if more:
         said.append(tr("{more} more would narrow the intervals to about ±{margin}.", more=more, margin=percent(margin)))

@@ -1,6 +1,7 @@
 """The briefing editor: choose a period, then pick, order and annotate."""
 
 from copy import deepcopy
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, cast
 
@@ -26,12 +27,14 @@ class BriefingDialog(Dialog):
         super().__init__(parent, tr("Make a briefing"), tr("Save as…"), width=1000)
         self.session = session
         self.briefing: Briefing | None = None
+        self._safe: Briefing | None = None  # as drafted or last saved: closing on this loses nothing
         self.title, self.introduction = QLineEdit(), QLineEdit(placeholderText=tr("Optional"))
-        self.days = [
-            QDateEdit(calendarPopup=True, displayFormat="yyyy-MM-dd", keyboardTracking=False) for _ in range(2)
-        ]
+        self.days = [QDateEdit(), QDateEdit()]
         for day, name in zip(self.days, (tr("First day"), tr("Last day")), strict=True):
             day.setAccessibleName(name)
+            day.setCalendarPopup(True)
+            day.setDisplayFormat("yyyy-MM-dd")
+            day.setKeyboardTracking(False)
             day.dateChanged.connect(self._period_changed)
         self.outline = Outline(session)
         self.outline.setMinimumHeight(360)
@@ -62,14 +65,14 @@ class BriefingDialog(Dialog):
         """The editor stays open, so that the same work can be saved in another format."""
         if self.briefing is None:
             return
-        briefing = deepcopy(self.briefing)
-        briefing.title, briefing.introduction = self.title.text(), self.introduction.text()
+        briefing = self._edited(self.briefing)
         kinds = {".pdf": "PDF", ".docx": tr("Word document"), ".html": tr("Web page")}
         if path := kit.choose_save_path(self, tr("Make a briefing"), f"{briefing.title} {briefing.last_day}", kinds):
             self.ok.setEnabled(False)
             self.saved.clear()
 
             def done(_: None) -> None:
+                self._safe = briefing
                 self.show_error("")
                 self.saved.setText(tr("Saved {name}.", name=path.name))
 
@@ -81,6 +84,16 @@ class BriefingDialog(Dialog):
                 failed=self.show_error,
                 lane="chart",
             )
+
+    def reject(self) -> None:
+        if self.briefing is None or self._edited(self.briefing) == self._safe:
+            super().reject()
+        else:
+            question = tr("Your choices and notes here have not been saved.")
+            kit.confirm(self, tr("Make a briefing"), question, tr("Discard them"), super().reject)
+
+    def _edited(self, briefing: "Briefing") -> "Briefing":
+        return replace(deepcopy(briefing), title=self.title.text(), introduction=self.introduction.text())
 
     def _period_changed(self) -> None:
         self._draft(*(cast(date, day.date().toPython()) for day in self.days))
@@ -96,6 +109,7 @@ class BriefingDialog(Dialog):
         )
 
     def _show(self, briefing: "Briefing") -> None:
+        is_untouched = self.briefing is None or self._edited(self.briefing) == self._safe
         if self.briefing is None:
             self.title.setText(briefing.title)
             for field, day in zip(self.days, (briefing.first_day, briefing.last_day), strict=True):
@@ -104,6 +118,8 @@ class BriefingDialog(Dialog):
         else:
             briefing.keep_edits(self.briefing)
         self.briefing = briefing
+        if is_untouched:
+            self._safe = self._edited(briefing)
         self.outline.fill(briefing.sections)
         is_empty = not any(section.items for section in briefing.sections)
         self.show_error(tr("No documents fall in this period.") if is_empty else "")

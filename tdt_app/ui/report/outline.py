@@ -17,11 +17,13 @@ class Outline(QTreeWidget):
     """It changes the sections that it is given, in place."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(uniformRowHeights=True, allColumnsShowFocus=True)
+        super().__init__()
+        self.setUniformRowHeights(True)
+        self.setAllColumnsShowFocus(True)
         self._session = session
         self._sections: list[Section] = []
-        self.setAccessibleName(tr("Items"))
-        self.setHeaderLabels([tr("Items"), "", tr("Date")])
+        self.setAccessibleName(tr("Contents"))
+        self.setHeaderLabels([tr("Contents"), "", tr("Date")])
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -28,7 +28,8 @@ class QuestionCard(QWidget):
         self.text.setProperty("role", "page")
         self.text.setFont(theme.font(15))
         self.text.document().setDocumentMargin(0)
-        self.together = QCheckBox(checked=True)
+        self.together = QCheckBox()
+        self.together.setChecked(True)
         self._shortcut("D", self.together.toggle)
         self.answers = [
             self._key("Y", tr("Yes"), "check", lambda: self._answer(True), "primary"),

@@ -1,15 +1,18 @@
 """Which question is on screen. The next ones are fetched ahead, so that a key never waits for the filter."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
 from tdt_app.ui.kit import Change, Session
 
 if TYPE_CHECKING:
     from tdt_app.project.review import Aim, Question
 
+T = TypeVar("T")
 AHEAD = 6
 Key = tuple[str, str]  # topic and id
 
@@ -54,7 +57,18 @@ class Flow(QObject):
             if self.current is None:
                 self._advance()
 
-        self._session.read(self, lambda: review.queue(topic, aim, AHEAD, passed), take, key="questions")
+        self.read(lambda: review.queue(topic, aim, AHEAD, passed), take, "questions")
+
+    def read(self, work: Callable[[], T], then: Callable[[T], object], key: str) -> None:
+        """Ask about the topic. If it has just been deleted or renamed, the picker is about to move on."""
+
+        def attempt() -> list[T]:
+            try:
+                return [work()]
+            except NotFoundError:
+                return []
+
+        self._session.read(self, attempt, lambda results: [then(result) for result in results], key=key)
 
     def answer(self, relevant: bool, together: bool, other: str | None = None) -> None:
         if (question := self.current) is None:

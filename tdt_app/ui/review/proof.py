@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from tdt_app.language import tr
@@ -27,6 +28,11 @@ class ProofDialog(Dialog):
         self.confidence.setCurrentText(percent(so_far.confidence if so_far else 0.95))
         self.cost, self.risk = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.risk.setMinimumHeight(54)
+        self.risk.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.early = label(
+            tr("“Find all” still pays. Go on with it first, and the proof will cost less."), "warning", wrap=True
+        )
+        self.early.hide()
         how = tr(
             "You read documents drawn at random from those not yet judged. You may stop at any time, "
             "and keep what has been proved so far."
@@ -37,6 +43,7 @@ class ProofDialog(Dialog):
         )
         self.body.addWidget(self.cost)
         self.body.addWidget(self.risk)
+        self.body.addWidget(self.early)
         self.recall.valueChanged.connect(self._plan)
         self.confidence.currentIndexChanged.connect(self._plan)
         self.accepted.connect(then)
@@ -66,3 +73,4 @@ class ProofDialog(Dialog):
         if plan.likely > plan.least:
             said += " " + tr("Going by the gain curve, expect about {likely}.", likely=count(plan.likely))
         self.risk.setText(said)
+        self.early.setVisible(plan.is_early)

@@ -98,12 +98,12 @@ class ReviewView(View):
             )
         elif (topic := flow.topic) is not None and flow.aim in ("find", "prove"):
             flow.fetch()
-            self.session.read(self, lambda: project.review.gain(topic), self.gain.show_gain, key="gain")
+            flow.read(lambda: project.review.gain(topic), self.gain.show_gain, "gain")
         elif flow.aim == "find":
             self._go(None, "find")  # the topics have only now been read
         else:
             flow.fetch()
-            self.session.read(self, lambda: project.quality.standing(topic), self._show_standing, key="standing")
+            flow.read(lambda: project.quality.standing(topic), self._show_standing, "standing")
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # in another view, the document on screen may get its verdict
