@@ -59,8 +59,9 @@ def from_state(state: dict[str, NDArray]) -> Memory:
     memory = with_room(memory, 0, stories)
     memory = memory._replace(postings=_grown(memory.postings, len(state["terms"]) + 1))
     for name in ("documents", "stories", "profiles"):
-        words = getattr(memory, name).view(np.uint32)
-        words[np.unpackbits(state[f"{name}_places"], count=len(words)).view(bool)] = state[name]
+        is_used = np.unpackbits(state[f"{name}_places"]).view(bool)
+        words = getattr(memory, name).view(np.uint32)[: len(is_used)]
+        words[is_used[: len(words)]] = state[name]
     _check(memory)
     post_again(memory)
     return memory

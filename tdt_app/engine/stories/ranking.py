@@ -24,7 +24,7 @@ def heat(story: NDArray, times: NDArray, source: NDArray, is_copy: NDArray) -> H
     if not len(story):
         return Heat(np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
     ages = times.max() - times
-    present = max(_SHORTEST_PRESENT, np.sort(ages)[:_REPORTS_IN_PRESENT][-1] / 2)
+    present = max(_SHORTEST_PRESENT, np.sort(ages)[min(_REPORTS_IN_PRESENT, len(ages) // 4)] / 2)
     stories, place = np.unique(story, return_inverse=True)
     # A source's latest report of a story counts in full, its second latest a half, and so on.
     order = np.lexsort((ages, is_copy, source, place))

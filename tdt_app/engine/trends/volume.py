@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 DAY = 86_400.0
 _STEPS = DAY * np.array([1 / 24, 1 / 4, 1, 7, 28, 91, 364, 3640])
-_MOST_PERIODS = 150
+_FEW_PERIODS, _MOST_PERIODS = 20, 150  # in between, about as many as there are documents
 _MARGIN = 8  # quiet periods shown on either side, where the stream was running then
 _MONDAY = 4 * DAY  # 1970 began on a Thursday
 
@@ -13,7 +13,7 @@ _MONDAY = 4 * DAY  # 1970 began on a Thursday
 def period_edges(times: NDArray[np.float64], first: float, last: float) -> NDArray[np.float64]:
     """Equal periods, in UTC, around these times and within a stream that ran from `first` to `last`."""
     start, stop = _without_strays(times)
-    fitting = (stop - start) / _STEPS <= _MOST_PERIODS
+    fitting = (stop - start) / _STEPS <= np.clip(len(times), _FEW_PERIODS, _MOST_PERIODS)
     if np.mean(times % DAY == 0) > 0.5:  # dates with no time of day
         fitting &= _STEPS >= DAY
     step = _STEPS[fitting.argmax() if fitting.any() else -1]
