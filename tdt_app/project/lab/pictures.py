@@ -21,7 +21,7 @@ from tdt_app.project.output import whole_file
 from tdt_app.resources import FONT_FAMILIES
 
 _MOST_CURVES = 6
-_ROW_INCHES = 0.15
+_MOST_TOPICS, _ROW_INCHES = 24, 0.15
 _DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5, 0.8)
 
 
@@ -60,7 +60,7 @@ def confusion(figure: Figure, comparison: Comparison, chosen: Result) -> None:
     """As many of the largest topics as fit; the shade of a cell is its share of its row."""
     matrix, names = chosen.confusion, [*comparison.topics, tr("No topic")]
     sizes = matrix.sum(axis=1)
-    most = max(int((figure.get_figheight() - 1.1) / _ROW_INCHES), 4)
+    most = int(np.clip((figure.get_figheight() - 1.1) / _ROW_INCHES, 4, _MOST_TOPICS))
     shown = np.sort(np.argsort(-sizes[:-1], kind="stable")[:most])
     shown = shown if comparison.exclusive else np.append(shown, len(names) - 1)
     counts = matrix[np.ix_(shown, shown)]
@@ -69,8 +69,16 @@ def confusion(figure: Figure, comparison: Comparison, chosen: Result) -> None:
     axes.imshow(np.sqrt(shares), cmap=LinearSegmentedColormap.from_list("", ends), vmin=0, vmax=1, aspect="auto")
     for (row, column), count in np.ndenumerate(counts.round()):
         if count:
-            ink = ends[0] if shares[row, column] > 0.5 else None
-            axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=ink, fontsize="x-small")
+            ink = "white" if shares[row, column] > 0.5 else None
+            axes.text(
+                column,
+                row,
+                f"{count:.0f}",
+                ha="center",
+                va="center",
+                color=ink,
+                fontsize="x-small" if len(shown) > 12 else "medium",
+            )
     labels = [name if len(name) <= 22 else name[:21] + "…" for name in (names[index] for index in shown)]
     crowded = max(map(len, labels)) * len(labels) > 9 * figure.get_figwidth()
     slant: dict = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
