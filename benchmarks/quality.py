@@ -174,15 +174,8 @@ def stops(corpus: Corpus, cache: Path | None) -> None:
     for run, total in zip(runs, totals, strict=True):
         forecasts = {read: remaining.forecast(run[:read], size - read) for read in range(30, len(run), 10)}
         advised.append(next((read for read, f in forecasts.items() if f and not f.pays), len(run)))
-        inside.append(
-            np.mean(
-                [
-                    f.low - 0.5 <= total - run[:n].sum() <= f.high + 0.5
-                    for n, f in forecasts.items()
-                    if f and n <= advised[-1]
-                ]
-            )
-        )
+        shown = {read: f for read, f in forecasts.items() if f and not f.is_open_ended and read <= advised[-1]}
+        inside.append(np.mean([f.low - 0.5 <= total - run[:read].sum() <= f.high + 0.5 for read, f in shown.items()]))
     reached = [run[:read].sum() / total for run, read, total in zip(runs, advised, totals, strict=True)]
     print(
         f"{corpus.name:11}stops paying after {np.mean(advised):.0f} of {size}, at recall {np.mean(reached):.3f} "

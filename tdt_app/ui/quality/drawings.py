@@ -59,7 +59,7 @@ def trade_off(report: "Report", figure: Any, theme: Theme) -> None:
     )
     axes.plot(report.curve.recall, report.curve.precision, color=theme.colour(0))
     axes.plot(even, even, "D", color=theme.colour(2), label=tr("Break-even {value}", value=percent(even)))
-    axes.plot(now.recall.value, now.precision.value, "o", color=theme.colour(4), label=tr("The filter now"))
+    axes.plot(now.recall.value, now.precision.value, "o", color=theme.colour(4), label=tr("Current threshold"))
     axes.legend(loc="lower left", handletextpad=0.1)
 
 
