@@ -16,6 +16,8 @@ PATIENCE = 120  # seconds; only a hang takes this long
 ENGLISH = "The harbour of Veldmark reopened on Tuesday after dredgers cleared the channel of storm silt."
 CHINESE = "青岚港周二恢复通航，疏浚船已清除风暴带来的淤泥，首批货轮当天下午陆续进港卸货。"
 TRADITIONAL = "青嵐港週二恢復通航，疏浚船已清除風暴帶來的淤泥，首批貨輪當天下午陸續進港卸貨。"
+ODF = 'xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0" '  # noqa: E501
+RELATIONSHIP = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
 def read(*paths, columns=None):
@@ -57,6 +59,53 @@ def pdf(text, encrypted=False):
     body = "".join(f"{number} 0 obj\n{item}\nendobj\n" for number, item in enumerate(objects, 1))
     trailer = "/Root 1 0 R/Info 6 0 R" + "/Encrypt 7 0 R/ID[<00><00>]" * encrypted
     return f"%PDF-1.4\n{body}trailer\n<<{trailer}>>\n%%EOF".encode()
+
+
+def open_document(kind, body):
+    table = 'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"'
+    content = f"<office:document-content {ODF}{table}><office:body><office:{kind}>{body}</office:{kind}></office:body>"
+    members = {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "META-INF/manifest.xml": "<manifest/>"}
+    return zipped(members | {"content.xml": content + "</office:document-content>"})
+
+
+def slides(text):
+    def links(kind, target):
+        return (
+            '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+            f'<Relationship Id="r1" Type="{RELATIONSHIP}/{kind}" Target="{target}"/></Relationships>'
+        )
+
+    names = (
+        'xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" '
+        f'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:r="{RELATIONSHIP}"'
+    )
+    listing = '<p:sldIdLst><p:sldId r:id="r1"/></p:sldIdLst>'
+    shape = f"<p:sp><p:txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></p:txBody></p:sp>"
+    return zipped(
+        {
+            "_rels/.rels": links("officeDocument", "ppt/presentation.xml"),
+            "ppt/presentation.xml": f"<p:presentation {names}>{listing}</p:presentation>",
+            "ppt/_rels/presentation.xml.rels": links("slide", "slides/slide1.xml"),
+            "ppt/slides/slide1.xml": f"<p:sld {names}><p:cSld><p:spTree>{shape}</p:spTree></p:cSld></p:sld>",
+        }
+    )
+
+
+def book(text):
+    package = (
+        '<package xmlns="http://www.idpf.org/2007/opf"><metadata xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        "<dc:title>Harbour news</dc:title><dc:creator>Ines Okoro</dc:creator></metadata><manifest>"
+        '<item id="a" href="a.xhtml" media-type="application/xhtml+xml"/></manifest>'
+        '<spine><itemref idref="a"/></spine></package>'
+    )
+    return zipped(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfiles><rootfile full-path="b.opf"/></rootfiles></container>',
+            "b.opf": package,
+            "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body><p>{text}</p></body></html>',
+        }
+    )
 
 
 def page(text, head=""):

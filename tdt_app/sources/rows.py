@@ -126,8 +126,10 @@ class Layout:
         text = cell_text(row[shape.text[0]] if len(shape.text) == 1 else [row[name] for name in shape.text])
         title = cell_text(row[roles["title"]]) if "title" in roles else ""
         key = cell_text(row[roles["id"]]) if "id" in roles else ""
-        if not (text or title or key):
-            return None
+        if not (text or title) and not (
+            key and (self._table.is_log or shape.exported or row.get(roles.get("label", "")))
+        ):
+            return None  # a total, a footnote or a blank
         meta = {kept: cell for name, kept in shape.kept if (cell := row[name]) is not None and cell != ""}
         if type(meta.get("meta")) is dict:
             meta = meta.pop("meta") | meta

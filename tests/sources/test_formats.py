@@ -11,60 +11,25 @@ from pathlib import Path
 import docx
 import pytest
 import xlsxwriter
-from source_support import CHINESE, ENGLISH, lines, message, page, pdf, read, rss, write, zipped
+from source_support import (
+    CHINESE,
+    ENGLISH,
+    book,
+    lines,
+    message,
+    open_document,
+    page,
+    pdf,
+    read,
+    rss,
+    slides,
+    write,
+    zipped,
+)
 
 from tdt_app.sources import limits, read_share, shares
 from tdt_app.sources.parsers import Job, Parsers
 from tdt_app.sources.records import Origin
-
-ODF = 'xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0" '  # noqa: E501
-RELATIONSHIP = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-
-
-def open_document(kind, body):
-    table = 'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"'
-    content = f"<office:document-content {ODF}{table}><office:body><office:{kind}>{body}</office:{kind}></office:body>"
-    members = {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "META-INF/manifest.xml": "<manifest/>"}
-    return zipped(members | {"content.xml": content + "</office:document-content>"})
-
-
-def slides(text):
-    def links(kind, target):
-        return (
-            '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
-            f'<Relationship Id="r1" Type="{RELATIONSHIP}/{kind}" Target="{target}"/></Relationships>'
-        )
-
-    names = (
-        'xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" '
-        f'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:r="{RELATIONSHIP}"'
-    )
-    shape = f"<p:sp><p:txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></p:txBody></p:sp>"
-    return zipped(
-        {
-            "_rels/.rels": links("officeDocument", "ppt/presentation.xml"),
-            "ppt/presentation.xml": f'<p:presentation {names}><p:sldIdLst><p:sldId r:id="r1"/></p:sldIdLst></p:presentation>',
-            "ppt/_rels/presentation.xml.rels": links("slide", "slides/slide1.xml"),
-            "ppt/slides/slide1.xml": f"<p:sld {names}><p:cSld><p:spTree>{shape}</p:spTree></p:cSld></p:sld>",
-        }
-    )
-
-
-def book(text):
-    package = (
-        '<package xmlns="http://www.idpf.org/2007/opf"><metadata xmlns:dc="http://purl.org/dc/elements/1.1/">'
-        "<dc:title>Harbour news</dc:title><dc:creator>Ines Okoro</dc:creator></metadata><manifest>"
-        '<item id="a" href="a.xhtml" media-type="application/xhtml+xml"/></manifest>'
-        '<spine><itemref idref="a"/></spine></package>'
-    )
-    return zipped(
-        {
-            "mimetype": "application/epub+zip",
-            "META-INF/container.xml": '<container><rootfiles><rootfile full-path="b.opf"/></rootfiles></container>',
-            "b.opf": package,
-            "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body><p>{text}</p></body></html>',
-        }
-    )
 
 
 def mail(text, **options):
@@ -83,6 +48,7 @@ def shelf(tmp_path_factory):
     word.add_paragraph(CHINESE)
     word.save(folder / "a.docx")
     with xlsxwriter.Workbook(folder / "a.xlsx") as workbook:
+        workbook.add_worksheet("Cover").write("A1", "Exported on Monday")
         for text in (ENGLISH, CHINESE):
             sheet = workbook.add_worksheet()
             sheet.write("B1", "March digest")
@@ -175,7 +141,7 @@ def test_dates_and_addresses(shelf):
 
 
 def test_sheets_have_ids_of_their_own(shelf):
-    assert [(d.id.rpartition("#")[2], d.text) for d in shelf[0]["a.xlsx"]] == [("1", ENGLISH), ("Sheet2/1", CHINESE)]
+    assert [(d.id.rpartition("#")[2], d.text) for d in shelf[0]["a.xlsx"]] == [("1", ENGLISH), ("Sheet3/1", CHINESE)]
 
 
 def test_mail(shelf):

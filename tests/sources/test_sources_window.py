@@ -1,7 +1,6 @@
 """The Sources page and its dialogs, in the real window."""
 # ruff: noqa: F811
 
-
 from source_support import CHINESE, ENGLISH, page, rss, stored, texts, write
 from ui_support import desk  # noqa: F401
 

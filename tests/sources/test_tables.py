@@ -10,7 +10,10 @@ from tdt_app import Document, Project
 from tdt_app.sources import Columns, read_share, shares
 from tdt_app.sources.dates import parse_date
 
-CLEAN = 'id,title,text,date,label,desk\n1,Port,"Cranes, tugs",2026-03-14,ships,north\n2,Wells,Crude fell,2026-03-02,oil,south\n'
+CLEAN = """id,title,text,date,label,desk
+1,Port,"Cranes, tugs",2026-03-14,ships,north
+2,Wells,Crude fell,2026-03-02,oil,south
+"""
 SPELLINGS = {
     "semicolons": CLEAN.replace(",", ";").replace("s; t", "s, t"),
     "tabs": CLEAN.replace(",", "\t").replace("s\t t", "s, t"),
@@ -24,6 +27,7 @@ SPELLINGS = {
     "utf-16": CLEAN.encode("utf-16"),
     "day first": CLEAN.replace("2026-03-14", "14/03/2026").replace("2026-03-02", "02/03/2026"),
     "month first": CLEAN.replace("2026-03-14", "3/14/26").replace("2026-03-02", "3/2/26"),
+    "total row": CLEAN + "Total,,,,,2\n",
     "joined": CLEAN.replace("\n2,", "\n" + CLEAN.partition("\n")[0] + "\n2,"),
 }
 
@@ -178,6 +182,12 @@ def test_shapes_of_json(tmp_path, content, name):
     if name == "a.jsonl" and content.startswith("{") and "\n" not in content:
         content = "{\n" + content[1:]
     assert [record.document.text for record in read(write(tmp_path / name, content))[0]] == ["One", "Two"]
+
+
+@pytest.mark.parametrize("between", ["\r", "\r\n", ",\n", "\n\n"])
+def test_what_may_come_between_json_lines(tmp_path, between):
+    records, problems = read(write(tmp_path / "a.jsonl", between.join(['{"text": "One"}', '{"text": "Two"}'])))
+    assert ([record.document.text for record in records], problems) == (["One", "Two"], [])
 
 
 @pytest.mark.parametrize("size", [1, 37, 500, 10**6])

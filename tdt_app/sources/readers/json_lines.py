@@ -25,10 +25,10 @@ def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
-    encoding = _encoding(stream)
+    encoding, ranged = encoding_of(_head(stream)), has_ranges(stream)
 
     def lines() -> Iterator[bytes | str]:
-        if encoding.startswith("utf-8"):
+        if ranged:
             yield from _utf8_lines(stream, 0, None)
         else:
             with as_text(stream, encoding) as text:
@@ -38,12 +38,14 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
 
 
 def has_ranges(stream: IO[bytes]) -> bool:
-    return _encoding(stream).startswith("utf-8")
+    """Whether lines can be cut at line-feed bytes, and parsed as they are."""
+    head = _head(stream)
+    return encoding_of(head).startswith("utf-8") and (b"\n" in head or b"\r" not in head)
 
 
-def _encoding(stream: IO[bytes]) -> str:
+def _head(stream: IO[bytes]) -> bytes:
     stream.seek(0)
-    return encoding_of(stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES))
+    return stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES)
 
 
 def _utf8_lines(stream: IO[bytes], start: int, end: int | None) -> Iterator[bytes]:
@@ -65,7 +67,7 @@ def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[
         try:
             row = orjson.loads(line)
         except orjson.JSONDecodeError:
-            row = loads_leniently(line)
+            row = loads_leniently(line.rstrip().removesuffix(b"," if isinstance(line, bytes) else ","))  # type: ignore[arg-type]
         if type(row) is dict:
             yield row
         elif isinstance(row, str):

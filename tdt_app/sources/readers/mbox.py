@@ -18,6 +18,9 @@ _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
 def read(stream: IO[bytes], origin: Origin) -> Iterator[Job | Problem]:
+    head = stream.read(1000)
+    if b"\r" in head and b"\n" not in head:
+        raise UnreadableError("unsupported", tr("The mailbox has old Macintosh line ends. Export it again."))
     return read_range(stream, origin, 0, None)
 
 

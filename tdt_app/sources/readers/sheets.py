@@ -1,16 +1,19 @@
 """Workbooks: each visible sheet is a table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time
 from functools import partial
 from typing import IO, Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
+from tdt_app.sources.columns import count_known
 from tdt_app.sources.grid import table_of
 from tdt_app.sources.records import Origin, Results, UnreadableError
 from tdt_app.sources.rows import Table, read_tables
 
+_NOTE_ROWS = 5
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -27,11 +30,19 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
             raise UnreadableError.encrypted() from None
         raise
     visible = [about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-    for number, name in enumerate(visible):
-        sheet = workbook.get_sheet_by_name(name)
-        if sheet.height:
-            # The first sheet goes unnamed, so its ids stay when it is renamed or others are added.
-            yield table_of(partial(_grid, sheet), origin.columns, name if number else "")
+    sheets = [sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.height]
+    found = [(sheet, table_of(partial(_grid, sheet), origin.columns, sheet.name)) for sheet in sheets]
+    # A few lines with no header, beside a real table, are a cover or a note.
+    kept = [
+        table for sheet, table in found if sheet.height > _NOTE_ROWS or sheet.width > 1 or _has_header(table, origin)
+    ]
+    for number, table in enumerate(kept or [table for _, table in found]):
+        # The first goes unnamed, so that its ids stay when it is renamed or others are added.
+        yield table if number else replace(table, name="")
+
+
+def _has_header(table: Table, origin: Origin) -> bool:
+    return count_known(next((row for row in table.rows() if isinstance(row, dict)), ()), origin.columns) > 0
 
 
 def _grid(sheet: CalamineSheet) -> Iterator[list[object]]:
