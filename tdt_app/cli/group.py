@@ -30,6 +30,7 @@ COMMANDS = {
     "copy": "report",
     "topic": "topic",
     "method": "topic",
+    "semantic": "semantic",
     "check": "upkeep",
     "backup": "upkeep",
 }

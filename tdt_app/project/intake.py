@@ -99,6 +99,7 @@ def _store(
             successors = {replaced[id_]: row for id_, row in zip(ids, rows, strict=True) if id_ in replaced}
             revisions.retire(workspace, successors)
             documents.insert_texts(db, zip(rows, batch.texts, metas, strict=True))
+            workspace.terms.store_embeddings(rows, bags)
             search.index(db, entries)
             found = detecting.result()
             stories = (found.story.tolist(), found.is_new.tolist(), found.novelty.tolist())

@@ -78,6 +78,12 @@ class LiveFilter:
                 lessons = self._teaching.lessons()  # a label came in between
             yield self._loaded(), lessons
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No fit runs meanwhile."""
+        with self._lock:
+            yield
+
     def save(self) -> None:
         with self._lock:
             if self._router and self._unsaved:

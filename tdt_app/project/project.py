@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tdt_app.project.quality import Quality
     from tdt_app.project.reports import Reports
     from tdt_app.project.review import Review
+    from tdt_app.project.semantic import Semantic
     from tdt_app.project.sources.sources import Sources
     from tdt_app.project.stories import Stories
     from tdt_app.project.trends import Trends
@@ -121,8 +122,15 @@ class Project:
         return Review(self._workspace)
 
     @cached_property
+    def semantic(self) -> Semantic:
+        from tdt_app.project.semantic import Semantic
+
+        return Semantic(self._workspace)
+
+    @cached_property
     def sources(self) -> Sources:
-        from tdt_app.project.sources.sources import Sources
+        from tdt_app.project.semantic import Semantic
+    from tdt_app.project.sources.sources import Sources
 
         return Sources(self._workspace)
 

@@ -2,15 +2,18 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tdt_app.engine.terms import Bags, count_terms
-from tdt_app.store import Database, documents
+from tdt_app.project.sentence_model import SentenceModel
+from tdt_app.store import Database, documents, embeddings, settings
 
 Encoder = Callable[[Sequence[str], Sequence[str]], Bags]  # titles and texts to bags; it must pickle
 
+MODEL_SETTING = "sentence_model"
 _ENTRIES = 24_000_000  # 144 MB when full; the system gives the memory only as it is used
 _DOCUMENTS = 400_000
 _READ_AT_ONCE = 4000
@@ -22,7 +25,8 @@ class TermCache:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._lock = threading.RLock()
-        self.encoder: Encoder = count_terms
+        chosen = settings.get(db, MODEL_SETTING)
+        self.model = SentenceModel(**chosen) if chosen else None
         self._arriving: tuple[int, Bags] | None = None
         self.clear()
 
@@ -30,26 +34,40 @@ class TermCache:
         arriving = self._arriving
         return arriving[0] + len(arriving[1]) if arriving else documents.count(self._db)
 
+    @property
+    def encoder(self) -> Encoder:
+        return self.model or count_terms
+
     def encode(self, texts: list[str]) -> Bags:
         return self.encoder([""] * len(texts), texts)
 
     def bags(self, rows: ArrayLike, keep: bool = True) -> Bags:
         """Without `keep`, as in a pass over everything, they displace no others."""
-        rows = np.asarray(rows, np.int64)
-        with self._lock:
-            slots = self._slots(rows)
-            held = self._held.take(slots[slots >= 0])
-        if len(held) == len(rows):
-            return held
-        missing = rows[slots < 0]
-        counted = self._count(missing)
-        with self._lock:
-            if keep and not self._has_room(counted):
-                self.clear()
-            self._keep(missing, counted)
-        return (
-            Bags.stack([held, counted]).take(np.argsort(np.argsort(slots < 0, kind="stable"))) if len(held) else counted
-        )
+        rows, model = np.asarray(rows, np.int64), self.model
+        bags = self._terms(rows, keep)
+        return replace(bags, embeddings=self.embeddings(model, rows.tolist())) if model else bags
+
+    def embeddings(self, model: SentenceModel, rows: list[int]) -> NDArray[np.float32]:
+        """Those not yet stored are made, and stored if the project can be written to."""
+        arriving = self._arriving
+        found = embeddings.find(self._db, model.fingerprint, rows)
+        if arriving and arriving[1].embeddings is not None:
+            found.update(enumerate(model.to_bytes(arriving[1].embeddings), arriving[0]))
+        if missing := sorted(set(rows) - found.keys()):
+            texts = documents.texts(self._db, missing)
+            made = dict(zip(missing, model.embed(*zip(*texts, strict=True)), strict=True))
+            found |= made
+            if not self._db.readonly:
+                with self._db.write():
+                    if documents.texts(self._db, missing) == texts:  # none was deleted or revised meanwhile
+                        embeddings.put(self._db, model.fingerprint, made.items())
+        return model.from_bytes([found[row] for row in rows])
+
+    def store_embeddings(self, rows: range, bags: Bags) -> None:
+        """Inside the transaction that stores these documents."""
+        if self.model and bags.embeddings is not None:
+            vectors = self.model.to_bytes(bags.embeddings)
+            embeddings.put(self._db, self.model.fingerprint, zip(rows, vectors, strict=True))
 
     def arriving(self, first_row: int, bags: Bags) -> None:
         """Count these documents in, ahead of the transaction that stores them."""
@@ -79,12 +97,28 @@ class TermCache:
                 first_row, bags = self._arriving
                 self._keep(first_row + np.arange(len(bags)), bags)
 
+    def _terms(self, rows: NDArray[np.int64], keep: bool) -> Bags:
+        with self._lock:
+            slots = self._slots(rows)
+            held = self._held.take(slots[slots >= 0])
+        if len(held) == len(rows):
+            return held
+        missing = rows[slots < 0]
+        counted = self._count(missing)
+        with self._lock:
+            if keep and not self._has_room(counted):
+                self.clear()
+            self._keep(missing, counted)
+        return (
+            Bags.stack([held, counted]).take(np.argsort(np.argsort(slots < 0, kind="stable"))) if len(held) else counted
+        )
+
     def _count(self, rows: NDArray[np.int64]) -> Bags:
         pages = (
             documents.texts(self._db, rows[at : at + _READ_AT_ONCE].tolist())
             for at in range(0, len(rows), _READ_AT_ONCE)
         )
-        return Bags.stack([self.encoder(*zip(*page, strict=True)) for page in pages])
+        return Bags.stack([count_terms(*zip(*page, strict=True)) for page in pages])
 
     def _slots(self, rows: NDArray[np.int64]) -> NDArray[np.int32]:
         if (needed := rows.max(initial=-1) + 1) > len(self._slot_of):

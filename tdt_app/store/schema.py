@@ -189,6 +189,8 @@ CREATE TABLE placements (               -- the documents that the analyst has mo
     story INTEGER NOT NULL,
     former INTEGER NOT NULL
 );
+CREATE TABLE embeddings (row INTEGER NOT NULL, model TEXT NOT NULL, vector BLOB NOT NULL, UNIQUE (row, model));
+CREATE TRIGGER text_changed AFTER UPDATE ON texts BEGIN DELETE FROM embeddings WHERE row = old.row; END;
 CREATE TABLE caches (name TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (name, part));
 """
 

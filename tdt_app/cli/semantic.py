@@ -1,0 +1,28 @@
+"""The command that chooses a project's sentence model."""
+
+from pathlib import Path
+
+import click
+
+from tdt_app.cli.common import opened, plain, progress_bar, project_argument
+
+
+@click.command("semantic")
+@project_argument
+@click.argument("model", required=False)
+@click.option("--download", is_flag=True, help="Fetch MODEL from the Hugging Face hub.")
+@click.option("--off", is_flag=True, help="Go back to words alone.")
+def semantic_command(project_path: Path, model: str | None, download: bool, off: bool) -> None:
+    """Show or choose the sentence model, which matches meaning as well as words.
+
+    MODEL is a folder, or a name on the hub, such as Xenova/all-MiniLM-L6-v2 for English.
+    """
+    if (off and model) or (download and not model):
+        raise click.UsageError("Give either a MODEL, with --download if need be, or --off.")
+    with opened(project_path, readonly=not (model or off)) as project:
+        if model:
+            with progress_bar("Embedding") as progress:
+                project.semantic.enable(model, download=download, progress=progress)
+        elif off:
+            project.semantic.disable()
+        click.echo(plain(project.semantic.model or "off"))
