@@ -129,8 +129,7 @@ class Project:
 
     @cached_property
     def sources(self) -> Sources:
-        from tdt_app.project.semantic import Semantic
-    from tdt_app.project.sources.sources import Sources
+        from tdt_app.project.sources.sources import Sources
 
         return Sources(self._workspace)
 
