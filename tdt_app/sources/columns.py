@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from tdt_app.language import tr
@@ -28,10 +29,12 @@ VERDICT_FIELDS = ("relevant", "not_relevant")
 EXPORT_FIELDS = frozenset(
     ("id", "title", "text", "date", "source", "url", "labels", "starred", "note", *VERDICT_FIELDS, *DECISION_FIELDS)
 )
+_LONGEST_NAME = 200
 _PROSE_LENGTH = 15
 _PROSE_SHARE = 0.6
 
 
+@lru_cache(maxsize=1 << 15)
 def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
@@ -44,7 +47,7 @@ def chosen_names(columns: Columns) -> dict[str, str]:
 def count_known(cells: Iterable[str], columns: Columns) -> int:
     """How many of these cells are the name of a column."""
     chosen = {plain(name) for name in chosen_names(columns).values() if name}
-    return sum(name in _ALL_NAMES or name in chosen for name in map(plain, cells))
+    return sum(name in _ALL_NAMES or name in chosen for name in (plain(cell[:_LONGEST_NAME]) for cell in cells))
 
 
 def is_export(names: Collection[str]) -> bool:

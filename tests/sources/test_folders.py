@@ -247,6 +247,17 @@ def test_a_retried_import_still_learns_from_its_subfolder(project, tmp_path):
     assert ([document["labels"] for document in stored(project)], len(project.sources.problems)) == ([["ships"]], 0)
 
 
+def test_bulletins_are_cut_into_items_where_the_source_says_so(project, inbox):
+    oil = "Crude prices fell by a tenth in Tarsk as the northern wells came back into production."
+    write(inbox / "a.txt", f"{ENGLISH}\n\n---\n\n{oil}")
+    project.sources.add(inbox, segment=True)
+    assert len(visit(project)) == 2
+    write(inbox / "a.txt", f"{CHINESE}\n\n---\n\n{ENGLISH}\n\n---\n\n{oil}")
+    visit(project)
+    assert [text.strip("-\n") for text in texts(project)].count(CHINESE) == 1
+    assert len(texts(project)) == 3
+
+
 def test_a_paused_source_waits(project, inbox, source):
     write(inbox / "a.txt", ENGLISH)
     assert (project.sources.update(source.id, paused=True).health, visit(project)) == ("paused", [])

@@ -257,8 +257,14 @@ def test_past_a_limit_the_file_is_refused(tmp_path, monkeypatch, name, content):
     assert (records, [problem.cause for problem in problems]) == ([], ["too large"])
 
 
+def test_endless_lines_with_no_record_are_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "BARREN_LINES", 100)
+    records, (problem,) = read(write(tmp_path / "a.jsonl", lines({"text": "One"}) + b"\n{}\n" * 100))
+    assert (len(records), "100 lines in a row" in problem.message) == (1, True)
+
+
 class Calling:
-    """Unpickles as a library function with some arguments, to stand in for a parser in a child."""
+    """Unpickles as a function with this body, to stand in for a parser in a child."""
 
     def __init__(self, source):
         self.source = source

@@ -45,7 +45,9 @@ def test_a_signal_stops_it_cleanly(tmp_path, inbox, number):
     command = [*TDT, "watch", tmp_path / "a.tdt", inbox]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
-            assert orjson.loads(process.stdout.readline())["id"].endswith("a.eml")
+            line = process.stdout.readline()
+            assert line, process.stderr.read().decode()
+            assert orjson.loads(line)["id"].endswith("a.eml")
             parsers = psutil.Process(process.pid).children()
             process.send_signal(number)
             said = process.communicate(timeout=PATIENCE)[1].decode()

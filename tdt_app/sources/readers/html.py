@@ -24,7 +24,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
     page_title = tree.findtext(".//title") or ""
     # The extensive search for a date would take a year from a copyright line.
     dates: dict[str, Any] = {"extensive_search": False, "original_date": True}
-    options = Extractor(output_format="python", fast=True, comments=False, with_metadata=True, date_params=dates)
+    options = Extractor(output_format="python", precision=True, comments=False, with_metadata=True, date_params=dates)
     options.min_extracted_size = _SHORTEST_ARTICLE
     page = trafilatura.bare_extraction(tree, options=options)
     if page is None or isinstance(page, dict) or not page.text:

@@ -60,7 +60,7 @@ def _utf8_lines(stream: IO[bytes], start: int, end: int | None) -> Iterator[byte
 
 def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[Row | Problem]:
     named: list[str] = []
-    bad = 0
+    bad = last_good = 0
     for number, line in enumerate(lines, 1):
         if len(line) >= limits.TEXT_BYTES:
             raise UnreadableError.larger_than(limits.TEXT_BYTES)
@@ -68,11 +68,13 @@ def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[
             row = orjson.loads(line)
         except orjson.JSONDecodeError:
             row = loads_leniently(line.rstrip().removesuffix(b"," if isinstance(line, bytes) else ","))  # type: ignore[arg-type]
-        if type(row) is dict:
-            yield row
-        elif isinstance(row, str):
-            yield {"text": row}
-        elif line.strip():
+        if row and (type(row) is dict or type(row) is str):
+            last_good = number
+            yield row if type(row) is dict else {"text": row}
+        elif number - last_good > limits.BARREN_LINES:
+            message = tr("Reading stopped after {count} lines in a row with no record.", count=limits.BARREN_LINES)
+            raise UnreadableError("damaged", message)
+        elif line.strip() and row != {}:
             bad += 1
             if bad <= _LINES_NAMED:
                 named.append(str(number))

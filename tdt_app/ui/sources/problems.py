@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import PurePath
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStackedWidget
 
 from tdt_app.language import tr
@@ -30,7 +29,6 @@ class ProblemsPanel(QFrame):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.table.setColumnWidth(0, 300)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.itemSelectionChanged.connect(self._show_selection)
         self.choose = button(tr("Choose columns…"), self._choose_columns)
         self.retry = button("", self._retry, icon="refresh")
