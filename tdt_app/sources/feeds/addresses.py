@@ -1,6 +1,7 @@
 """Web addresses: as typed, without their secrets, and as compared."""
 
 import re
+from hashlib import sha256
 from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 
 from tdt_app.errors import InputError
@@ -12,6 +13,11 @@ _SECRET_NAME = re.compile(
 )
 # WordPress says ?feed=rss2, where Reddit puts a secret.
 _HARMLESS_VALUE = re.compile(r"(comments-)?(rss2?|atom|rdf|json)|", re.IGNORECASE)
+# Paid newsletters and podcasts put a key in the path, after a word that says so. A slug has no run like it.
+_SECRET_IN_PATH = re.compile(
+    r"(?:private|secret|token|key|auth|premium|members?)[-/=](?=[\w-]*[a-z\d]{12})(?=[\w-]*\d)([\w-]{16,})",
+    re.IGNORECASE,
+)
 _TRACKING_NAME = re.compile(
     r"(utm|mc|pk|mtm|at|ns|hsa|oly)_.*|(fb|g|d|ms|y|tt|tw)clid|_hs.*|_ga|igshid|mkt_tok|spm|scm|ref|ref_src|referrer"
     r"|cmpid|cmp|ocid|ncid|smid|ito|xtor|wt[._].*|share_.*|chksm",
@@ -40,10 +46,11 @@ def normalised(typed: str) -> str:
 
 
 def without_secrets(address: str) -> str:
-    """An address that may be shown, logged and exported: no password, and no key among its parameters."""
+    """An address that may be shown, logged and exported: no password, and no key in its path or parameters."""
     parts = urlsplit(address)
     kept = [pair for pair in parts.query.split("&") if not _is_secret(pair)]
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="&".join(kept)).geturl()
+    path = _hiding_keys(parts.path, parts.path)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path, query="&".join(kept)).geturl()
 
 
 def scrubbed(text: str, address: str) -> str:
@@ -55,7 +62,7 @@ def scrubbed(text: str, address: str) -> str:
         text = re.sub(rf"(?<=[?&]){re.escape(pair)}&|[?&]{re.escape(pair)}(?!\w)", "", text)
         if len(value := pair.partition("=")[2]) >= 12:
             text = text.replace(value, "…")
-    return text
+    return _hiding_keys(text, parts.path)
 
 
 def canonical(link: str) -> str:
@@ -67,6 +74,13 @@ def canonical(link: str) -> str:
         return link
     fragment = "" if _TRACKING_NAME.fullmatch(parts.fragment.partition("=")[0]) else parts.fragment
     return f"{parts.netloc.lower().removeprefix('www.')}{parts.path.rstrip('/')}?{urlencode(query)}#{fragment}"
+
+
+def _hiding_keys(text: str, path: str) -> str:
+    """A few digits of a digest stand in for each key of `path`, so that two private feeds of a site stay apart."""
+    for key in _SECRET_IN_PATH.findall(path):
+        text = text.replace(key, f"hidden-{sha256(key.encode()).hexdigest()[:6]}")
+    return text
 
 
 def _is_secret(pair: str) -> bool:
