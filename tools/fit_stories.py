@@ -9,32 +9,34 @@ those that its own mistakes led to included.
 
 import argparse
 from collections import Counter, defaultdict
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 from story_network import Examples, fit_network, threshold_networks
-from story_streams import EVENT_CORPORA, Stream, as_stream, read_rows, variations
+from story_streams import EVENT_CORPORA, EVENTLESS_CORPORA, Stream, as_stream, read_rows, variations, without_events
 
 from tdt_app.engine.evaluation.streams import b_cubed, minimum_detection_cost
 from tdt_app.engine.stories import StoryDetector
-from tdt_app.engine.stories.decide import TRACE
+from tdt_app.engine.stories.decide import TRACE, WARM_UP
 from tdt_app.engine.stories.network import DECIDE, LINK, MERGE, NETWORKS_FILE, RANK
 from tdt_app.engine.stories.records import CANDIDATES
 
 _ROUNDS = 3
 _STEPS = {RANK: 1000, DECIDE: 1400, MERGE: 800, LINK: 1000}
 _EASY_KEPT = 0.2  # of the candidates that are wrong and were not chosen
+_TRICKLING = 0.4  # of the streams
 _BATCH = 100
 FIGURES = ["B-cubed F1", "on arrival", "first-story cost", "stories / true", "link cost"]
 
 
-def fit(corpora: list[Stream], seed: int) -> NDArray:
+def fit(corpora: list[Stream], eventless: list[Stream], seed: int) -> NDArray:
     random, networks = np.random.default_rng(seed), threshold_networks(0.3, 0.5)
     met: dict[int, list[Examples]] = defaultdict(list)
     for round_ in range(_ROUNDS):
-        for stream in variations(corpora, random):
+        for stream in chain(variations(corpora, random), without_events(eventless, random)):
             # A bolder or a shyer detector meets other choices: giant stories, or fragments.
             varied = networks.copy()
             varied["last"][[DECIDE, MERGE], -1, 0] += random.normal(0, [2, 1])
@@ -52,7 +54,10 @@ def fit(corpora: list[Stream], seed: int) -> NDArray:
 def choices(detector: StoryDetector, stream: Stream, random: Generator) -> dict[int, Examples]:
     traces = np.zeros(len(stream.events), TRACE)
     traces["stories"] = -1
-    outcomes = detector.take_in(stream.bags, stream.times, traces=traces)
+    # A project that starts from a trickle cannot count its first documents ahead of their turn.
+    cuts = range(1, min(WARM_UP, len(traces))) if random.random() < _TRICKLING else ()
+    batches = np.split(np.arange(len(traces)), cuts)
+    outcomes = np.concatenate([detector.take_in(*stream.take(rows)[:2], traces=traces[rows[0] :]) for rows in batches])
     truth, stake = _truth(stream.events, outcomes, traces["stories"])
     places, asked = np.arange(truth.shape[1]), traces["stories"] >= 0
     is_best = places == traces["best"][:, None]
@@ -137,14 +142,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="holds NAME.jsonl.xz for each corpus")
     parser.add_argument("--corpora", nargs="+", default=EVENT_CORPORA, metavar="NAME")
+    parser.add_argument("--eventless", nargs="*", default=EVENTLESS_CORPORA, metavar="NAME", help="not about events")
     parser.add_argument("--leave-one-out", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     corpora = {name: as_stream(read_rows(options.folder, name)) for name in options.corpora}
+    eventless = [as_stream(read_rows(options.folder, name)) for name in options.eventless]
     if options.leave_one_out:
-        fitted = {out: fit([s for name, s in corpora.items() if name != out], options.seed) for out in corpora}
+        fitted = {
+            out: fit([s for name, s in corpora.items() if name != out], eventless, options.seed) for out in corpora
+        }
     else:
-        networks = fit(list(corpora.values()), options.seed)
+        networks = fit(list(corpora.values()), eventless, options.seed)
         np.save(NETWORKS_FILE, networks)
         fitted = dict.fromkeys(corpora, networks)
     print_figures({name: measure(stream, fitted[name]) for name, stream in corpora.items()})

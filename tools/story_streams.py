@@ -17,10 +17,14 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from tdt_app.document import timestamp
-from tdt_app.engine.terms import COMMON, IN_TITLE, NAME, Bags, count_terms
+from tdt_app.engine.terms import COMMON, IN_TITLE, NAME, NUMBER, TERMS, Bags, count_terms
 
 EVENT_CORPORA = ["dtels-zh", "incidents", "current-events", "giveme5w", "headlines"]
+EVENTLESS_CORPORA = ["sms"]
+_EVENTLESS_SIZES = [3000, 1000, 200, 200, 30, 30]
 _SIZES = [4000] * 2 + [1000] * 4 + [200] * 4 + [30] * 8
+_TWINNED = 0.4
+_FEW_EVENTS = 4
 _ECHO_SIZES = [3000, 1000, 300]
 
 
@@ -55,16 +59,37 @@ def variations(corpora: list[Stream], random: Generator) -> Iterator[Stream]:
         yield corpus
         for size in _SIZES:
             stream = _varied(corpus, size, random)
-            other = corpora[random.integers(len(corpora))]
-            yield _mixed(stream, _varied(other, size, random), random) if random.random() < 0.2 else stream
+            if random.random() < _TWINNED:
+                stream = _twinned(stream, random)
+            if random.random() < 0.35:  # where a kind of event is rare, its ordinary words look like an event's own
+                other = corpora[random.integers(len(corpora))]
+                stream = _mixed(stream, _varied(other, min(size, 300) * random.choice([1, 4]), random), random)
+            yield stream
+        yield from (_few_events(corpus, random) for _ in range(_FEW_EVENTS))
         if np.median(np.diff(corpus.bags.indptr)) > 20:
             yield from (_echoed(corpus, size, random) for size in _ECHO_SIZES)
+
+
+def without_events(corpora: list[Stream], random: Generator) -> Iterator[Stream]:
+    """Texts that only happen to share words. Each counts as an event of its own."""
+    for corpus in corpora:
+        for size in _EVENTLESS_SIZES:
+            bags = corpus.bags.take(random.permutation(len(corpus.events))[:size])
+            days = np.cumsum(random.exponential(np.exp(random.uniform(-5, 0)), len(bags)))
+            yield Stream(_shortened(bags, random), _misdated(days * 86_400, random), np.arange(len(bags)))
 
 
 def _varied(corpus: Stream, size: int, random: Generator) -> Stream:
     rows = _thinned(corpus.events, random)
     rows = rows[random.integers(max(1, len(rows) - size)) :][:size]
     bags, times, events = corpus.take(random.permutation(rows) if random.random() < 0.15 else rows)
+    return Stream(_shortened(bags, random), _misdated(times, random), events)
+
+
+def _few_events(corpus: Stream, random: Generator) -> Stream:
+    """As when a folder on one affair is imported: its names are in most documents, and so look like common words."""
+    rows = np.flatnonzero(np.isin(corpus.events, random.choice(corpus.events, random.integers(1, 5))))
+    bags, times, events = corpus.take(np.union1d(rows[:150], random.integers(len(corpus.events), size=3)))
     return Stream(_shortened(bags, random), _misdated(times, random), events)
 
 
@@ -120,6 +145,24 @@ def _echoed(corpus: Stream, size: int, random: Generator) -> Stream:
     bags = _kept(bags, random.random(len(share)) < np.minimum(0.6, share * random.choice([7, 10, 16, 30])), 1)
     bags = _without(bags, IN_TITLE | NAME if random.random() < 0.5 else IN_TITLE)
     return Stream(bags, times if way < 0.25 else times * np.nan, events)
+
+
+def _twinned(stream: Stream, random: Generator) -> Stream:
+    """Some events happen again to other people in another town: their reports recur with other names and numbers."""
+    bags, times, events = stream
+    named = np.bincount(_each(bags, np.arange(len(bags))), bags.flags & NAME > 0, len(bags)) >= 2
+    chosen = (random.random(events.max() + 1) < 0.2)[events]
+    rows = np.flatnonzero(chosen & named & (random.random(len(events)) < 0.7))
+    twins = bags.take(rows)
+    is_name = 3 * np.bincount(bags.terms, bags.flags & NAME > 0)[twins.terms] > np.bincount(bags.terms)[twins.terms]
+    renamed = (twins.terms + 7919 * (1 + _each(twins, events[rows]))) % TERMS
+    terms = np.where(is_name | (twins.flags & NUMBER > 0), renamed, twins.terms).astype(np.int32)
+    both = Stream(
+        Bags.stack([bags, replace(twins, terms=terms)]),
+        np.r_[times, times[rows]],
+        np.r_[events, events[rows] + events.max() + 1],
+    )
+    return both.take(np.argsort(np.r_[np.arange(len(events)), rows + random.uniform(0, 10, len(rows))]))
 
 
 def _mixed(one: Stream, other: Stream, random: Generator) -> Stream:

@@ -6,18 +6,20 @@ from numpy.typing import NDArray
 from tdt_app.engine.compiled import kernel
 from tdt_app.engine.stories.evidence import about_merge, about_pair, about_rivals, about_story, overlap
 from tdt_app.engine.stories.index import neighbours, nominate, post
+from tdt_app.engine.stories.meanings import extra_odds, note_surplus, surplus
 from tdt_app.engine.stories.membership import ask_about, enter, merge, profile_of
 from tdt_app.engine.stories.network import DECIDE, INPUTS, MERGE, RANK, log_odds
 from tdt_app.engine.stories.profiles import observe, remember, resemblance, weigh
-from tdt_app.engine.stories.records import CANDIDATES, RIVALS, Memory, Record
+from tdt_app.engine.stories.records import CANDIDATES, MEANING, RIVALS, Memory, Record, as_int
 
 WARM_UP = 100  # so many first documents are counted ahead of their turn, or no term would yet look common
 _COPY = 0.8  # the share of their terms that near-duplicates have in common
 # Guards against runaway stories, whatever the networks say.
 _LEAST_COSINE = 0.04
 _LEAST_MERGE_COSINE = 0.1
-# Log odds. A stray document costs a story little, and a wrong merge costs it much.
-_JOIN_ABOVE = -0.15
+# In log odds. A stray document costs a story little, and a wrong merge costs it much.
+_JOIN_ABOVE = -0.4
+_GUEST_ABOVE = 0.0
 _MERGE_ABOVE = 0.3
 _RIVAL_ABOVE = -4.0
 
@@ -38,6 +40,7 @@ def take_in(
     counts: NDArray,
     flags: NDArray,
     days: NDArray,
+    meanings: NDArray,
     outcomes: NDArray,
     traces: NDArray,
 ) -> None:
@@ -48,12 +51,14 @@ def take_in(
         row, outcome, trace = start + at, outcomes[at], traces[at % len(traces)]
         while totals.counted < min(max(row + 1, WARM_UP), start + len(days)):
             first, last = indptr[totals.counted - start], indptr[totals.counted - start + 1]
-            observe(terms[first:last], flags[first:last], vocabulary, np.int64(1))
+            observe(terms[first:last], flags[first:last], vocabulary, as_int(1))
             totals.counted += 1
         first, last = indptr[at], indptr[at + 1]
         weigh(terms[first:last], counts[first:last], flags[first:last], vocabulary, totals.counted, values, work)
         document = memory.documents[row & ring]
-        document.day, document.row, document.first_copy = days[at], row, row
+        document.day, document.row, document.first_copy, document.is_guest = days[at], row, row, 0
+        for byte in range(MEANING):
+            document.meaning[byte] = meanings[at, byte]
         remember(terms[first:last], work, document)
 
         count = nominate(neighbours(row, ring, vocabulary, memory.postings, work), memory.stories, candidates, work)
@@ -77,17 +82,20 @@ def take_in(
 @kernel
 def _rank(row: int, count: int, memory: Memory, network: Record, trace: Record) -> None:
     documents, stories, candidates, work = memory.documents, memory.stories, memory.candidates, memory.work[0]
-    ring, counted = len(documents) - 1, memory.totals[0].counted
+    ring, totals = len(documents) - 1, memory.totals[0]
     for place in range(count):
         candidate, evidence = candidates[place], trace.evidence[place]
         trace.stories[place], nearest = candidate.story, documents[candidate.nearest & ring]
         profile = profile_of(candidate.story, documents, stories, memory.profiles, work)
         candidate.cosine = overlap(profile, work, evidence)
-        candidate.closest = about_pair(documents[row & ring], nearest, counted, work, evidence)
+        candidate.closest = about_pair(documents[row & ring], nearest, totals.counted, work, evidence)
+        candidate.surplus = surplus(row, candidate, stories[candidate.story], documents)
         about_story(row, candidate, stories[candidate.story], documents, work, evidence)
     for place in range(count):
         about_rivals(place, candidates, count, trace.evidence[place])
-        candidates[place].odds = log_odds(network, trace.evidence[place], work)[0]
+        candidates[place].odds = log_odds(network, trace.evidence[place], work)[0] + extra_odds(
+            candidates[place], totals
+        )
     trace.best = _likeliest(candidates, count)
 
 
@@ -110,8 +118,14 @@ def _choose(row: int, count: int, memory: Memory, network: Record, trace: Record
             return candidate.story, 0.0
     best = memory.candidates[trace.best]
     belongs, is_first = log_odds(network, trace.evidence[trace.best], memory.work[0])
-    # What is no first story should join something. That judgement carries over best to unfamiliar streams.
-    joins = (belongs - is_first) / 2 > _JOIN_ABOVE and best.cosine > _LEAST_COSINE
+    extra = extra_odds(best, memory.totals[0])
+    note_surplus(best, memory.totals[0])
+    belongs, is_first = belongs + extra, is_first - extra
+    # What is no first story should join something, if only as a guest; but one guest does not bring another.
+    # It may be the first report of an event after all, and then the second opens that event's story.
+    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not documents[best.nearest & ring].is_guest
+    joins = (belongs > _JOIN_ABOVE or is_invited) and best.cosine > _LEAST_COSINE
+    documents[row & ring].is_guest = joins and belongs <= _JOIN_ABOVE
     return best.story if joins else row, 1 / (1 + np.exp(-is_first))
 
 

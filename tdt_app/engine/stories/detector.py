@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tdt_app.engine.stories.decide import OUTCOME, TRACE, take_in
 from tdt_app.engine.stories.links import find_neighbours, weigh_links
+from tdt_app.engine.stories.meanings import signs
 from tdt_app.engine.stories.membership import enter_again
 from tdt_app.engine.stories.memory import empty_memory, from_state, resolved, to_state, with_room
 from tdt_app.engine.stories.network import INPUTS, LINK, fitted_networks
@@ -70,7 +71,7 @@ class StoryDetector:
         outcomes["story"] = story
         self._memory = with_room(self._memory, len(bags), int(outcomes["story"].max(initial=0)))
         traces = np.zeros(1, TRACE) if traces is None else traces
-        take_in(self._memory, self._networks, *_columns(bags, times), outcomes, traces)
+        take_in(self._memory, self._networks, *_columns(bags, times), signs(bags), outcomes, traces)
         return outcomes
 
     def follow(self, story: NDArray[np.int64], pinned: ArrayLike = ()) -> None:

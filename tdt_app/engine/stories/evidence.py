@@ -1,6 +1,7 @@
 """What the networks are told. Each function fills its own run of one row of evidence.
 
-Changing anything here calls for a new fit: see tools/fit_stories.py.
+Changing anything here calls for a new fit: see tools/fit_stories.py. Delete this folder's __pycache__ first, since
+numba does not notice changes to the functions that a cached loop calls.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ from tdt_app.engine.stories.records import Record
 from tdt_app.engine.terms import NAME, NUMBER
 
 # Where each run starts.
-_OVERLAP, _PAIR, _STORY, _RIVALS, MERGING = 0, 26, 34, 43, 54
+_OVERLAP, _PAIR, _STORY, _RIVALS, MERGING = 0, 26, 34, 44, 55
 _TIGHTNESS = _PAIR - 1
 _SETTLED = 2000  # documents, after which frequencies are as good as they will get
 _TINY = 1e-9
@@ -148,6 +149,7 @@ def about_story(
         np.log(np.float64(row - candidate.nearest)),
         np.log((row - story.latest) / (row + 1)),
         np.log(pace),
+        np.float64(documents[candidate.nearest & ring].is_guest),
     )
     for at in range(len(values)):
         evidence[_STORY + at] = values[at]

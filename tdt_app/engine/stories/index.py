@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
 from tdt_app.engine.stories.profiles import heaviest
-from tdt_app.engine.stories.records import CANDIDATES, NEIGHBOURS, POSTINGS, TALLIES, Record
+from tdt_app.engine.stories.records import CANDIDATES, NEIGHBOURS, POSTINGS, TALLIES, Record, as_int
 
 POSTED_TERMS = 32
 _QUERY_TERMS = 48
@@ -43,7 +43,7 @@ def neighbours(rows: int, reach: int, vocabulary: NDArray, postings: NDArray, wo
     for key in range(keys):
         listed, weight = work.lists[key], query.weights[work.chosen[key]] / np.float32(255)
         for at in range(POSTINGS):
-            posting = np.int64(postings[listed, at])
+            posting = as_int(postings[listed, at])
             age = (rows - 1 - (posting >> 8)) & _ROW_MASK
             if posting == 0 or age >= reach:
                 break
@@ -62,9 +62,9 @@ def neighbours(rows: int, reach: int, vocabulary: NDArray, postings: NDArray, wo
 
 @kernel
 def story_of(row: int, stories: NDArray) -> int:
-    story = np.int64(stories[row].of_document)
+    story = as_int(stories[row].of_document)
     while stories[story].merged_into != story:
-        story = np.int64(stories[story].merged_into)
+        story = as_int(stories[story].merged_into)
     stories[row].of_document = story
     return story
 
@@ -74,7 +74,7 @@ def nominate(found: int, stories: NDArray, candidates: NDArray, work: Record) ->
     """Group the neighbours by story, and put the likeliest stories first in `candidates`. Returns how many."""
     count = 0
     for neighbour in range(found):
-        row, tally = np.int64(work.touched[work.chosen[neighbour]]), work.tallies[work.chosen[neighbour]]
+        row, tally = as_int(work.touched[work.chosen[neighbour]]), work.tallies[work.chosen[neighbour]]
         story, at = story_of(row, stories), 0
         while at < count and candidates[at].story != story:
             at += 1

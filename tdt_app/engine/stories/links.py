@@ -8,7 +8,7 @@ from tdt_app.engine.stories.evidence import about_pair, overlap
 from tdt_app.engine.stories.index import neighbours
 from tdt_app.engine.stories.network import log_odds
 from tdt_app.engine.stories.profiles import observe, recall, remember, weigh
-from tdt_app.engine.stories.records import Memory, Record
+from tdt_app.engine.stories.records import Memory, Record, as_int
 
 
 @kernel
@@ -31,7 +31,7 @@ def weigh_links(
     Strangers, which the detector has not seen, are counted into the vocabulary meanwhile.
     """
     work, values = memory.work[0], np.empty(len(terms), np.float32)
-    counted = memory.totals[0].counted + _count_strangers(indptr, terms, flags, is_stranger, memory, np.int64(1))
+    counted = memory.totals[0].counted + _count_strangers(indptr, terms, flags, is_stranger, memory, as_int(1))
     for pair in range(len(pairs)):
         for side in range(2):
             at = pairs[pair, side]
@@ -43,7 +43,7 @@ def weigh_links(
         overlap(work.single, work, evidence[pair])
         about_pair(two[1], two[0], counted, work, evidence[pair])
         odds[pair] = log_odds(network, evidence[pair], work)[0]
-    _count_strangers(indptr, terms, flags, is_stranger, memory, np.int64(-1))
+    _count_strangers(indptr, terms, flags, is_stranger, memory, as_int(-1))
 
 
 @kernel

@@ -26,7 +26,7 @@ def empty_memory() -> Memory:
 
 def with_room(memory: Memory, documents: int, highest_story: int = 0) -> Memory:
     """The same memory, able to take so many more documents."""
-    rows, _, profiles, lists = memory.totals[0].tolist()
+    rows, _, profiles, lists, *_ = memory.totals[0].tolist()
     return memory._replace(
         documents=_grown(memory.documents, min(rows + documents + 1, records.MAX_DOCUMENTS)),
         stories=_grown(memory.stories, max(rows + documents, highest_story + 1)),
@@ -37,9 +37,9 @@ def with_room(memory: Memory, documents: int, highest_story: int = 0) -> Memory:
 
 def to_state(memory: Memory) -> dict[str, NDArray]:
     terms = np.flatnonzero(memory.vocabulary["documents"]).astype(np.int32)
-    state = {"totals": memory.totals.view(np.int64).copy(), "terms": terms}
+    state: dict[str, NDArray] = {"totals": memory.totals.view(np.int64).copy(), "terms": terms}
     state |= {"frequencies": memory.vocabulary["documents"][terms], "names": memory.vocabulary["as_name"][terms]}
-    rows, _, profiles, _ = memory.totals[0].tolist()
+    rows, _, profiles, *_ = memory.totals[0].tolist()
     stories = max(rows, int(memory.stories["of_document"].max()) + 1)
     for name, used in (("documents", rows), ("stories", stories), ("profiles", profiles)):
         words = getattr(memory, name)[:used].view(np.uint32)  # short documents leave most of theirs empty
@@ -49,11 +49,12 @@ def to_state(memory: Memory) -> dict[str, NDArray]:
 
 def from_state(state: dict[str, NDArray]) -> Memory:
     memory = empty_memory()
-    rows, counted, profiles, _ = state["totals"].tolist()
+    memory.totals.view(np.int64)[:] = state["totals"]
+    memory.totals["lists"] = 0
+    rows, counted, profiles, *_ = memory.totals[0].tolist()
     stories = 8 * len(state["stories_places"]) * 4 // records.STORY.itemsize
     if not (0 <= rows == counted <= stories and profiles >= 0):
         raise ValueError("the saved totals are damaged")
-    memory.totals[0] = rows, counted, profiles, 0
     memory.vocabulary["documents"][state["terms"]] = state["frequencies"]
     memory.vocabulary["as_name"][state["terms"]] = state["names"]
     memory = with_room(memory, 0, stories)

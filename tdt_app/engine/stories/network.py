@@ -9,7 +9,7 @@ from tdt_app.engine.compiled import kernel
 from tdt_app.engine.stories.records import HIDDEN, Record
 from tdt_app.resources import RESOURCES
 
-INPUTS = 59
+INPUTS = 60
 OUTPUTS = 2
 # RANK scores each candidate story. DECIDE says whether to join the best, and whether the document is a first story.
 # MERGE says whether two stories are one, and LINK whether two documents report one event.

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
-from tdt_app.engine.stories.records import KEPT, PLACES, SKETCH, WIDTH, Record
+from tdt_app.engine.stories.records import KEPT, PLACES, SKETCH, WIDTH, Record, as_int
 from tdt_app.engine.terms import COMMON, IN_TITLE, NAME, NUMBER
 from tdt_app.engine.terms.weights import SUBLINEAR
 
@@ -14,6 +14,7 @@ _NAME_BOOST = 0.7
 _LEAD_BOOST = 2.0  # news says who, what and where first; pages end in boilerplate
 _LEAD_REACH = 40.0
 _FADE = 0.98  # per document, so that a long story's profile follows it
+_UNSEEN_DOCUMENTS = 50  # so that the names in a project's first documents, all on one affair, still count as rare
 _LEVELS = 255
 _EMPTY = 1 << 62
 
@@ -46,7 +47,7 @@ def heaviest(values: NDArray, length: int, count: int, chosen: NDArray) -> int:
 
 @kernel
 def rarity(frequency: float, documents: int) -> float:
-    return np.log(np.float32(documents + 2) / np.float32(frequency + 1))
+    return np.log(np.float32(documents + _UNSEEN_DOCUMENTS) / np.float32(frequency + 1))
 
 
 @kernel
@@ -102,7 +103,7 @@ def look_up(vocabulary: NDArray, documents: int, work: Record) -> None:
 @kernel
 def place_of(term: int, work: Record) -> int:
     """Where the query has this term, or -1. Of two terms that collide in `places`, the earlier goes unmatched."""
-    place = np.int64(work.places[term & (PLACES - 1)])
+    place = as_int(work.places[term & (PLACES - 1)])
     return place if (work.query.terms[place] == term) & (place < work.query.length) else -1
 
 
@@ -137,7 +138,7 @@ def cosine_to(document: Record, work: Record) -> float:
     """Between a remembered document and a query that is one document."""
     dot, square = 0.0, 1
     for at in range(document.length):
-        entry = np.int64(document.entries[at])
+        entry = as_int(document.entries[at])
         place, level = place_of(entry >> 11, work), entry & _LEVELS
         square += level * level
         if place >= 0:

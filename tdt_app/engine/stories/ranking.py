@@ -38,4 +38,4 @@ def heat(story: NDArray, times: NDArray, source: NDArray, is_copy: NDArray) -> H
     voices = np.bincount(place, weight * lately / (1 + repeats))
     score = np.sqrt(np.bincount(place, weight * now / (1 + repeats)) * growth) * voices
     hottest = np.lexsort((-stories, -score))
-    return Heat(stories[hottest], score[hottest], growth[hottest])
+    return Heat(stories[hottest], np.asarray(score[hottest], float), growth[hottest])

@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 Record = Any  # one element of a structured array; compiled code reads its fields as attributes
+as_int: Any = np.int64  # compiled code widens what it reads from records, so that each loop has one signature
 
 WIDTH = 128  # terms in a profile
 KEPT = 64  # terms remembered of a document
 SKETCH = 64  # bins of a document's MinHash sketch
+MEANING = 48  # bytes for the signs of its embedding
 POSTINGS = 32  # the latest documents listed under a term: this is what keeps the cost per document flat
 CANDIDATES = 8  # stories weighed for a document
 RIVALS = 3  # runners-up compared with the story that it joins
@@ -44,8 +46,10 @@ DOCUMENT = _record(
     row="i4",
     length="i4",
     first_copy="i4",
+    is_guest="i4",  # it joined its story for want of a better one
     entries=("u4", KEPT),  # term, kinds and weight in one word
     sketch=("u1", SKETCH),
+    meaning=("u1", MEANING),
 )
 # Row r holds both the story that document r was put in, and the story whose id is r.
 STORY = _record(
@@ -58,8 +62,15 @@ STORY = _record(
     fit="f4",  # the sum of its documents' cosines to it, as each joined
     pinned="i4",  # the analyst has edited it
 )
-TOTALS = _record(rows="i8", counted="i8", profiles="i8", lists="i8")  # `counted`: rows that are in the vocabulary
-CANDIDATE = _record(story="i8", nearest="i8", votes="f8", cosine="f8", closest="f8", odds="f8")
+TOTALS = _record(
+    rows="i8",
+    counted="i8",  # rows that are in the vocabulary
+    profiles="i8",
+    lists="i8",
+    embedded="i8",
+    usual_surplus="f8",  # see meanings.py
+)
+CANDIDATE = _record(story="i8", nearest="i8", votes="f8", cosine="f8", closest="f8", surplus="f8", odds="f8")
 # Scratch space. `query` is the profile being compared with others, and `places` finds a term in it.
 WORK = _record(
     query=PROFILE,

@@ -1,0 +1,82 @@
+"""The detector's promises about its own state."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from events import report, stream
+
+from tdt_app.engine.stories import StoryDetector, records
+from tdt_app.engine.terms import count_terms
+
+
+def encoded(documents):
+    return count_terms([d.title for d in documents], [d.text for d in documents]), np.arange(len(documents)) * 600.0
+
+
+def same(one, other):
+    return all(np.array_equal(a, b) for a, b in zip(one, other, strict=True))
+
+
+def restored(detector):
+    copy = StoryDetector()
+    copy.restore(detector.state())
+    return copy
+
+
+@pytest.mark.parametrize("capacity", [records.MAX_DOCUMENTS, 64])
+def test_a_restored_detector_goes_on_exactly_as_the_original(monkeypatch, capacity):
+    monkeypatch.setattr(records, "MAX_DOCUMENTS", capacity)
+    monkeypatch.setattr(records, "MAX_PROFILES", capacity // 8)
+    documents, detector = stream(80, 5), StoryDetector()
+    assert len(restored(detector)) == 0
+    found = detector.detect(*encoded(documents[:250]))
+    assert 45 < found.is_new.sum() < 60
+    assert same(restored(detector).detect(*encoded(documents[250:])), detector.detect(*encoded(documents[250:])))
+
+
+def test_after_the_first_hundred_batching_changes_no_novelty():
+    bags, times = encoded(stream(60, 5))
+    whole, parts = StoryDetector().detect(bags, times), StoryDetector()
+    batches = np.split(np.arange(300), [100, 101, 117, 250])
+    assert np.array_equal(
+        np.concatenate([parts.detect(bags.take(b), times[b]).novelty for b in batches]), whole.novelty
+    )
+
+
+def test_asking_for_links_changes_nothing():
+    detector = StoryDetector()
+    detector.detect(*encoded(stream(20, 3)))
+    before = detector.state()
+    detector.link(*encoded([report("x", 0), report("x", 1)]), [(0, 1)], is_stranger=True)
+    assert same(before.values(), detector.state().values())
+
+
+def test_the_state_is_small():
+    detector = StoryDetector()
+    detector.detect(*encoded(stream(100, 5)))
+    assert sum(array.nbytes for array in detector.state().values()) < 600 * len(detector)
+
+
+@pytest.mark.parametrize("part", ["documents", "stories", "profiles", "totals", "terms"])
+def test_a_damaged_state_is_refused(part):
+    detector = StoryDetector()
+    detector.detect(*encoded(stream(10, 3)))
+    state = detector.state()
+    state[part] = state[part] + 50_000_000
+    with pytest.raises((ValueError, IndexError)):
+        StoryDetector().restore(state)
+
+
+def test_embeddings_are_a_second_opinion():
+    documents, rng = stream(40, 4), np.random.default_rng(0)
+    bags, times = encoded(documents)
+    events = np.array([int(d.id.split("-")[0]) for d in documents])
+    meanings = rng.normal(size=(41, 200)).astype(np.float32)
+    last_novelty = []
+    for last in (events[-1], 40):
+        embedded = replace(bags, embeddings=meanings[np.r_[events[:-1], last]])
+        last_novelty.append(StoryDetector().detect(embedded, times).novelty[-1])
+    assert last_novelty[0] < last_novelty[1] / 10
+    blank = replace(bags, embeddings=np.zeros((len(bags), 384), np.float32))
+    assert same(StoryDetector().detect(blank, times), StoryDetector().detect(bags, times))

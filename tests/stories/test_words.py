@@ -1,0 +1,99 @@
+"""Segmentation, headlines, summaries and differences."""
+
+import pytest
+from events import report, stream
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tdt_app import Document
+from tdt_app.engine.stories import segment
+from tdt_app.engine.stories.describing import caption
+from tdt_app.engine.stories.differences import differences
+from tdt_app.engine.stories.sentences import sentences
+
+prose = st.lists(st.sampled_from([*"ab. \n!火灾。-*", "Fire ", "\n\n", "---\n", "1. ", "He "]), max_size=60).map(
+    "".join
+)
+BRIDGE = [
+    ("Brindle Bridge collapses into the Esker - Verrow Wire", "The Brindle Bridge collapsed into the Esker on Monday, "
+     "taking three cars into the flooded river with it. Subscribe now"),
+    ("Horror", "The Brindle Bridge collapsed into the Esker on Monday, taking three cars into the swollen river. "
+     "Inspectors had warned about the piers of the Brindle Bridge two years ago, council papers show."),
+    ("Divers search the Esker after Brindle Bridge collapse", "Divers searched the Esker for three cars on Tuesday, a "
+     "day after the Brindle Bridge collapsed in the flood."),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("chinese", [False, True])
+@pytest.mark.parametrize("joint", [" ", "\n", "\n\n"])
+def test_a_bulletin_is_cut_into_its_items_and_an_article_is_not(chinese, joint):
+    items = [report(event, 0, chinese=chinese, sentences=7 + event).text for event in range(5)]
+    assert segment(joint.join(items)) == items
+    article = report(0, 0, chinese=chinese, sentences=200).text
+    assert segment(article) == [article]
+
+
+def test_layout_is_respected():
+    digest = ["- Dockers strike at Port Halvane", "- Bird flu found on a Norrey farm", "- Mayor wins the recount"]
+    assert segment("\n".join(digest)) == digest
+    one, other = report(1, 0).text, report(1, 1).text
+    assert segment(f"{one}\n\n---\n\n{other}") == [f"{one}\n\n---", other]
+    headed = [f"{word}\n\n{report(word, 0).text}" for word in ("Ports today", "On the farms")]
+    assert segment("\n\n".join(headed)) == headed
+
+
+def test_an_unpunctuated_transcript_is_cut_near_the_change():
+    one, other = (report(event, 0, sentences=15).text.replace(".", "").lower() for event in (1, 2))
+    first, _ = segment(f"{one} {other}")
+    assert abs(len(first) - len(one)) < 200
+
+
+@settings(max_examples=150)
+@given(prose)
+def test_segmenting_loses_only_space(text):
+    items = segment(text)
+    assert "".join("".join(items).split()) == "".join(text.split())
+    assert all(items) or items == [""]
+
+
+@settings(max_examples=150)
+@given(prose, prose)
+def test_differences_spell_both_texts(original, copy):
+    passages = differences(original, copy)
+    assert "".join(text for kind, text in passages if kind != "removed") == copy
+    assert "".join("".join(text for kind, text in passages if kind != "added").split()) == "".join(original.split())
+
+
+def test_a_chinese_denial_is_one_character():
+    assert differences("市长将辞职。", "市长将不辞职。") == [("same", "市长将"), ("added", "不"), ("same", "辞职。")]
+
+
+def test_sentences_survive_abbreviations_and_wrapped_lines():
+    text = 'Dr. Lee of the U.S. Navy paid $3.5 million\nfor it. "Why?" he asked. 他说：“好。”然后走了。'
+    assert sentences(text) == [
+        "Dr. Lee of the U.S. Navy paid $3.5 million for it.",
+        '"Why?" he asked.',
+        "他说：“好。”",
+        "然后走了。",
+    ]
+
+
+def test_captions():
+    assert caption("Bridge collapses into river | The Verrow Wire", "") == "Bridge collapses into river"
+    assert caption("大桥坍塌致三车坠河救援仍在进行_新华网", "") == "大桥坍塌致三车坠河救援仍在进行"
+    assert caption("Bridge collapses - three are missing", "") == "Bridge collapses - three are missing"
+    assert caption("", "A bridge fell. More follows.") == "A bridge fell."
+    assert len(caption("", "word " * 100)) <= 140
+
+
+def test_a_story_is_told_in_its_own_words(empty):
+    empty.add(stream(20, 2))
+    urls = ["https://www.verrow.example/1", "http://verrow.example/2", "https://isles.example/3"]
+    added = empty.add(Document(text, url, title, url=url) for (title, text), url in zip(BRIDGE, urls, strict=True))
+    account = empty.stories.account(added[0].story)
+    assert account.story.title in (BRIDGE[2][0], "Brindle Bridge collapses into the Esker")
+    assert {"Brindle", "Bridge", "Esker"} <= set(account.key_terms[:5])
+    assert account.sources == {"verrow.example": 2, "isles.example": 1} and account.story.sources == 2
+    assert all(sentence in empty.library.get(id_).text for sentence, id_ in account.summary)
+    assert sum("on Monday" in sentence for sentence, _ in account.summary) == 1
+    assert any("Inspectors" in sentence for sentence, _ in account.summary)
