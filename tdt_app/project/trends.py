@@ -12,7 +12,7 @@ from tdt_app.engine.trends import DAY, Decomposition, decompose, expected_and_su
 from tdt_app.project.library import Library
 from tdt_app.project.stories.editing import resolve
 from tdt_app.project.workspace import Workspace
-from tdt_app.store import stories
+from tdt_app.store import documents, stories
 from tdt_app.store.browse import Query
 
 __all__ = ["Alert", "Decomposition", "Trends", "Volume"]
@@ -46,12 +46,13 @@ class Alert:
 class Trends:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._db = workspace, workspace.db
+        self._spanned: tuple[int, tuple[float, float] | None] = 0, None
 
     def volume(self, *, topic: str | None = None, story: int | None = None) -> Volume:
         """Of a topic, a story, or with neither the whole project. Undated imports have no place in it."""
         story = None if story is None else resolve(self._db, story)
         times, _ = self._times(Query(topic=topic, story=story))
-        if not len(times) or (span := stories.span(self._db)) is None:
+        if not len(times) or (span := self._span()) is None:
             return Volume([], timedelta(days=1), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
         edges = period_edges(times, *span)
         counts = np.histogram(times, edges)[0]
@@ -66,7 +67,7 @@ class Trends:
 
         What was imported, or was already in a source when that was added, counts as past but never raises an alert.
         """
-        now, span, alerts = time.time(), stories.span(self._db), []
+        now, span, alerts = time.time(), self._span(), []
         days = int(min(_ALERT_HISTORY, (now - span[0]) // DAY)) if span else 0
         edges = now - DAY * np.arange(days, -1, -1)
         for topic in self._workspace.teaching.topics() if days > 0 else ():
@@ -77,6 +78,13 @@ class Trends:
                 if is_burst(news, expected, chance)[-1]:
                     alerts.append(Alert(topic.name, int(news[-1]), float(expected[-1])))
         return alerts
+
+    def _span(self) -> tuple[float, float] | None:
+        """When the project's documents begin and end. Only new rows are read."""
+        (seen, span), count = self._spanned, documents.count(self._db)
+        ends = [*(span or ()), *(stories.span(self._db, seen) or ())]
+        self._spanned = count, (span := (min(ends), max(ends)) if ends else None)
+        return span
 
     def _times(self, query: Query) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         times, backlog = stories.times(self._db, Library(self._workspace).find(query))

@@ -125,10 +125,10 @@ def times(db: Database, rows: Sequence[int]) -> tuple[list[float], list[int]]:
     return when, backlog
 
 
-def span(db: Database) -> tuple[float, float] | None:
-    """The first and last of all those times."""
-    sql = f"SELECT min({_WHEN}), max({_WHEN}) FROM documents WHERE {_LIVE} AND (date IS NOT NULL OR NOT backlog)"
-    first, last = db.query(sql)[0]
+def span(db: Database, first_row: int) -> tuple[float, float] | None:
+    """The first and last of those times, from this row on."""
+    where = f"row >= ? AND {_LIVE} AND (date IS NOT NULL OR NOT backlog)"
+    first, last = db.query(f"SELECT min({_WHEN}), max({_WHEN}) FROM documents WHERE {where}", [first_row])[0]
     return None if first is None else (first, last)
 
 

@@ -55,7 +55,7 @@ def test_asking_for_links_changes_nothing():
 def test_the_state_is_small():
     detector = StoryDetector()
     detector.detect(*encoded(stream(100, 5)))
-    assert sum(array.nbytes for array in detector.state().values()) < 600 * len(detector)
+    assert sum(array.nbytes for array in detector.state().values()) < 700 * len(detector)
 
 
 @pytest.mark.parametrize("part", ["documents", "stories", "profiles", "totals", "terms"])

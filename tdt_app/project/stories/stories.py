@@ -50,7 +50,9 @@ class Stories:
             raise InputError(tr("Stories can be ordered by: {orders}.", orders=", ".join(ORDERS)))
         silenced = [mark.story for mark in stories.marks(self._db).values() if mark.muted]
         within = tuple(stories.reports_of(self._db, silenced).row) if muted else None
-        rows = Library(self._workspace).find(Query(text, topic=topic, rows=within))
+        is_exhaustive = order == "largest" or limit is None
+        query = Query(text, topic=topic, rows=within)
+        rows = Library(self._workspace).find(query, None if is_exhaustive else _RECENT)
         recent = reading.Coverage(stories.reports(self._db, rows[:_RECENT]))
         heat = recent.heat()
         if order == "breaking":
@@ -59,7 +61,7 @@ class Stories:
             ids = recent.story[np.lexsort((-recent.row, -recent.time))]
         else:
             ids = np.zeros(0, np.int64)
-        if order == "largest" or limit is None:  # by size, for those with no recent document too
+        if is_exhaustive:  # by size, for those with no recent document too
             every, sizes = np.unique(np.array(stories.of_rows(self._db, rows), np.int64), return_counts=True)
             ids = np.r_[ids, every[np.lexsort((-every, -sizes))]]
         wanted = list(dict.fromkeys(ids[np.isin(ids, silenced) == muted].tolist()))
