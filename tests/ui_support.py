@@ -69,7 +69,8 @@ class Desk:
                 view.refresh_if_due()
             return not due and self.window.is_idle
 
-        self.wait_until(is_idle)
+        for _ in range(3):  # a result that has just been shown may start a layout, and that a chart
+            self.wait_until(is_idle)
 
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE

@@ -147,13 +147,20 @@ class Library:
             db.empty_log()
 
     def saved_searches(self) -> dict[str, Query]:
-        return {name: _query(fields) for name, fields in settings.get(self._db, "searches", {}).items()}
+        """Each follows its topic through a change of name."""
+        names = {topic.id: topic.name for topic in self._workspace.teaching.topics()}
+        return {
+            name: _query(fields | {"topic": names.get(topic, fields["topic"])})
+            for name, (fields, topic) in settings.get(self._db, "searches", {}).items()
+        }
 
     def save_search(self, name: str, query: Query | None) -> None:
         """Keep a search under a name; None drops it."""
         with self._db.write(precious=True):
             saved = self.saved_searches() | {name: query}
-            settings.put(self._db, "searches", {key: asdict(kept) for key, kept in saved.items() if kept})
+            number = {topic.name: topic.id for topic in self._workspace.teaching.topics()}
+            kept = {key: (asdict(each), number.get(each.topic or "")) for key, each in saved.items() if each}
+            settings.put(self._db, "searches", kept)
 
     def recall(self, key: str, default: Any = None) -> Any:
         """What a front end asked to `remember` with this project."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import filterfalse
 from typing import Any, Literal, NamedTuple
 
 import orjson
@@ -89,17 +90,31 @@ def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int |
             tr("The states are {states}, and the sorts {sorts}.", states=", ".join(STATES), sorts=", ".join(SORTS))
         )
     where, parameters = _where(query, prepare)
-    if query.fold:
-        pick, group = ("max", "d.story") if query.fold == "stories" else ("min", "coalesce(d.copy_of, d.row)")
-        where = f"d.row IN (SELECT {pick}(d.row) FROM documents d WHERE {where} GROUP BY {group})"
     direction = "DESC" if query.descending else "ASC"
-    ordered = f"SELECT d.row FROM documents d WHERE {where} ORDER BY {SORTS[query.sort]} {direction}, d.row {direction}"
+    by = ", ".join(f"{column} {direction}" for column in dict.fromkeys([SORTS[query.sort], "d.row"]))
+    if query.fold == "stories":
+        where = f"d.row IN (SELECT max(d.row) FROM documents d WHERE {where} GROUP BY d.story)"
+    is_whole = limit is None or query.fold == "copies" or query.sort == "given"
+    ordered = f"SELECT d.row, d.copy_of FROM documents d WHERE {where} ORDER BY {by} LIMIT ?"
     # One value for the whole list: fetching it row by row would take the GIL from the window each time.
-    sql = f"SELECT json_group_array(row) FROM ({ordered} LIMIT ?)"
+    lists = "json_group_array(row), json_group_array(json_array(row, copy_of)) FILTER (WHERE copy_of IS NOT NULL)"
+    (found,) = db.query(f"SELECT {lists} FROM ({ordered})", [*parameters, -1 if is_whole else limit])
+    rows, copies = map(orjson.loads, found)
+    if query.fold == "copies":
+        rows = _without_later_copies(rows, copies)
     if query.sort == "given" and query.rows is not None:
-        found = set(orjson.loads(db.value(sql, [*parameters, -1])))
-        return [row for row in dict.fromkeys(query.rows) if row in found][:limit]
-    return orjson.loads(db.value(sql, [*parameters, -1 if limit is None else limit]))
+        rows = list(filter(set(rows).__contains__, dict.fromkeys(query.rows)))
+    return rows[:limit]
+
+
+def _without_later_copies(rows: list[int], copies: list[tuple[int, int]]) -> list[int]:
+    """`copies` pairs rows with their originals. They are few, so this costs far less than grouping every row."""
+    shown, later = {original for _, original in copies}.intersection(rows), set()
+    for row, original in sorted(copies):
+        if original in shown:
+            later.add(row)
+        shown.add(original)
+    return list(filterfalse(later.__contains__, rows))
 
 
 def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]:

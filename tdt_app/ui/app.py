@@ -61,21 +61,27 @@ def start(path: Path | None, demo: bool = False) -> Window:
 class _Collector:
     """Collects cycles on the GUI thread alone: on another thread that would destroy Qt objects there.
 
-    A full collection stops every thread for a tenth of a second, so it waits until the analyst is in another program.
+    Going through all that imports have made would stop every thread for a tenth of a second, so that is frozen, and
+    thawed only now and then, while the analyst is in another program.
     """
 
-    TICKS_BETWEEN_FULL = 2400  # ten minutes
+    FULL_EVERY, THAW_AFTER = 20, 2400  # ticks
 
     def __init__(self) -> None:
-        self._ticks = 0
+        self._ticks = self._modules = 0
 
     def __call__(self) -> None:
         self._ticks += 1
-        if self._ticks > self.TICKS_BETWEEN_FULL and QApplication.activeWindow() is None:
+        if self._ticks > self.THAW_AFTER and QApplication.activeWindow() is None:
             self._ticks = 0
+            gc.unfreeze()
             gc.collect()
+            gc.freeze()
+        elif self._modules != len(sys.modules):
+            self._modules = len(sys.modules)
+            gc.freeze()
         else:
-            gc.collect(1 if self._ticks % 4 == 0 else 0)
+            gc.collect(0 if self._ticks % self.FULL_EVERY else 2)
 
 
 def _keep_log() -> None:

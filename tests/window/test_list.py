@@ -65,6 +65,8 @@ def test_narrowing_and_a_saved_search(analyst):
     desk.press("Return")
     analyst.go("Starred")
     assert "Nothing is starred" in desk.text()
+    desk.project.topics.update("oil", rename="Energy")
+    desk.sync()
     analyst.go("To do")
     assert analyst.listed() == found
     analyst.on_entry("To do", "Forget this search")

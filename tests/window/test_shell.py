@@ -94,6 +94,19 @@ def test_settings_change_the_theme_the_language_and_the_filter(analyst):
     assert "已加入“oil”" in analyst.status
 
 
+def test_a_semantic_model_that_is_not_here_is_not_fetched_unasked(desk, tmp_path):
+    pytest.importorskip("onnxruntime")
+    desk.click("Settings")
+    semantic = desk.dialog().filter.semantic
+    assert not semantic.use.isChecked()
+    assert not semantic.download.isChecked()
+    semantic.use.click()
+    semantic.model.setText(str(tmp_path))
+    desk.click("Save")
+    assert "model" in desk.take_complaints()[0]
+    assert desk.project.semantic.model is None
+
+
 def test_the_layout_is_remembered(newcomer, tmp_path):
     panes = newcomer.monitor.findChild(QSplitter, "panes")
     panes.moveSplitter(260, 1)
@@ -146,7 +159,7 @@ def test_notifications_are_gathered_rationed_and_never_for_a_backlog(analyst):
     arrive("oil", 21)
     arrive("oil", 22)
     time_passes()
-    assert news == [("New in your topics", f"oil (2): {article('oil', 22).title}", "oil")]
+    assert news == [("New in your topics", f"oil (2): {article('oil', 22).title}", "monitor", {"topic": "oil"})]
     arrive("oil", 23)
     desk.wait()
     assert len(news) == 1

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit.widgets import button, column, label, row
+from tdt_app.ui.kit.widgets import ElidedLabel, button, column, label, row
 
 
 class Dialog(QDialog):
@@ -19,14 +19,22 @@ class Dialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(width)
         self.body = column(spacing=10)
         self.error = label(role="bad", wrap=True)
         self.ok = button(ok or tr("Close"), self.submit, role="primary")
         self.buttons = row(None, *([button(tr("Cancel"), self.reject)] if ok else []), self.ok)
-        self.setLayout(column((self.body, 1), self.error, self.buttons, margins=20, spacing=14))
+        whole = column(ElidedLabel(title, "subtitle"), (self.body, 1), self.error, self.buttons, margins=20, spacing=14)
+        whole.addStrut(width - 40)
+        self.setLayout(whole)
         self.ok.setDefault(True)
         self.error.hide()
+
+    def open(self) -> None:
+        if self.focusWidget() is None:  # the buttons were made first, and Qt would start on Cancel
+            takes_keys = (w for w in self.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus)
+            usable = (w for w in takes_keys if w.isVisibleTo(self) and w.isEnabled() and self.buttons.indexOf(w) < 0)
+            next(usable, self.ok).setFocus()
+        super().open()
 
     def submit(self) -> None:
         self.accept()

@@ -11,6 +11,7 @@ from tdt_app.resources import RESOURCES
 from tdt_app.ui.kit import theme
 
 Bearer = QAbstractButton | QAction | QLabel
+_DISABLED = "#908790a0"  # translucent, so that it suits both themes
 
 
 def icon(name: str, colour: str = "muted") -> QIcon:
@@ -54,7 +55,10 @@ def application_icon() -> QIcon:
 @cache
 def _drawn(name: str, colour: str) -> QIcon:
     # qtawesome's own icons call into Python at every paint, and would wait for the GIL each time.
-    return _untinted(qtawesome.icon(f"mdi6.{name}", color=colour).pixmap(96, 96))
+    glyph = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=_DISABLED)
+    made = _untinted(glyph.pixmap(96, 96))
+    made.addPixmap(glyph.pixmap(96, 96, QIcon.Mode.Disabled), QIcon.Mode.Disabled)
+    return made
 
 
 def _untinted(pixmap: QPixmap) -> QIcon:

@@ -21,10 +21,11 @@ class Rerouter(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.in_sight: list[int] = []  # the list keeps this up to date
-        self.judged: set[int] = set()  # the rows of the last correction, which are not "other documents"
+        self.judged: set[int] = set()  # the rows of the next correction, which are not "other documents"
         self.stale_rows = 0
         self._session = session
         self._moved: set[int] | None = None
+        self._spared: set[int] = set()
         self._fresh: set[int] = set()
         self._corrections = 0
         self._is_working = self._is_due = False
@@ -36,7 +37,7 @@ class Rerouter(QObject):
     @property
     def moved(self) -> int | None:
         """How many other documents the last correction has moved so far; None if there is none to speak of."""
-        return None if self._moved is None else len(self._moved - self.judged)
+        return None if self._moved is None else len(self._moved - self._spared)
 
     def is_stale(self, row: int) -> bool:
         return row < self.stale_rows and row not in self._fresh
@@ -49,7 +50,7 @@ class Rerouter(QObject):
     def _note_change(self, change: Change) -> None:
         if change & _CORRECTIONS:
             self._corrections += 1
-            self._moved = set()
+            self._moved, self._spared, self.judged = set(), self.judged, set()
             self.start()
         elif change & Change.DOCUMENTS and not self._after_arrivals.isActive():
             self._after_arrivals.start()
@@ -79,7 +80,7 @@ class Rerouter(QObject):
             if self.stale_rows or self._is_due:
                 self._step()
             else:
-                self._moved, self.judged = None, set()
+                self._moved = None
 
         self._session.read(self, work, then, failed=self._give_up, lane="job")
 

@@ -17,10 +17,14 @@ class Table(QTreeWidget):
     opened = Signal(object)  # on a double click or Enter
 
     def __init__(self, name: str, columns: Sequence[str], *, numeric: Sequence[int] = (), stretch: int = 0) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setAllColumnsShowFocus(True)
         self._numeric, self._stretch = numeric, stretch
         self._keys: list[Hashable] = []
         self.setAccessibleName(name)
+        self.ensurePolished()  # or rows added before it is shown are measured without their padding
         self.setHeaderLabels(list(columns))
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -28,7 +32,7 @@ class Table(QTreeWidget):
         self.header().setResizeContentsPrecision(50)
         for index in numeric:
             self.headerItem().setTextAlignment(index, _RIGHT)
-        self.currentItemChanged.connect(lambda item: item and self.chosen.emit(self.key_of(item)))
+        self.currentItemChanged.connect(lambda item: self.chosen.emit(self.key_of(item)) if item else None)
         self.itemActivated.connect(lambda item: self.opened.emit(self.key_of(item)))
 
     def set_rows(self, rows: Sequence[Sequence[str]], keys: Sequence[Hashable] | None = None) -> list[QTreeWidgetItem]:

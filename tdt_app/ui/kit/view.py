@@ -33,7 +33,9 @@ class View(QWidget):
     def refresh(self) -> None:
         """Ask for what the view shows, with `session.read`."""
 
-    def fetch(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+    def fetch(
+        self, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[str], object] | None = None
+    ) -> None:
         """`session.read` for `refresh`. The longer it takes, the less often the view asks."""
 
         def timed() -> T:
@@ -42,7 +44,7 @@ class View(QWidget):
             self.pause_ms = min(max(type(self).pause_ms, int(4000 * (time.monotonic() - started))), 1500)
             return result
 
-        self.session.read(self, timed, then, key="refresh")
+        self.session.read(self, timed, then, key="refresh", failed=failed)
 
     def reveal(self, *args: Any, **what: Any) -> None:
         """Show what `session.show_view` was asked for."""

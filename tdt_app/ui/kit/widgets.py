@@ -87,7 +87,8 @@ def button(text: str, on_click: Callable[[], object], *, icon: str = "", role: s
 
 
 def icon_button(icon: str, name: str, on_click: Callable[[], object]) -> QToolButton:
-    made = QToolButton(iconSize=QSize(18, 18))
+    made = QToolButton()
+    made.setIconSize(QSize(18, 18))
     made.setAccessibleName(name)
     made.setToolTip(tooltip(name))
     made.clicked.connect(lambda: on_click())
@@ -123,7 +124,8 @@ def header(title: str, *items: Item) -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    page = QWidget(objectName="page")
+    page = QWidget()
+    page.setObjectName("page")
     page.setLayout(layout)
     area = QScrollArea(widgetResizable=True)
     area.setWidget(page)

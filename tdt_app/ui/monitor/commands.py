@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -10,8 +11,10 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
+from tdt_app.project import Row
 from tdt_app.ui.monitor.entries import NUMBERED
 from tdt_app.ui.topics.chooser import TopicChooser
+from tdt_app.ui.views import package
 
 if TYPE_CHECKING:
     from tdt_app.ui.monitor.view import MonitorView
@@ -21,6 +24,7 @@ class Commands:
     def __init__(self, view: MonitorView) -> None:
         self._view = view
         documents, correct, reader, add = view.documents, view.corrections, view.reader, self._add
+        session = view.session
         self.accept = add(tr("Accept"), "Y", lambda: correct.answer(True))
         self.reject = add(tr("Reject"), "N", lambda: correct.answer(False))
         self.add_to = add(tr("Add to a topic…"), "T", lambda: self._choose(tr("Add to a topic"), correct.add_to))
@@ -34,7 +38,11 @@ class Commands:
             add(tr("In none of my topics"), "0", correct.none_of_mine),
             add(tr("Clear my labels"), "C", correct.clear_labels),
             add(tr("New topic from the selection…"), "Shift+T", lambda: view.new_topic(as_examples=True)),
-            add(tr("Track this story as a topic"), "P", view.track_story),
+            add(
+                tr("Track this story as a topic"),
+                "P",
+                self._on_current(lambda row: package("stories").track_as_topic(session, view, row.story)),
+            ),
         ]
         self.reading = [
             self.star,
@@ -43,6 +51,19 @@ class Commands:
             add(tr("Write a note"), "W", reader.edit_note),
             self.original,
             add(tr("List the story's reports"), "L", view.list_story),
+            add(
+                tr("Go to the story"), "G", self._on_current(lambda row: session.show_view("stories", story=row.story))
+            ),
+            add(
+                tr("More like this"),
+                "F",
+                self._on_current(lambda row: package("stories").show_similar(session, view, row.id)),
+            ),
+            add(
+                tr("Compare with the first copy"),
+                "D",
+                self._on_current(lambda row: package("stories").show_differences(session, view, row.id)),
+            ),
         ]
         self.delete = add(tr("Delete…"), "Del", correct.delete)
         self.all_read = add(tr("Mark all read"), "Shift+R", lambda: correct.mark_all_read(view.listing.query))
@@ -57,7 +78,7 @@ class Commands:
             self.all_read,
         ]
         for place in range(NUMBERED):
-            add("", str(place + 1), lambda place=place: self._toggle_topic(place))  # type: ignore[misc]
+            add("", str(place + 1), partial(self._toggle_topic, place))
         for action in (*self.correcting, *self.reading, self.delete):
             action.setAutoRepeat(False)  # a key held too long must not judge a dozen documents
 
@@ -73,6 +94,9 @@ class Commands:
         action.triggered.connect(lambda: run())
         self._view.addAction(action)
         return action
+
+    def _on_current(self, run: Callable[[Row], object]) -> Callable[[], object]:
+        return lambda: (current := self._view.documents.current) and run(current)
 
     def _choose(self, title: str, then: Callable[[str], object]) -> None:
         if self._view.documents.selected_keys():

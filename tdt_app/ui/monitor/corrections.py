@@ -72,8 +72,9 @@ class Corrections(QObject):
     def clear_labels(self) -> None:
         if keys := self.documents.selected_keys():
             self.session.rerouter.judged = set(keys)
-            self._write(keys, lambda row: row.verdicts.clear(), self._library.unlabel, Change.LABELS)
-            self.session.say(tr("Labels cleared."), undoable=True)
+            self._write(
+                keys, lambda row: row.verdicts.clear(), self._library.unlabel, Change.LABELS, tr("Labels cleared.")
+            )
 
     def toggle_star(self) -> None:
         on = not (self.documents.current and self.documents.current.starred)
@@ -152,8 +153,8 @@ class Corrections(QObject):
             project.judge([(id, *verdict) for id, given in (*known.values(), *others) for verdict in given.items()])
 
         self.session.rerouter.judged = set(keys)
-        self._write(keys, lambda row: _apply(row, known[row.row][1]), work, Change.LABELS)
-        self.session.say(said if len(keys) == 1 else f"{formats.documents(len(keys))}: {said}", undoable=True)
+        said = said if len(keys) == 1 else f"{formats.documents(len(keys))}: {said}"
+        self._write(keys, lambda row: _apply(row, known[row.row][1]), work, Change.LABELS, said)
 
     def _mark_read(self, keys: list[int], read: bool) -> None:
         library, folded = self._library, self.documents.fold == "copies"
@@ -164,8 +165,14 @@ class Corrections(QObject):
         self._write(keys, lambda row: setattr(row, "read", read), work, Change.MARKS)
 
     def _write(
-        self, keys: list[int], show: Callable[[Row], object], work: Callable[[list[str]], object], change: Change
+        self,
+        keys: list[int],
+        show: Callable[[Row], object],
+        work: Callable[[list[str]], object],
+        change: Change,
+        said: str = "",
     ) -> None:
+        """The rows show the change at once. `said` acknowledges it, and so waits until it is on disk."""
         if not keys:
             return
         release, library = self.documents.listing.edit(keys, show), self._library
@@ -176,10 +183,11 @@ class Corrections(QObject):
 
         def failed(sentence: str) -> None:
             ended()
-            self.session.say("")
             self.session.complain(sentence)
 
-        self.session.write(lambda: work(library.ids_of(keys)), change, ended, owner=self, failed=failed)
+        self.session.write(
+            lambda: work(library.ids_of(keys)), change, ended, owner=self, say=said, undoable=True, failed=failed
+        )
 
 
 def _apply(row: Row, verdicts: dict[str, bool]) -> None:

@@ -1,6 +1,7 @@
 """The list of documents. When its contents change, what the analyst is looking at stays where it is."""
 
 from functools import lru_cache
+from itertools import islice
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QMimeData, Qt, Signal
 from PySide6.QtGui import QDrag, QFocusEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -21,7 +22,9 @@ class DocumentList(QTableView):
     moved_to = Signal()  # the current document is another, or has just been loaded
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName=tr("Documents"), tabKeyNavigation=False)
+        super().__init__()
+        self.setAccessibleName(tr("Documents"))
+        self.setTabKeyNavigation(False)
         self.session = session
         self.listing = ListModel(session, self)
         self.topic: str | None = None  # the one that the list is about
@@ -59,7 +62,7 @@ class DocumentList(QTableView):
 
     def selected_keys(self) -> list[int]:
         keys = self.listing.keys
-        return [key for part in self.selectionModel().selection() for key in keys[part.top() : part.bottom() + 1]]
+        return [key for top, bottom in self._selected_spans() for key in keys[top : bottom + 1]]
 
     def keys_in_sight(self, margin: int = 0) -> list[int]:
         first = self.verticalScrollBar().value() // ROW_HEIGHT
@@ -137,7 +140,7 @@ class DocumentList(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         # One call into Python for the whole list, where a delegate would make several a row, each waiting for the GIL.
         scrolled, width, scale = self.verticalScrollBar().value(), self.viewport().width(), self.devicePixelRatioF()
-        selected = [(part.top(), part.bottom()) for part in self.selectionModel().selection()]
+        selected = self._selected_spans()
         area = event.rect()
         with QPainter(self.viewport()) as painter:
             for position in range((scrolled + area.top()) // ROW_HEIGHT, (scrolled + area.bottom()) // ROW_HEIGHT + 1):
@@ -188,6 +191,10 @@ class DocumentList(QTableView):
             drag.setPixmap(icon("file-document-multiple", "accent").pixmap(28))
             drag.exec(Qt.DropAction.CopyAction)
 
+    def _selected_spans(self) -> list[tuple[int, int]]:
+        selection = self.selectionModel().selection()
+        return [(selection.at(part).top(), selection.at(part).bottom()) for part in range(selection.count())]
+
     def _holds_selection(self, event: QMouseEvent) -> bool:
         plain = event.button() == Qt.MouseButton.LeftButton and event.modifiers() == Qt.KeyboardModifier.NoModifier
         return plain and self.selectionModel().isSelected(self.indexAt(event.position().toPoint()))
@@ -231,4 +238,5 @@ def dragged_selection() -> QMimeData:
 
 
 def _places(keys: list[int], wanted: set[int]) -> dict[int, int]:
-    return {key: position for position, key in enumerate(keys) if key in wanted} if wanted else {}
+    found = ((key, position) for position, key in enumerate(keys) if key in wanted)
+    return dict(islice(found, len(wanted)))  # it stops at the last one, which is seldom far down

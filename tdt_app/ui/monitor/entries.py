@@ -52,9 +52,10 @@ def overview(project: Project, last_look: int) -> Overview:
         entries.append(Entry(("heading", "searches"), tr("Saved searches")))
         entries += [_entry(places.saved(name, query)) for name, query in searches.items()]
     sources, problems = list(map(_source, project.sources)), len(project.sources.problems)
-    entries += [Entry(("heading", "sources"), tr("Sources"), icon="plus", tip=tr("Add a source")), *sources]
+    entries += [Entry(("heading", "sources"), tr("Sources"), icon="plus", tip=tr("Add a source"))]
     ink = "bad" if problems else "muted"
     entries.append(Entry(("problems", None), tr("Problems"), icon="alert-circle-outline", ink=ink, count=problems))
+    entries += sources
     return Overview(
         entries,
         {summary.topic.name: summary for summary in summaries},

@@ -1,6 +1,7 @@
 """The middle of the Monitor: one place's documents, searched, sorted and folded."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup
@@ -42,6 +43,7 @@ class Listing(View):
         self.fold: str | None = "copies"
         self._order: tuple[str, bool] | None = None  # the analyst's choice for this place: the sort, and descending
         self._shown: Query | None = None
+        self._sought: Query | None = None
         self._open_first = False
         self._visited: set[int] = set()
         self.documents, self.search = DocumentList(session), Search(session)
@@ -74,6 +76,11 @@ class Listing(View):
         query = self.search.narrowed(self.place.query)
         return replace(query, sort=self._order[0], descending=self._order[1]) if self._order else query
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether the list is of the search as it is now typed."""
+        return self._shown == self._folded()
+
     def go(self, place: Place, open_first: bool = False) -> None:
         self.place, self._order, self._shown, self._open_first = place, None, None, open_first
         self.title.setText(place.title)
@@ -105,13 +112,20 @@ class Listing(View):
             if query == self._folded() or self._shown is not None:
                 model.keep(first_page, asked)
                 self._show(query, keys, deleted)
+            if not self.is_up_to_date and self._sought == query:  # typed away from, and back, while it was sought
+                self.refresh()
+
+        def refused(sentence: str) -> None:
+            self._show(query, [], set())
+            self.empty.say(tr("Nothing matches"), sentence)
 
         model.expire()
         if query == self._shown:
             self.documents.load()
-            self.fetch(work, lambda result: query == self._shown and then(result))
+            self.fetch(work, lambda result: then(result) if query == self._shown else None, failed=refused)
         else:
-            self.session.read(self, work, then, key="search", lane="quick")
+            self._sought = query
+            self.session.read(self, work, then, key="search", failed=refused, lane="quick")
 
     def save_search(self) -> None:
         library, query = self.session.project.library, self.query
@@ -186,9 +200,7 @@ class Listing(View):
         for name, choices, chosen in (("_order", orders, (query.sort, query.descending)), ("fold", folds, self.fold)):
             group = QActionGroup(self.menu)
             for text, value in choices.items():
-                action = group.addAction(
-                    self.menu.addAction(text, lambda name=name, value=value: self._arrange(name, value))
-                )
+                action = group.addAction(self.menu.addAction(text, partial(self._arrange, name, value)))
                 action.setCheckable(True)
                 action.setChecked(value == chosen)
             self.menu.addSeparator()

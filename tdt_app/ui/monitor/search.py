@@ -1,7 +1,7 @@
 """The search field, and the row of choices that narrow a list by topic, source, date and state."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFrame, QLineEdit
@@ -22,7 +22,8 @@ class Search(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("role", "header")
-        self.field = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True, accessibleName=tr("Search"))
+        self.field = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        self.field.setAccessibleName(tr("Search"))
         self.field.setToolTip(tooltip(tr("Words, “phrases”, AND, OR, NOT and brackets, in English or Chinese.")))
         set_icon(self.field.addAction(self.windowIcon(), QLineEdit.ActionPosition.LeadingPosition), "magnify")
         self.topic = TopicPicker(session, tr("Any topic"))
@@ -30,12 +31,7 @@ class Search(QFrame):
         spans = {tr("Today"): 1, tr("Last 7 days"): 7, tr("Last 30 days"): 30, tr("Between…"): BETWEEN}
         self.days = _choices(tr("Date"), {tr("Any date"): None, **spans})
         self.state = _choices(tr("State"), _states())
-        self.first, self.last = (
-            QDateEdit(
-                QDate.currentDate().addDays(days), calendarPopup=True, displayFormat="yyyy-MM-dd", accessibleName=name
-            )
-            for days, name in ((-7, tr("First day")), (0, tr("Last day")))
-        )
+        self.first, self.last = _day(tr("First day"), -7), _day(tr("Last day"), 0)
         self._between = frame(row(None, self.first, label("–"), self.last, None))
         self._choices = self.topic, self.source, self.days, self.state
         for choice in self._choices:
@@ -111,11 +107,20 @@ def _states() -> dict[str, object]:
 
 
 def _choices(name: str, choices: dict[str, object]) -> QComboBox:
-    box = QComboBox(accessibleName=name, maxVisibleItems=20)
+    box = QComboBox(maxVisibleItems=20)
+    box.setAccessibleName(name)
     for text, value in choices.items():
         box.addItem(text, value)
     return box
 
 
+def _day(name: str, from_today: int) -> QDateEdit:
+    field = QDateEdit(QDate.currentDate().addDays(from_today))
+    field.setAccessibleName(name)
+    field.setCalendarPopup(True)
+    field.setDisplayFormat("yyyy-MM-dd")
+    return field
+
+
 def _midnight(day: QDate) -> datetime:
-    return datetime.combine(datetime(day.year(), day.month(), day.day()), time(), datetime.now().astimezone().tzinfo)
+    return datetime.fromtimestamp(day.startOfDay().toSecsSinceEpoch(), UTC)

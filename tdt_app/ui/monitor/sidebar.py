@@ -30,7 +30,9 @@ class Sidebar(QListWidget):
     dropped_on = Signal(str)  # a topic
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName=tr("Places and topics"), acceptDrops=True)
+        super().__init__()
+        self.setAccessibleName(tr("Places and topics"))
+        self.setAcceptDrops(True)
         self._session = session
         self.entries: list[Entry] = []
         self._marked: Key | None = None

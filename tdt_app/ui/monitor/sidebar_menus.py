@@ -12,6 +12,7 @@ from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.entries import Entry
 from tdt_app.ui.shell import intake
 from tdt_app.ui.topics.menu import fill_topic_menu
+from tdt_app.ui.views import package
 
 if TYPE_CHECKING:
     from tdt_app.ui.monitor.view import MonitorView
@@ -29,7 +30,7 @@ def fill(menu: QMenu, view: MonitorView, entry: Entry) -> None:
     elif entry.key[0] == "topic" and (topic := session.topic(entry.title)):
         fill_topic_menu(menu, session, view, topic)
     elif (source := entry.source) is not None:
-        menu.addAction(tr("Source settings…"), lambda: intake.dialogs().edit_source(session, view, source))
+        menu.addAction(tr("Source settings…"), lambda: package("sources").edit_source(session, view, source))
     elif entry.key[0] == "search":
 
         def forget() -> None:

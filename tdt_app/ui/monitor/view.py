@@ -123,9 +123,6 @@ class MonitorView(View):
         if current := self.documents.current:
             self.visit(places.of_story(current.story, current.title or current.snippet))
 
-    def track_story(self) -> None:
-        pass
-
     def offer_sources(self) -> None:
         self.pop_up(Entry(("heading", "sources"), ""), QCursor.pos())
 
@@ -142,10 +139,13 @@ class MonitorView(View):
         )
         middle = splitter("chart", (self.listing, 540), (self.chart, 124), vertical=True)
         middle.setStretchFactor(0, 1)
-        panes = splitter("panes", (self.sidebar, 216), (middle, 530), (self.reading, 462))
+        panes = splitter("panes", (self.sidebar, 226), (middle, 526), (self.reading, 456))
         panes.setStretchFactor(1, 1)
         panes.setStretchFactor(2, 1)
         self.sidebar.setMinimumWidth(170)
+        self.reader.empty.advice.setText(
+            tr("J and K move through the list. Y accepts, N rejects, and a number key labels.")
+        )
         self.setLayout(column(self.steps, (panes, 1), spacing=0))
         self.setFocusProxy(self.listing)
         self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

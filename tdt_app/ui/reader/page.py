@@ -5,15 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from tdt_app.language import tr
 from tdt_app.ui import preferences
 from tdt_app.ui.kit import theme
 
-FIRST_PART = 6000  # characters laid out at once; more follow as the analyst scrolls
 MOST_MARKS = 300
+# A long line that is not Chinese, or a sentence that goes on in lower case.
+_WRAPPED = r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])|(?<=[^\n]{20}[a-z,])\n(?=[a-z])"
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -22,12 +23,13 @@ def reflowed(text: str) -> str:
     text = text.replace("\r\n", " \n")
     if re.search(r"(?m)^.{100}", text):
         return text
-    return re.sub(r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])", " ", text)
+    return re.sub(_WRAPPED, " ", text)
 
 
 class Page(QTextEdit):
     def __init__(self) -> None:
-        super().__init__(readOnly=True, undoRedoEnabled=False, accessibleName=tr("Text of the document"))
+        super().__init__(readOnly=True, undoRedoEnabled=False)
+        self.setAccessibleName(tr("Text of the document"))
         self.setProperty("role", "page")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._text = ""
@@ -73,14 +75,20 @@ class Page(QTextEdit):
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + bar.pageStep() * 9 // 10)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._extend_near_end(self.verticalScrollBar().value())
+
     def _extend_near_end(self, position: int) -> None:
         bar = self.verticalScrollBar()
-        if self._shown < len(self._text) and position >= bar.maximum() - bar.pageStep():
+        if self._shown < len(self._text) and position >= bar.maximum() - bar.pageStep() // 2:
             self._extend()
             self.mark(self._marks)
 
     def _extend(self) -> None:
-        part = self._text[self._shown : self._shown + FIRST_PART]
+        """Laying text out is slow, so it comes a little over a screenful at a time."""
+        screenful = 2 * self.width() * self.height() // self._body.font().pixelSize() ** 2
+        part = self._text[self._shown : self._shown + max(screenful, 1000)]
         self._shown += len(part)
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)

@@ -43,6 +43,7 @@ class Reader(View):
         super().__init__(session)
         self.opened: Opened | None = None
         self._wanted: str | None = None
+        self._stand_in: str | None = None  # the topic explained for a document that has none
         self._unsaved_note: tuple[str, str] | None = None
         self.page, self.why = Page(), Why(session)
         self.reports = Table(tr("Other reports of this story"), ["", ""], numeric=[1])
@@ -131,8 +132,11 @@ class Reader(View):
             self._write_page()
             with QSignalBlocker(self.note), QSignalBlocker(self.why.picker):
                 self.note.setPlainText(opened.row.note)
-                likeliest = (topic, *opened.row.topics, *opened.row.unsure, *opened.row.verdicts, self.why.picker.topic)
-                self.why.picker.pick(next(filter(None, likeliest), None))
+                likeliest = next(
+                    filter(None, (topic, *opened.row.topics, *opened.row.unsure, *opened.row.verdicts)), None
+                )
+                self._stand_in = None if likeliest else self.why.picker.topic
+                self.why.picker.pick(likeliest or self._stand_in)
             self.tabs.setTabText(2, tr("Note") + (" •" if opened.row.note else ""))
             self.why.show_nothing()
             self._is_stale = True
@@ -172,7 +176,8 @@ class Reader(View):
         def then(explanation: Explanation | None) -> None:
             if explanation and opened is self.opened:
                 self.why.show_explanation(explanation)
-                self._mark(explanation.highlights)
+                # Words for and against a topic that nobody suggested would only be noise.
+                self._mark(explanation.highlights if topic != self._stand_in else [])
 
         self.session.read(self, work, then, key="why")
 

@@ -62,10 +62,11 @@ class Why(QWidget):
             item.setToolTip(0, tooltip(f"{each.title}\n{said}"))
 
     def _show_words(self, *sides: list[tuple[str, float]]) -> None:
-        for name, shown, words in zip(self._names, (self.words_for, self.words_against), sides, strict=True):
+        lines = zip(self._names, (tr("For"), tr("Against")), (self.words_for, self.words_against), sides, strict=True)
+        for name, title, shown, words in lines:
             shown.setText("  ·  ".join(word for word, _ in words))
             shown.setToolTip(tooltip(shown.text()))
-            name.setEnabled(bool(words))
+            name.setText(title if words else "")
 
 
 def _verdict(why: Explanation) -> str:

@@ -61,7 +61,8 @@ class HandOver(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, tr("Copy for a colleague"), tr("Save the copy…"))
         self._session = session
-        self.whole = QRadioButton(tr("Everything: documents, labels, notes and sources"), checked=True)
+        self.whole = QRadioButton(tr("Everything: documents, labels, notes and sources"))
+        self.whole.setChecked(True)
         self.examples = QRadioButton(tr("Only the topics and the documents that taught them"))
         advice = label(tr("Passwords and keys are left out, and the copy's sources start paused."), "muted", wrap=True)
         for part in (self.whole, self.examples, advice):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from tdt_app.language import tr
 from tdt_app.project.lab.methods import FILTERS, REDUCTIONS, Pair, refusal
 from tdt_app.ui.kit import Change, Session, column, form, label
+from tdt_app.ui.shell.semantic_settings import SemanticSettings
 
 
 class FilterSettings(QWidget):
@@ -22,7 +23,8 @@ class FilterSettings(QWidget):
             tr("Leave this on auto, unless the Lab shows that another does better on your labels."), "muted", wrap=True
         )
         fields = form((tr("Filter"), self.filter), (tr("Reduction"), self.reducer))
-        self.setLayout(column(advice, fields, None, margins=(0, 14, 0, 0), spacing=12))
+        self.semantic = SemanticSettings(session)
+        self.setLayout(column(advice, fields, self.semantic, None, margins=(0, 14, 0, 0), spacing=12))
         session.read(self, lambda: session.project.routing.method, self._show)
 
     @property
@@ -33,10 +35,14 @@ class FilterSettings(QWidget):
         return refusal(self.pair)
 
     def save(self) -> None:
-        pair, routing = self.pair, self._session.project.routing
+        pair, session = self.pair, self._session
+        self.semantic.save()
         if self._saved and pair != self._saved:
             said = tr("This project now routes with {method}.", method=pair)
-            self._session.write(lambda: routing.choose(pair.filter, pair.reducer), Change.SETTINGS, say=said)
+            title = tr("Changing the filter")
+            session.job(
+                title, lambda _: session.project.lab.adopt(pair), lambda _: session.say(said), changes=Change.SETTINGS
+            )
 
     def _show(self, method: tuple[str, str]) -> None:
         self._saved = method

@@ -30,7 +30,9 @@ def keys_of(actions: Iterable[QAction]) -> list[tuple[str, str]]:
 def show_shortcuts(parent: QWidget, groups: Mapping[str, list[tuple[str, str]]]) -> None:
     dialog, columns = Dialog(parent, tr("Keyboard shortcuts")), row(spacing=34)
     for title, keys in groups.items():
-        grid = QGridLayout(horizontalSpacing=10, verticalSpacing=4)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(4)
         for line, (key, text) in enumerate(keys):
             grid.addLayout(row(None, label(key, "key"), spacing=0), line, 0)
             grid.addWidget(label(text), line, 1)

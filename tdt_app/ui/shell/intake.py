@@ -1,35 +1,29 @@
 """The ways that documents come in: from a menu, or dropped on the window."""
 
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui.kit import Session, choose_files, choose_folder
-
-
-def dialogs() -> ModuleType:
-    """They import the whole project layer, which the window must not wait for at start-up."""
-    return import_module("tdt_app.ui.sources")
+from tdt_app.ui.views import package
 
 
 def fill_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
     def import_once(paths: list[Path]) -> None:
         if paths:
-            dialogs().import_files(session, parent, paths)
+            package("sources").import_files(session, parent, paths)
 
     def import_folder() -> None:
         folder = choose_folder(parent, tr("Import a folder"))
         import_once([folder] if folder else [])
 
-    menu.addAction(tr("Watch a folder…"), lambda: dialogs().add_folder(session, parent))
-    menu.addAction(tr("Follow a feed…"), lambda: dialogs().add_feed(session, parent))
+    menu.addAction(tr("Watch a folder…"), lambda: package("sources").add_folder(session, parent))
+    menu.addAction(tr("Follow a feed…"), lambda: package("sources").add_feed(session, parent))
     menu.addAction(tr("Import files…"), lambda: import_once(choose_files(parent, tr("Import files"))))
     menu.addAction(tr("Import a folder…"), import_folder)
-    menu.addAction(tr("Import feeds from OPML…"), lambda: dialogs().import_opml(session, parent))
+    menu.addAction(tr("Import feeds from OPML…"), lambda: package("sources").import_opml(session, parent))
 
 
 def dropped(data: QMimeData) -> list[Path | str]:
@@ -50,12 +44,12 @@ def take(session: Session, parent: QWidget, things: list[Path | str]) -> None:
     def sort_out(folders: list[Path]) -> None:
         lists = [path for path in paths if path.suffix.lower() == ".opml" and path not in folders]
         for folder in folders:
-            dialogs().add_folder(session, parent, folder)
+            package("sources").add_folder(session, parent, folder)
         for path in lists:
-            dialogs().import_opml(session, parent, path)
+            package("sources").import_opml(session, parent, path)
         for address in (thing for thing in things if isinstance(thing, str)):
-            dialogs().add_feed(session, parent, address)
+            package("sources").add_feed(session, parent, address)
         if files := [path for path in paths if path not in folders and path not in lists]:
-            dialogs().import_files(session, parent, files)
+            package("sources").import_files(session, parent, files)
 
     session.read(parent, lambda: [path for path in paths if path.is_dir()], sort_out)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -16,7 +16,7 @@ from tdt_app.ui.kit import literal
 from tdt_app.ui.kit.runner import Task
 from tdt_app.ui.shell import files, help, intake, launcher
 from tdt_app.ui.shell.undoing import Undoing
-from tdt_app.ui.views import view_table
+from tdt_app.ui.views import package, view_table
 
 if TYPE_CHECKING:
     from tdt_app.ui.monitor.view import MonitorView
@@ -33,7 +33,7 @@ class Menus(QMenuBar):
         self._add(file, tr("Open a project…"), window.ask_open_project, "Ctrl+O")
         recent = file.addMenu(tr("Recent projects"))
         for name in preferences.RECENT_PROJECTS.get():
-            recent.addAction(literal(name), lambda name=name: window.open_project(Path(name), create=False))
+            self._add(recent, literal(name), partial(window.open_project, Path(name), create=False))
         recent.setEnabled(not recent.isEmpty())
         if window.has_project:
             self._monitor = cast("MonitorView", window.workspace.views["monitor"])
@@ -59,13 +59,11 @@ class Menus(QMenuBar):
         intake.fill_menu(menu, session, window)
         menu.addSeparator()
         self._add(menu, tr("Filter an archive…"), lambda: files.FilterArchive(session, window).open())
-        self._add(
-            menu, tr("Review an archive…"), lambda: import_module("tdt_app.ui.review").review_archive(session, window)
-        )
+        self._add(menu, tr("Review an archive…"), lambda: package("review").review_archive(session, window))
         self._add(
             menu,
             tr("Write a briefing…"),
-            lambda: import_module("tdt_app.ui.report").make_report(session, window),
+            lambda: package("report").make_report(session, window),
             "Ctrl+B",
         )
         out = menu.addMenu(tr("Export"))
@@ -81,9 +79,9 @@ class Menus(QMenuBar):
         self._add(
             out,
             tr("Copy this list's original files…"),
-            lambda: import_module("tdt_app.ui.report").copy_originals(session, window, listing.query),
+            lambda: package("report").copy_originals(session, window, listing.query),
         )
-        self._add(out, tr("Export feeds as OPML…"), lambda: intake.dialogs().export_opml(session, window))
+        self._add(out, tr("Export feeds as OPML…"), lambda: package("sources").export_opml(session, window))
         menu.addSeparator()
         self._add(menu, tr("Back up…"), lambda: files.back_up(session, window))
         self._add(menu, tr("Copy for a colleague…"), lambda: files.HandOver(session, window).open())
@@ -103,7 +101,7 @@ class Menus(QMenuBar):
         self._add(edit, tr("Save this search…"), in_monitor(monitor.listing.save_search))
         view = self.addMenu(tr("&View"))
         for number, entry in enumerate(view_table(), 1):
-            self._add(view, entry.title, lambda name=entry.name: workspace.show_view(name), f"Ctrl+{number}")  # type: ignore[misc]
+            self._add(view, entry.title, partial(workspace.show_view, entry.name), f"Ctrl+{number}")
         view.addSeparator()
         self._add(
             view,

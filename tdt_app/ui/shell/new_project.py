@@ -15,7 +15,8 @@ class NewProject(Dialog):
         super().__init__(parent, tr("New project"), tr("Create"), width=520)
         self._then = then
         self.name = QLineEdit(tr("My desk"))
-        self.folder = QLineEdit(str(user_documents_path() / "TDT"), accessibleName=tr("Keep it in"))
+        self.folder = QLineEdit(str(user_documents_path() / "TDT"))
+        self.folder.setAccessibleName(tr("Keep it in"))
         where = row(self.folder, button(tr("Choose a folder…"), self._browse))
         self.body.addLayout(form((tr("Name"), self.name), (tr("Keep it in"), where)))
         advice = tr("Choose this computer's own disk: a network or synchronised folder is unsafe for an open project.")

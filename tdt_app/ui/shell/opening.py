@@ -50,7 +50,9 @@ def open_demo() -> Opened:
     return Opened(project, is_demo=True)
 
 
-def load_views() -> None:
-    """So that the first click on each does not wait for its imports."""
+def get_ready(project: Project) -> None:
+    """Load what the first search, explanation and click on each view would otherwise wait for."""
+    project.library.find("预热", limit=1)
+    project.routing.refresh([])
     for entry in view_table():
         entry.load()

@@ -18,7 +18,7 @@ class StatusBar(QStatusBar):
         self.message = ElidedLabel()
         self.undo = button(tr("Undo"), self.undo_wanted.emit, role="link")
         self.effect = label()
-        self.activity = label(role="muted")
+        self.activity = label(role="caption")
         self.bars: list[JobBar] = []
         self._jobs = row(spacing=14)
         self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
@@ -44,8 +44,10 @@ class StatusBar(QStatusBar):
 
     def _show_rerouting(self) -> None:
         moved, left = self._session.rerouter.moved, self._session.rerouter.stale_rows
-        self.activity.setText(tr("Routing again: {count} to go", count=formats.count(left)) if left else "")
-        if moved is None or not self.message.text() or (left and not moved):
+        self.activity.setText(
+            tr("Routing again: {count} to go", count=formats.count(left)) if left else tr("Press ? for the keys")
+        )
+        if moved is None or self.undo.isHidden() or (left and not moved):
             return
         self._expiry.start()
         if left:

@@ -17,7 +17,7 @@ class Tray(QSystemTrayIcon):
     def __init__(self, window: Window) -> None:
         super().__init__(icons.application_icon(), window)
         self._window, self._menu = window, QMenu(window)
-        self._topic = ""
+        self._target: tuple[str, dict[str, object]] | None = None
         self.setToolTip("TDT")
         self.setContextMenu(self._menu)
         self.activated.connect(self._activate)
@@ -29,8 +29,8 @@ class Tray(QSystemTrayIcon):
         self._menu.addAction(tr("Show TDT"), self._come_forward)
         self._menu.addAction(tr("Quit"), self._window.quit)
 
-    def notify(self, title: str, text: str, topic: str) -> None:
-        self._topic = topic
+    def notify(self, title: str, text: str, view: str, what: dict[str, object]) -> None:
+        self._target = view, what
         if self.isVisible() and not self._window.isActiveWindow():
             # Some desktops read a notification as markup, with images, and others would show its escapes.
             self.showMessage(title, text.replace("<", "‹").replace(">", "›"), icons.application_icon())
@@ -48,7 +48,5 @@ class Tray(QSystemTrayIcon):
 
     def _show_news(self) -> None:
         self._come_forward()
-        if self._window.has_project and self._window.session.topic(self._topic):
-            self._window.session.show_view("monitor", topic=self._topic)
-        elif self._window.has_project:
-            self._window.session.show_view("stories")
+        if self._window.has_project and self._target:
+            self._window.workspace.show_view(*self._target)

@@ -72,7 +72,10 @@ class Welcome(QWidget):
 
 
 def _tile(glyph: str, title: str, advice: str) -> QPushButton:
-    tile = QPushButton(objectName="tile", accessibleName=title, accessibleDescription=advice)
+    tile = QPushButton()
+    tile.setObjectName("tile")
+    tile.setAccessibleName(title)
+    tile.setAccessibleDescription(advice)
     tile.setCursor(Qt.CursorShape.PointingHandCursor)
     parts = picture(glyph, 30, "accent"), label(title, "heading"), label(advice, "muted", wrap=True)
     tile.setLayout(column(*parts, None, margins=18))

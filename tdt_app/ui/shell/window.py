@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
@@ -24,8 +25,10 @@ from tdt_app.ui.shell.watcher import Watcher
 from tdt_app.ui.shell.welcome import Welcome
 from tdt_app.ui.shell.workspace import Workspace, rail_button
 
+if TYPE_CHECKING:
+    from tdt_app.ui.monitor.view import MonitorView
+
 RECENT_KEPT = 8
-IMPORT_VIEWS_AFTER_MS = 4000
 
 
 class Window(QMainWindow):
@@ -35,7 +38,8 @@ class Window(QMainWindow):
     _compiling = Signal()
 
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.runner = Runner(self)  # its ordered lane opens and closes projects
         self.tray = Tray(self)
         self._opened: Opened | None = None
@@ -159,8 +163,15 @@ class Window(QMainWindow):
             others = [name for name in preferences.RECENT_PROJECTS.get() if name != str(opened.project.path)]
             preferences.RECENT_PROJECTS.set([str(opened.project.path), *others][:RECENT_KEPT])
         self._build()
-        self.session.rerouter.start()
-        QTimer.singleShot(IMPORT_VIEWS_AFTER_MS, self.session, lambda: self.runner.submit(Task(opening.load_views)))
+        monitor = cast("MonitorView", self.workspace.views["monitor"])
+        monitor.listing.listed.connect(self._start_background_work, Qt.ConnectionType.SingleShotConnection)
+
+    def _start_background_work(self) -> None:
+        """Only once the first list is on show, which would otherwise share the GIL with all this."""
+        session = self.session
+        self.watcher.start()
+        session.rerouter.start()
+        session.read(self, lambda: opening.get_ready(session.project), lambda _: None, lane="job")
 
     def _open_at(self, path: Path, view: str, what: dict[str, object]) -> None:
         self.open_project(path, then=lambda: self.workspace.show_view(view, what))
@@ -189,10 +200,12 @@ class Window(QMainWindow):
         """Everything that has words on it, afresh."""
         self._waiting, self.status, self.alert = waiting, StatusBar(), Alert()
         page = waiting or (self._make_workspace(self._opened) if self._opened else self._make_welcome())
-        self.setCentralWidget(frame(column((page, 1), self.alert, spacing=0)))
+        self.setCentralWidget(centre := frame(column((page, 1), self.alert, spacing=0)))
         self.setStatusBar(self.status)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
+        for part in (centre, self.menus):
+            part.show()  # now, not at the next turn of the loop, so that no key is lost
         self.tray.fill_menu()
         self.setWindowTitle(f"{self._opened.project.path.stem} – TDT" if self._opened else "TDT")
         if self._opened:

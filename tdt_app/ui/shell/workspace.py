@@ -57,7 +57,9 @@ class Workspace(QWidget):
 
 
 def rail_button(title: str, icon: str) -> QToolButton:
-    made = QToolButton(text=title, iconSize=QSize(22, 22), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made.setText(title)
+    made.setIconSize(QSize(22, 22))
     made.setFixedSize(58, 52)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     set_icon(made, icon)

@@ -16,7 +16,11 @@ class Balance(QWidget):
         super().__init__()
         self._topic, self._saved = topic, round(topic.lean * STEPS)
         self._effects: dict[int, LeanEffect] = {}
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=-STEPS, maximum=STEPS, value=self._saved, pageStep=2)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimum(-STEPS)
+        self.slider.setMaximum(STEPS)
+        self.slider.setValue(self._saved)
+        self.slider.setPageStep(2)
         self.slider.setAccessibleName(tr("Balance"))
         self.slider.valueChanged.connect(self._show)
         names = tr("Documents routed"), tr("Of those, right (precision)"), tr("Of the topic, found (recall)")

@@ -14,7 +14,8 @@ class TopicChooser(Dialog):
     def __init__(self, session: Session, parent: QWidget, title: str, then: Callable[[str], object]) -> None:
         super().__init__(parent, title, tr("OK"), width=380)
         self._session, self._then = session, then
-        self.field = QLineEdit(placeholderText=tr("Type a topic's name, or a new one"), accessibleName=tr("Topic"))
+        self.field = QLineEdit(placeholderText=tr("Type a topic's name, or a new one"))
+        self.field.setAccessibleName(tr("Topic"))
         self.matches = Table(tr("Topics"), [""])
         self.matches.setHeaderHidden(True)
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)

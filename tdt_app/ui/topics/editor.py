@@ -16,12 +16,18 @@ class TopicEditor(Dialog):
         super().__init__(parent, tr("Topic “{name}”", name=topic.name), tr("Save"), width=620)
         self._session, self._topic = session, topic
         self.name, self.keywords = QLineEdit(topic.name), QLineEdit(topic.keywords)
-        self.notify = QCheckBox(tr("Notify me when a document arrives in it"), checked=topic.notify)
-        self.paused = QCheckBox(tr("Pause: keep what it has, and catch nothing new"), checked=topic.paused)
-        self.muted = QCheckBox(tr("Mute: keep its catch out of the other lists, as for spam"), checked=topic.muted)
+        self.notify = QCheckBox(tr("Notify me when a document arrives in it"))
+        self.notify.setChecked(topic.notify)
+        self.paused = QCheckBox(tr("Pause: keep what it has, and catch nothing new"))
+        self.paused.setChecked(topic.paused)
+        self.muted = QCheckBox(tr("Mute: keep its catch out of the other lists, as for spam"))
+        self.muted.setChecked(topic.muted)
         self.colours, swatches, series = QButtonGroup(self), row(spacing=2), session.theme.series
         for place, colour in enumerate(series):
-            swatch = QToolButton(icon=dot(colour), checkable=True, checked=place == topic.colour % len(series))
+            swatch = QToolButton()
+            swatch.setIcon(dot(colour))
+            swatch.setCheckable(True)
+            swatch.setChecked(place == topic.colour % len(series))
             swatch.setAccessibleName(tr("Colour {number}", number=place + 1))
             self.colours.addButton(swatch, place)
             swatches.addWidget(swatch)

@@ -1,5 +1,7 @@
 """What can be done to one topic. Every step can be undone, so none asks twice."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from tdt_app.language import tr
@@ -20,6 +22,9 @@ def fill_topic_menu(menu: QMenu, session: Session, parent: QWidget, topic: Topic
         action.setCheckable(True)
         action.setChecked(is_on)
 
+    def edit(tab: int) -> None:
+        TopicEditor(session, parent, topic, tab).open()
+
     def delete() -> None:
         said = tr("Deleted the topic “{name}”. Its documents are still here.", name=name)
         session.write(lambda: topics.delete(name), Change.TOPICS | Change.LABELS, say=said, undoable=True)
@@ -29,7 +34,7 @@ def fill_topic_menu(menu: QMenu, session: Session, parent: QWidget, topic: Topic
     menu.addAction(tr("See its quality"), lambda: session.show_view("quality", topic=name))
     menu.addSeparator()
     for text, tab in ((tr("Rename or edit…"), GENERAL), (tr("Precision or recall…"), BALANCE), (tr("Rules…"), RULES)):
-        menu.addAction(text, lambda tab=tab: TopicEditor(session, parent, topic, tab).open())
+        menu.addAction(text, partial(edit, tab))
     menu.addSeparator()
     switch(tr("Notify me"), "notify", topic.notify)
     switch(tr("Pause"), "paused", topic.paused)

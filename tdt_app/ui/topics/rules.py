@@ -30,7 +30,7 @@ class RuleEditor(QWidget):
             column(
                 label(advice, "muted", wrap=True),
                 row(*(column(label(name), box, spacing=4) for name, box in zip(names, boxes, strict=True))),
-                row(button(tr("Try the rules"), self._try, icon="flask-outline"), (self.outcome, 1), spacing=12),
+                row(button(tr("Try the rules"), self.try_out, icon="flask-outline"), (self.outcome, 1), spacing=12),
                 (self.changes, 1),
                 margins=(0, 14, 0, 0),
                 spacing=10,
@@ -45,7 +45,7 @@ class RuleEditor(QWidget):
         self.outcome.clear()
         self.changes.set_rows([])
 
-    def _try(self) -> None:
+    def try_out(self) -> None:
         project, name, rules = self._session.project, self._topic.name, self.rules
 
         def work() -> tuple[RuleEffect, list[Row], list[Row]]:
