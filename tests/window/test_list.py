@@ -75,7 +75,9 @@ def test_narrowing_and_a_saved_search(analyst):
 
 def test_sorting_folding_and_reading_a_whole_story(newcomer):
     desk, text = newcomer.desk, article("oil", 1).text * 3
-    desk.project.add([Document(text, "a", "Zebra"), article("music", 1), Document(text, "b", "Zebra")])
+    desk.project.add(
+        [Document(text, "a", "Zebra"), Document("Violin encore", "music-1", "Music"), Document(text, "b", "Zebra")]
+    )
     desk.sync()
     assert newcomer.listed() == ["music-1", "a"]
     menu = newcomer.monitor.listing.menu

@@ -95,10 +95,10 @@ class Reader(View):
             return
         row, library = self.opened.row, self.session.project.library
 
-        def reports() -> tuple[int, list[Row]]:
-            story = next((now.story for now in library.rows([row.row])), row.story)  # stories merge and split
-            others = [each for each in library.find(Query(story=story)) if each != row.row]
-            return len(others), library.rows(others[:REPORTS_LISTED])
+        def reports() -> tuple[Row, int, list[Row]]:
+            now = next(iter(library.rows([row.row])), row)  # stories merge and split, and labels come
+            others = [each for each in library.find(Query(story=now.story)) if each != row.row]
+            return now, len(others), library.rows(others[:REPORTS_LISTED])
 
         self.session.read(self, reports, self._show_reports, key="reports")
         self._explain()
@@ -181,8 +181,13 @@ class Reader(View):
 
         self.session.read(self, work, then, key="why")
 
-    def _show_reports(self, result: tuple[int, list[Row]]) -> None:
-        count, rows = result
+    def _show_reports(self, result: tuple[Row, int, list[Row]]) -> None:
+        now, count, rows = result
+        if self.opened is None or now.row != self.opened.row.row:
+            return
+        if now.topics and self._stand_in == self.why.picker.topic:
+            self._stand_in = None
+            self.why.picker.pick(next(iter(now.topics)))
         self.tabs.setTabText(1, tr("Story") + (f"  +{formats.count(count)}" if count else ""))
         cells = [[each.title or each.snippet, formats.short_date(each.date or each.arrived)] for each in rows]
         self.reports.set_rows(

@@ -45,9 +45,14 @@ def open_file(path: Path, create: bool) -> Opened:
 
 
 def open_demo() -> Opened:
-    project = open_file(Path(tempfile.mkdtemp(prefix="tdt-demo-"), "Demo.tdt"), create=True).project
-    project.demo.prepare()
-    return Opened(project, is_demo=True)
+    folder = Path(tempfile.mkdtemp(prefix="tdt-demo-"))
+    opened = Opened(open_file(folder / "Demo.tdt", create=True).project, is_demo=True)
+    try:
+        opened.project.demo.prepare()
+    except BaseException:
+        opened.close()
+        raise
+    return opened
 
 
 def get_ready(project: Project) -> None:
