@@ -9,6 +9,7 @@ from tdt_app.document import Document, timestamp
 from tdt_app.engine.rules import Batch
 from tdt_app.errors import InputError
 from tdt_app.language import tr
+from tdt_app.store.database import as_json
 
 MAX_CHARACTERS = 2**25
 
@@ -19,6 +20,8 @@ def digest(*parts: str) -> int:
 
 def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
     """Runs of about this many characters. Documents that cannot be routed are refused."""
+    if isinstance(documents, Document):
+        raise InputError(tr("Give a list of documents, not one document."))
     batch: list[Document] = []
     size = 0
     for document in documents:
@@ -26,6 +29,8 @@ def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Doc
             isinstance(document, Document) and isinstance(document.text, str) and isinstance(document.title or "", str)
         ):
             raise InputError(tr("Each document must be a Document whose text and title are strings."))
+        if not (document.date is None or isinstance(document.date, datetime)):
+            raise InputError(tr("A document's date must be a datetime, not {value!r}.", value=document.date))
         if len(document.text) > MAX_CHARACTERS:
             raise InputError(tr("A document can have {limit:,} characters at most.", limit=MAX_CHARACTERS))
         batch.append(document)
@@ -38,29 +43,42 @@ def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Doc
 
 
 def ids_of(documents: Sequence[Document]) -> list[str]:
-    return [_derived_id(d) if d.id is None or d.id == "" else str(d.id) for d in documents]
+    return [_derived_id(d) if d.id is None or d.id == "" else stored_id(d.id) for d in documents]
+
+
+def stored_id(id_: object) -> str:
+    """Characters that SQLite refuses are spelled out, so that ids which differ only in them stay apart."""
+    text = str(id_).replace("\0", "\\0")
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def stored_meta(document: Document) -> str | None:
+    if not document.meta:
+        return None
+    try:
+        return as_json({str(name): value for name, value in document.meta.items()})
+    except TypeError as error:
+        raise InputError(tr("A document's meta cannot be stored as JSON: {cause}.", cause=error)) from error
 
 
 def batch_of(documents: Sequence[Document]) -> Batch:
-    return Batch([d.title or "" for d in documents], [d.text for d in documents], [d.source for d in documents])
+    sources = [d.source and str(d.source) for d in documents]
+    return Batch([d.title or "" for d in documents], [d.text for d in documents], sources)
 
 
 def storable(document: Document) -> Document:
     """Itself, or a copy without the broken characters that SQLite refuses. What cannot be stored is refused."""
-    if not (document.date is None or isinstance(document.date, datetime)):
-        raise InputError(tr("A document's date must be a datetime, not {value!r}.", value=document.date))
     if not (document.meta is None or isinstance(document.meta, Mapping)):
         raise InputError(tr("A document's meta must be a mapping."))
-    for name in ("text", "title", "id", "source", "url"):
+    for name in ("text", "title", "source", "url"):
         value = getattr(document, name)
-        if value is not None and not (type(value) is str and value.isascii() and (name != "id" or "\0" not in value)):
-            mended = str(value).encode(errors="replace").decode()
-            document = replace(document, **{name: mended.replace("\0", " ") if name == "id" else mended})  # type: ignore[arg-type]
+        if value is not None and not (type(value) is str and value.isascii()):
+            document = replace(document, **{name: str(value).encode(errors="replace").decode()})  # type: ignore[arg-type]
     return document
 
 
 def _derived_id(document: Document) -> str:
-    origin = (str(timestamp(document.date)), str(document.source or ""), document.url or "")
+    origin = (str(timestamp(document.date)), str(document.source or ""), str(document.url or ""))
     return _hash((document.title or "", document.text, *origin))[:10].hex()
 
 

@@ -79,7 +79,7 @@ def _store(
 ) -> list[Decision]:
     db, ids, new = workspace.db, list(fresh), list(fresh.values())
     batch = incoming.batch_of(new)
-    metas = [as_json(dict(document.meta)) if document.meta else None for document in new]
+    metas = list(map(incoming.stored_meta, new))
     dates = [timestamp(document.date) for document in new]
     bags = workspace.terms.encoder(batch.titles, batch.texts)
     detector = workspace.stories.detector()

@@ -29,8 +29,8 @@ def teach(
     name: str | None = None,
 ) -> None:
     """Complete labels, then single verdicts, as one undoable action."""
-    complete = {id_: _names(topics) for id_, topics in (labels or {}).items()}
-    single = [(id_, checked_name(topic), _yes_or_no(relevant)) for id_, topic, relevant in verdicts]
+    complete = {} if labels is None else {id_: _names(topics) for id_, topics in dict(labels).items()}
+    single = list(map(_verdict, verdicts))
     if not complete and not single:
         return
     workspace.db.require_writable()
@@ -105,15 +105,19 @@ def _predictions(
 
 
 def _names(topics: Iterable[str]) -> list[str]:
-    if not isinstance(topics, Iterable):
+    if not isinstance(topics, Iterable) or isinstance(topics, Mapping):  # {"oil": False} is no yes
         raise InputError(tr("A document's label must be a list of topics, not {value!r}.", value=topics))
     return [checked_name(topic) for topic in ([topics] if isinstance(topics, str) else topics)]
 
 
-def _yes_or_no(relevant: object) -> bool:
+def _verdict(verdict: Iterable) -> tuple[str, str, bool]:
+    parts = tuple(verdict) if isinstance(verdict, Iterable) and not isinstance(verdict, str) else ()
+    if len(parts) != 3:
+        raise InputError(tr("Each verdict must be (id, topic, relevant), not {value!r}.", value=verdict))
+    id_, topic, relevant = parts
     if relevant not in (True, False):
         raise InputError(tr("A verdict must be True or False, not {value!r}.", value=relevant))
-    return bool(relevant)
+    return id_, checked_name(topic), bool(relevant)
 
 
 def _action_name(complete: Mapping[str, list[str]], single: list[tuple[str, str, bool]]) -> str:

@@ -6,9 +6,9 @@ import numpy as np
 
 from tdt_app.document import Document, timestamp
 from tdt_app.engine.terms import COMMON, count_terms, spaced
+from tdt_app.project.incoming import stored_meta
 from tdt_app.project.workspace import Workspace
 from tdt_app.store import Database, documents, search
-from tdt_app.store.database import as_json
 
 SAME_SHARE = 0.6  # of the two texts' distinct terms (the Dice coefficient)
 
@@ -21,7 +21,7 @@ def revise_if_alike(workspace: Workspace, row: int, document: Document, digest: 
     old, new = (bag.terms[bag.flags & COMMON == 0] for bag in (bags.take([0]), bags.take([1])))
     if 2 * len(np.intersect1d(old, new)) < SAME_SHARE * (len(old) + len(new)):
         return False
-    meta = as_json(dict(document.meta)) if document.meta else None
+    meta = stored_meta(document)
     with db.write():
         search.unindex(db, index_entries(db, [row]))
         documents.revise(db, row, digest, title, document.text, timestamp(document.date), document.url, meta)

@@ -9,6 +9,7 @@ from pathlib import Path
 from tdt_app.errors import InputError, NotFoundError, StorageError
 from tdt_app.language import tr
 from tdt_app.project.backlog import Backlog
+from tdt_app.project.incoming import stored_id
 from tdt_app.project.live_filter import LiveFilter
 from tdt_app.project.story_intake import StoryIntake
 from tdt_app.project.teaching import Teaching
@@ -50,7 +51,7 @@ class Workspace:
     def rows_of(self, ids: Iterable[str]) -> list[int]:
         if isinstance(ids, str):
             raise InputError(tr("Give a list of ids, not one id."))
-        wanted = list(map(str, ids))
+        wanted = list(map(stored_id, ids))
         found = documents.find(self.db, wanted)
         for id_ in wanted:
             if id_ not in found:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import numpy as np
 import orjson
 
 from tdt_app.errors import NotFoundError, StorageError
@@ -16,6 +17,10 @@ from tdt_app.store import schema
 from tdt_app.store.turns import Turns
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes `as_json(values)`, and so has no limit on their number
+
+# SQLite would store a NumPy scalar as a blob, and the blob of False reads back as true.
+for _code in "?" + np.typecodes["AllInteger"] + "ef":
+    sqlite3.register_adapter(np.dtype(_code).type, np.generic.item)
 
 
 def _plain(value: object) -> object:
