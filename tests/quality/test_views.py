@@ -26,7 +26,7 @@ def test_the_five_keys(desk):
     assert "Does this belong to “oil”?" in desk.text()
     for key in "ynso":
         asked.append(view.flow.current)
-        assert view.question.text.toPlainText() == asked[-1].document.text
+        assert view.question.text.toPlainText().endswith(asked[-1].document.text)
         desk.press(key)
     desk.type("gr")
     desk.press("Return")

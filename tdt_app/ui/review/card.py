@@ -3,16 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut, QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QStackedWidget, QTextEdit, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui import kit
-from tdt_app.ui.kit import Session, column, formats, frame, label, row, theme
+from tdt_app.ui.kit import Session, column, formats, frame, label, row
+from tdt_app.ui.reader.page import Page, reflowed
 from tdt_app.ui.review.flow import Flow
 from tdt_app.ui.topics.chooser import TopicChooser
-
-SHOWN_CHARACTERS = 50_000  # laying out more would hold up the next key
 
 
 class QuestionCard(QWidget):
@@ -20,14 +19,7 @@ class QuestionCard(QWidget):
         super().__init__()
         self.session, self.flow = session, flow
         self.dot, self.question = label(), kit.ElidedLabel(role="heading")
-        self.title, self.origin = label(wrap=True), kit.ElidedLabel(role="muted")
-        self.title.setFont(theme.font(19, bold=True))
-        self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
-        self.text.setAccessibleName(tr("Document"))
-        self.text.setFrameShape(QFrame.Shape.NoFrame)
-        self.text.setProperty("role", "page")
-        self.text.setFont(theme.font(15))
-        self.text.document().setDocumentMargin(0)
+        self.text = Page()
         self.together = QCheckBox()
         self.together.setChecked(True)
         self._shortcut("D", self.together.toggle)
@@ -41,7 +33,7 @@ class QuestionCard(QWidget):
         self.empty = kit.EmptyState("check-all")
         asked = frame(row(self.dot, (self.question, 1), self.together, margins=(12, 8, 12, 8)), "note")
         self.pages = QStackedWidget()
-        self.pages.addWidget(frame(column(asked, self.title, self.origin, (self.text, 1), spacing=10)))
+        self.pages.addWidget(frame(column(asked, (self.text, 1), spacing=0)))
         self.pages.addWidget(self.empty)
         keys = row(*self.answers, None, self.undo)
         self.setLayout(column(frame(column((self.pages, 1), keys, margins=18, spacing=14), "card")))
@@ -70,18 +62,10 @@ class QuestionCard(QWidget):
         self.question.setText(tr("Does this belong to “{topic}”?", topic=question.topic))
         self.together.setText(tr("Also its near-duplicates: {count} (D)", count=len(question.copies)))
         self.together.setVisible(bool(question.copies))
-        self.title.setText((document.title or "")[:300])
-        self.title.setVisible(bool(document.title))
-        self.origin.setText(
-            " · ".join(filter(None, (formats.full_date(document.date), document.url or document.source)))
+        facts = filter(None, (formats.full_date(document.date), formats.source_name(document.url or document.source)))
+        self.text.show_text(
+            (document.title or "")[:400] or tr("Untitled"), "  ·  ".join(facts), reflowed(document.text)
         )
-        self.origin.setVisible(bool(self.origin.text()))
-        rest = "" if len(document.text) <= SHOWN_CHARACTERS else "\n\n" + tr("The rest is not shown here.")
-        self.text.setPlainText(document.text[:SHOWN_CHARACTERS] + rest)
-        spacing, everything = QTextBlockFormat(), QTextCursor(self.text.document())
-        spacing.setLineHeight(130, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-        everything.select(QTextCursor.SelectionType.Document)
-        everything.mergeBlockFormat(spacing)
 
     def _key(self, key: str, text: str, icon: str, act: Callable[[], object], role: str = "") -> QPushButton:
         self._shortcut(key, act)
