@@ -27,7 +27,7 @@ from fit_stories import measure, print_figures
 from story_streams import EVENT_CORPORA, as_stream, read_rows
 
 _BULLETINS = 40
-_SEGMENTED = ["giveme5w", "dtels-zh", "incidents", "reuters", "current-events", "newsgroups", "fudan-zh"]
+_SEGMENTED = ["giveme5w", "dtels-zh", "incidents", "reuters", "current-events", "newsgroups"]
 
 
 def quality(folder: Path) -> None:

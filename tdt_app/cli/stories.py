@@ -8,9 +8,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tdt_app.cli.common import json_option, opened, plain, print_json, print_table, project_argument, say, wants_json
+from tdt_app.cli.common import (
+    document_called,
+    json_option,
+    opened,
+    plain,
+    print_json,
+    print_table,
+    project_argument,
+    say,
+    topic_called,
+    wants_json,
+)
 
 if TYPE_CHECKING:
+    from tdt_app.project import Project
     from tdt_app.project.stories import Account
 
 _story_argument = click.argument("story", type=int)
@@ -46,7 +58,9 @@ def list_stories(
     """List the stories, those that are breaking first."""
     limit = 30 if limit is None and not wants_json(as_json) else limit
     with opened(project_path, readonly=True) as project:
-        found = project.stories.ranked(order, limit, text=text, topic=topic, muted=muted)
+        found = project.stories.ranked(
+            order, limit, text=text, topic=topic and topic_called(project, topic), muted=muted
+        )
     if wants_json(as_json):
         print_json(map(asdict, found))
     else:
@@ -84,7 +98,7 @@ def merge(project_path: Path, stories: tuple[int, ...]) -> None:
 def split(project_path: Path, ids: tuple[str, ...]) -> None:
     """Make these documents a story of their own, and print its id."""
     with opened(project_path) as project:
-        print(project.stories.split(ids))
+        print(project.stories.split(_documents(project, ids)))
 
 
 @stories_command.command()
@@ -94,7 +108,7 @@ def split(project_path: Path, ids: tuple[str, ...]) -> None:
 def move(project_path: Path, story: int, ids: tuple[str, ...]) -> None:
     """Move these documents into a story."""
     with opened(project_path) as project:
-        project.stories.move(ids, story)
+        project.stories.move(_documents(project, ids), story)
     say("Moved.")
 
 
@@ -136,7 +150,7 @@ def promote(project_path: Path, story: int, name: str | None) -> None:
 def link(project_path: Path, ids: tuple[str, str]) -> None:
     """Print the probability that two documents report one event."""
     with opened(project_path, readonly=True) as project:
-        print(f"{project.stories.link(*ids):.3f}")
+        print(f"{project.stories.link(*_documents(project, ids)):.3f}")
 
 
 @stories_command.command()
@@ -147,7 +161,8 @@ def link(project_path: Path, ids: tuple[str, str]) -> None:
 def similar(project_path: Path, document: str, limit: int, as_json: bool) -> None:
     """List more documents like this one."""
     with opened(project_path, readonly=True) as project:
-        found = [(id_, project.library.get(id_), chance) for id_, chance in project.stories.similar(document, limit)]
+        similar = project.stories.similar(document_called(project, document), limit)
+        found = [(id_, project.library.get(id_), chance) for id_, chance in similar]
     if wants_json(as_json):
         print_json({"id": id_, "title": other.title, "probability": round(chance, 4)} for id_, other, chance in found)
     else:
@@ -160,7 +175,7 @@ def similar(project_path: Path, document: str, limit: int, as_json: bool) -> Non
 def differences(project_path: Path, document: str) -> None:
     """Print a near-duplicate, with [-what it lacks-] and {+what it adds+}."""
     with opened(project_path, readonly=True) as project:
-        passages = project.stories.differences(document)
+        passages = project.stories.differences(document_called(project, document))
     if not passages:
         raise click.ClickException("That document is not a copy of an earlier one.")
     forms = {"same": "%s", "removed": "[-%s-]", "added": "{+%s+}"}
@@ -176,7 +191,7 @@ def differences(project_path: Path, document: str) -> None:
 def trend(project_path: Path, topic: str | None, story: int | None, cycles: bool, as_json: bool) -> None:
     """Count documents over time, and mark the bursts."""
     with opened(project_path, readonly=True) as project:
-        volume = project.trends.volume(topic=topic, story=story)
+        volume = project.trends.volume(topic=topic and topic_called(project, topic), story=story)
     columns: dict[str, list] = {"start": volume.starts, "documents": volume.counts.tolist()}
     columns |= {"expected": volume.expected.round(1).tolist(), "is_burst": volume.is_burst.tolist()}
     if cycles:
@@ -212,6 +227,10 @@ def alerts(project_path: Path, as_json: bool) -> None:
         print(plain(f"Story {story.id} is breaking: {story.title}"))
     if not bursts and not breaking:
         say("Nothing is bursting or breaking.")
+
+
+def _documents(project: Project, typed: tuple[str, ...]) -> list[str]:
+    return [document_called(project, id_) for id_ in typed]
 
 
 def _print_account(account: Account) -> None:

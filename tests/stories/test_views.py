@@ -43,7 +43,7 @@ def test_rename_mute_and_undo(desk, view):
 
 def test_one_key_tracks_a_story(desk, view):
     view.table.setFocus()
-    desk.press("T")
+    desk.press("P")
     desk.type("Trial")
     desk.click("OK")
     assert {d.id for d in desk.project.decisions() if "Trial" in d.topics} == {"2-0", "2-1", "2-2"}

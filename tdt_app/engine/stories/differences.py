@@ -40,6 +40,6 @@ def _compared(old: list[str], new: list[str]) -> Iterator[tuple[bool, str, str]]
         return
     for start in range(0, max(len(old), len(new)), _MOST_COMPARED):
         window = slice(start, start + _MOST_COMPARED)
-        matcher = SequenceMatcher(None, before[window], after[window], autojunk=len(after) > 1000)
+        matcher = SequenceMatcher(None, before[window], after[window], autojunk=len(after) > 300)
         for tag, i, j, k, m in matcher.get_opcodes():
             yield tag == "equal", "".join(old[start + i : start + j]), "".join(new[start + k : start + m])

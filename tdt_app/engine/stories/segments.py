@@ -20,8 +20,8 @@ _URN = 150.0  # its weight in words before any is drawn
 _VOCABULARY = 100_000
 _OWN_SHARE = 0.1  # of the urn's prior that comes from this text's own frequencies
 _LONGEST_ITEM = 150  # sentences; a longer item is found in parts, which are then joined
-_REACH = 1000  # terms on either side of a cut that are compared
-_ALIKE = 0.115
+_REACH = 500  # terms on either side of a cut that are compared
+_ALIKE = 0.1
 # The costs of a cut, in nats.
 _CUT, _INSIDE_PARAGRAPH, _BEFORE_CONTINUATION, _BEFORE_OPENING, _CERTAIN = 1, 24, 16, -4, 1000
 _LIKENESS_PER_NAT = 0.004
@@ -51,9 +51,13 @@ def segment(text: str) -> list[str]:
     starts = np.r_[0, np.cumsum(is_content)][tokens.bounds]
     counts = np.bincount(terms)
     prior = _URN * ((1 - _OWN_SHARE) / _VOCABULARY + _OWN_SHARE * counts / (len(terms) + 1000))
-    weights = 1 + 0.5 * np.bincount(terms, tokens.flags[is_content] & NAME > 0) / counts
     costs = _cut_costs(units)
-    cuts = _rejoined(_cheapest_cuts(terms, starts, prior, costs).tolist(), terms, starts, weights, costs)
+    cuts = _cheapest_cuts(terms, starts, prior, costs)
+    # Names tell items apart, and words that turn up in many parts do not.
+    part = np.searchsorted(starts[cuts], np.arange(len(terms)), "right")
+    parts_with = np.bincount(np.unique(np.c_[terms, part], axis=0)[:, 0])
+    weights = (1 + 0.5 * np.bincount(terms, tokens.flags[is_content] & NAME > 0) / counts) / (1 + parts_with)
+    cuts = _rejoined(cuts.tolist(), terms, starts, weights, costs)
     items = (text[bounds[first] : bounds[last]].strip() for first, last in pairwise(cuts))
     return [item for item in items if item] or [""]
 
@@ -124,8 +128,8 @@ def _rejoined(cuts: list[int], terms: NDArray, starts: NDArray, weights: NDArray
 def _likeness(one: NDArray, other: NDArray, weights: NDArray) -> float:
     """Like a cosine, but mostly a measure of how well the larger part accounts for the smaller."""
     (left, left_counts), (right, right_counts) = (np.unique(part, return_counts=True) for part in (one, other))
-    here, there = left_counts**1.6 * weights[left], right_counts**1.6 * weights[right]
+    here, there = left_counts**1.8 * weights[left], right_counts**1.8 * weights[right]
     _, in_left, in_right = np.intersect1d(left, right, assume_unique=True, return_indices=True)
     small, large = sorted((here @ here + 1e-9, there @ there + 1e-9))
     too_short_to_tell = 0.4 / (5 + min(len(one), len(other)))
-    return here[in_left] @ there[in_right] / (small**0.875 * large**0.125) + too_short_to_tell
+    return here[in_left] @ there[in_right] / (small**0.92 * large**0.08) + too_short_to_tell

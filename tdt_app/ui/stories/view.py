@@ -58,7 +58,7 @@ class StoriesView(View):
         self.table.opened.connect(partial(self._on_open_story, self.detail.read_all))
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for name, key, act in (
-            (tr("Track as a topic"), "T", self.detail.track),
+            (tr("Track as a topic"), "P", self.detail.track),
             (tr("Rename…"), "F2", self.detail.rename),
             (tr("Merge…"), "G", self._merge),
             (tr("Mute or unmute"), "M", self.detail.toggle_mute),
