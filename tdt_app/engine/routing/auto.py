@@ -20,7 +20,8 @@ from tdt_app.engine.routing.rivalry import Members, rivalry
 from tdt_app.engine.routing.saved import Fitted, pack, unpack
 from tdt_app.engine.routing.shortlist import Shortlist
 from tdt_app.engine.routing.space import Space
-from tdt_app.engine.routing.study import Material, study
+from tdt_app.engine.routing.material import Material
+from tdt_app.engine.routing.study import study
 from tdt_app.engine.routing.vectors import Floats, Rows
 from tdt_app.engine.routing.workbench import Workbench, horizon_of, needs_components
 
@@ -66,7 +67,8 @@ class AutoRouter:
 
         def score(rows: Rows) -> Floats:
             bags = collection.bags(rows)
-            return np.where(np.diff(bags.indptr) > 0, profile.scores(model.space.vectors(bags)), -1e6)
+            scores = profile.scores(model.space.vectors(bags), np.arange(len(rows)))
+            return np.where(np.diff(bags.indptr) > 0, scores, -1e6)
 
         if self._shortlist[0] != topic:
             self._shortlist = topic, Shortlist()

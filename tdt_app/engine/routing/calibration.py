@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 import orjson
 
+from tdt_app.engine.routing.views import View
 from tdt_app.resources import RESOURCES
 
 CONSTANTS = RESOURCES / "routing" / "calibration.json"
+_MAY_SUBTRACT = ~np.isin(list(View), [View.MARGIN, View.REJECTED])  # so that a correction always pushes its own way
 Array = Any
 Constants = Mapping[str, Array]
 
@@ -26,7 +28,8 @@ def shipped_constants() -> Constants:
 def blend(constants: Constants, traits: Array, xp: Any = np) -> tuple[Array, Array, Array]:
     """The weight of each standardised view, that of the margin's own log-odds, and an intercept."""
     out = _network(constants, "blend", traits, xp)
-    return xp.exp(xp.minimum(out[..., 2:] - 2, 3)), 2 / (1 + xp.exp(1 - out[..., 1])), 2 * out[..., 0] - 2
+    pull = xp.exp(xp.clip(out[..., 2:] + 0.7, -5, 5))
+    return 0.06 * (pull - _MAY_SUBTRACT / pull), 2 / (1 + xp.exp(1 - out[..., 1])), 2 * out[..., 0] - 2
 
 
 def response(constants: Constants, traits: Array, setting: Array, xp: Any = np) -> Array:
@@ -40,8 +43,8 @@ def response(constants: Constants, traits: Array, setting: Array, xp: Any = np) 
             2 * offset,
             1.5 / (1 + xp.exp(-contest)),
             xp.exp(xp.clip(2 * floor, -8, 8)),
-            3 / (1 + xp.exp(1 - shade)),
-            0.2 + 0.3 / (1 + xp.exp(-threshold)),
+            1.5 / (1 + xp.exp(-shade)),
+            0.15 + 0.55 / (1 + xp.exp(0.7 - threshold)),
         ]
     )
 
@@ -57,8 +60,9 @@ def log_odds(
     bend, gain, offset, contest, floor, shade = shape[:6]
     alone = xp.clip(2 * scores / (1 + xp.sqrt(1 + bend * xp.abs(scores))), -30, 30)
     odds = xp.exp(alone)
-    claims = times(odds / (1 + odds), separate)
-    rivals = contest * xp.log(1 + floor * times(odds, exclusive)) + shade * claims / (0.5 + claims)
+    claim = xp.square(xp.clip(odds, 1e-6, 20))  # squared, so that many faint rivals do not add up to a strong one
+    claims = times(claim, separate)
+    rivals = contest * xp.log(1 + floor * times(odds, exclusive)) + shade * claims / (0.3 + claim + claims)
     return gain * alone + offset - rivals
 
 

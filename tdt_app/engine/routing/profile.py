@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.routing.calibration import Constants, blend
 from tdt_app.engine.routing.study import Study
-from tdt_app.engine.routing.vectors import Floats, Vectors
+from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
+from tdt_app.engine.routing.views import View
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,10 @@ class Profile:
         shares, trust, intercept = blend(constants, study.traits)
         shares = shares / study.spreads
         intercept = intercept - shares @ study.centres + trust * study.odds[1]
-        shares[0] += trust * study.odds[0]
-        weights = np.clip(shares[: len(study.weights)] @ study.weights, -6e4, 6e4).astype(np.float16)
-        return Profile(digest, weights, shares @ study.dense_weights, float(np.float32(intercept)), study.traits)
+        shares[View.MARGIN] += trust * study.odds[0]
+        weights = np.clip(shares[: View.SUBJECT] @ study.views.weights, -6e4, 6e4).astype(np.float16)
+        return Profile(digest, weights, shares @ study.views.dense_weights, float(np.float32(intercept)), study.traits)
 
-    def scores(self, vectors: Vectors) -> Floats:
-        sparse = vectors.scores(np.arange(len(vectors.dense)), self.weights.astype(np.float32))
-        return sparse + vectors.dense @ self.dense_weights + np.float32(self.intercept)
+    def scores(self, vectors: Vectors, places: Rows) -> Floats:
+        sparse = vectors.scores(places, self.weights.astype(np.float32)[None])[:, 0]
+        return sparse + vectors.dense[places] @ self.dense_weights + np.float32(self.intercept)

@@ -47,7 +47,7 @@ def rivalry(topics: Sequence[Members]) -> Rivalry:
     labelled, claimed = max(topic.labelled for topic in topics), np.count_nonzero(is_first & complete)
     setting = np.broadcast_arrays(
         np.log1p(exclusive.sum(0)),
-        np.log1p(separate.sum(0)),
+        separate.any(0),
         (~separate).sum(0) > 1,
         np.log((max(labelled - claimed, 0) + 1) / (labelled + 1) + 0.003),
         np.log((np.count_nonzero(~is_first) + 0.5) / (len(rows) + 10) + 0.003),

@@ -16,11 +16,12 @@ from tdt_app.engine.terms.weights import SUBLINEAR, unit_rows
 _VOCABULARY = 1 << 16
 _SPARE = 1 << 15  # columns that all other terms share, with random signs, so that a word never seen can be learned
 _RARE = 0.75  # the weight of a term seen at most once, against what its frequency alone would give
+_IDF_POWER = 0.85
 _COMPONENTS = 160
 _COMPONENT_TERMS = 24_000
 _FLAGS = np.arange(256)
 _EMPHASIS = (
-    np.where(_FLAGS & COMMON, 0.5, 1) * np.where(_FLAGS & NUMBER, 0.6, 1) * np.where(_FLAGS & IN_TITLE, 1.4, 1)
+    np.where(_FLAGS & COMMON, 0.65, 1) * np.where(_FLAGS & NUMBER, 0.6, 1) * np.where(_FLAGS & IN_TITLE, 1.4, 1)
 ).astype(np.float32)
 _EMBEDDING_SHARE = 0.6  # of the dense part's squared length, where there are both components and an embedding
 
@@ -41,7 +42,8 @@ class Space:
         frequent = np.argsort(-counts, kind="stable")[:size]
         counts = np.append(counts[frequent], 0)
         # A few imagined documents keep a tiny project from dismissing the words that its examples share.
-        idf = np.log((len(sample) + 20) / (np.maximum(counts, 1) + 0.5)) * np.where(counts > 1, 1, _RARE)
+        idf = np.log((len(sample) + 20) / (np.maximum(counts, 1) + 0.5)) ** _IDF_POWER
+        idf *= np.where(counts > 1, 1, _RARE)
         nothing = np.zeros(0, np.float32)
         embedding_centre = nothing if sample.embeddings is None else sample.embeddings.sum(0) / (len(sample) + 5)
         space = Space(
@@ -57,14 +59,26 @@ class Space:
     def dimensions(self) -> int:
         return len(self.centre) + len(self.embedding_centre)
 
+    @cached_property
+    def rarity(self) -> Floats:
+        """By column, from 0 for a term found everywhere to 1 for one never seen."""
+        known = self.idf[:-1].astype(np.float32) * _RARE / self.idf[-1]
+        return np.append(known**2.5, np.ones(_SPARE, np.float32))
+
     def vectors(self, bags: Bags) -> Vectors:
         vectors = self._sparse(bags)
         if not self.dimensions:
             return vectors
         parts = [_unit(vectors.times(self._basis) - self.centre) * self._component_length]
         if len(self.embedding_centre):
-            assert bags.embeddings is not None
-            parts.append(_unit(bags.embeddings - self.embedding_centre) * (1 - self._component_length**2) ** 0.5)
+            # While the project changes its sentence model, the last filter may still be asked.
+            given, centre = bags.embeddings, self.embedding_centre
+            known = (
+                given - centre
+                if given is not None and given.shape[1] == len(centre)
+                else np.zeros((len(bags), len(centre)), np.float32)
+            )
+            parts.append(_unit(known) * (1 - self._component_length**2) ** 0.5)
         return vectors._replace(dense=np.hstack(parts))
 
     def contributions(self, bag: Bags, weights: Floats, dense_weights: Floats) -> Floats:

@@ -30,12 +30,16 @@ class Vectors(NamedTuple):
         return _times(self.indptr, self.columns, self.values, table)
 
     def scores(self, rows: Rows, weights: Floats) -> Floats:
-        """The sparse part of these rows times one vector."""
+        """The sparse part of these rows times each row of `weights`."""
         return _scores(self.indptr, self.columns, self.values, rows, weights)
 
     def total(self, rows: Rows, shares: NDArray, width: int) -> Floats:
         """The weighted sum of the sparse part of these rows."""
         return _total(self.indptr, self.columns, self.values, rows, shares.astype(np.float32), width)
+
+    def presence(self, rows: Rows, width: int) -> Floats:
+        """For each column, the share of these rows that have it."""
+        return _presence(self.indptr, self.columns, rows, width)
 
     def transposed_times(self, table: Floats, width: int) -> Floats:
         """The first `width` columns of the sparse part, transposed, times a table."""
@@ -85,10 +89,20 @@ def _transposed_times(indptr: NDArray, columns: NDArray, values: NDArray, table:
 
 @kernel
 def _scores(indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, weights: NDArray) -> NDArray:
-    out = np.empty(len(rows), np.float32)
-    for place, row in enumerate(rows):
-        start, stop = indptr[row], indptr[row + 1]
-        out[place] = sparse_dot(columns[start:stop], values[start:stop], weights)
+    out = np.empty((len(rows), len(weights)), np.float32)
+    for k in range(len(weights)):
+        for place, row in enumerate(rows):
+            start, stop = indptr[row], indptr[row + 1]
+            out[place, k] = sparse_dot(columns[start:stop], values[start:stop], weights[k])
+    return out
+
+
+@kernel
+def _presence(indptr: NDArray, columns: NDArray, rows: NDArray, width: int) -> NDArray:
+    out = np.zeros(width, np.float32)
+    for row in rows:
+        for column in columns[indptr[row] : indptr[row + 1]]:
+            out[column] += 1 / len(rows)
     return out
 
 
