@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,12 +14,13 @@ from tdt_app.engine import parallel
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
-from tdt_app.project import intake, labelling, output, records
+from tdt_app.project import intake, labelling, output, records, revisions
 from tdt_app.project.backlog import PAGE
 from tdt_app.project.filtering import Sieve
 from tdt_app.project.sources.imported import ImportLog
 from tdt_app.project.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
+from tdt_app.sources.walking import printable
 from tdt_app.store import documents
 from tdt_app.store.browse import Query
 
@@ -35,6 +37,10 @@ class Tally:
     labelled: int = 0
     routed: int = 0
     problems: list[Problem] = field(default_factory=list)
+
+
+class _NothingReadError(Exception):
+    """Leaves the output as it was: a mistyped input must not cost the last run's results."""
 
 
 class Files:
@@ -71,10 +77,12 @@ class Files:
         tally = Tally()
         labels: dict[str, list[str]] = {}
         verdicts: list[tuple[str, str, bool]] = []
-        spellings = {topic.name.casefold(): topic.name for topic in self._workspace.teaching.topics()}
+        texts: dict[str, int] = {}  # a hash of the text that each id's labels came with
+        known = {topic.name for topic in self._workspace.teaching.topics()}
+        spellings = {name.casefold(): name for name in sorted(known)}
 
         def topic(name: str) -> str:
-            return spellings.setdefault(name.strip().casefold(), name)
+            return name if name in known else spellings.setdefault(name.strip().casefold(), name)
 
         for id_, record in self._added(paths, columns, tally, progress, on_problem, learn=True):
             record.folder = folder or record.folder
@@ -83,7 +91,9 @@ class Files:
                 verdicts += [(id_, topic(name), relevant) for name, relevant in said.items()]
             elif record.labels is not None or record.folder is not None:
                 names = [record.folder or ""] if record.labels is None else record.labels
-                labels.setdefault(id_, []).extend(map(topic, names))  # a document listed twice has both rows' topics
+                # A document that is listed twice has both rows' topics, but a revision has only its own.
+                earlier = labels[id_] if texts.get(id_) == hash(record.document.text) else []
+                labels[id_], texts[id_] = [*earlier, *map(topic, names)], hash(record.document.text)
         tally.labelled = len(labels.keys() | {id_ for id_, _, _ in verdicts})
         labelling.teach(self._workspace, labels, verdicts, representative, "import", tr("Import labels"))
         return tally
@@ -102,6 +112,7 @@ class Files:
         listed, sieve, tally = _listed(paths), Sieve(self._workspace), Tally()
         if sieve.decider.model is None and not any(topic.rules.always for topic in sieve.decider.topics):
             raise InputError(tr("The project has no taught topic yet. Label a few documents, or run `tdt learn`."))
+        own_output = _checked_output(to, listed)
         results: Iterator[records.Filtered | Problem]
         if scheduler is None:
             work = partial(records.filtered, sieve)
@@ -113,15 +124,18 @@ class Files:
 
         def lines() -> Iterator[bytes]:
             for result in results:
-                if isinstance(result, Problem):
-                    _note(result, tally, on_problem)
-                else:
+                if not isinstance(result, Problem):
                     tally.read += result.documents
                     tally.routed += result.routed
                     progress(tally.read, None)
                     yield result.lines
+                elif result.path != own_output:
+                    _note(result, tally, on_problem)
+            if tally.problems and not tally.read:
+                raise _NothingReadError
 
-        output.write(lines(), to, keep_safe=[self._workspace.db.path, *listed])
+        with suppress(_NothingReadError):
+            output.write(lines(), to, keep_safe=[self._workspace.db.path])
         return tally
 
     def export(self, to: Target, only: Query | Iterable[str] | None = None, *, progress: Progress = silent) -> int:
@@ -156,13 +170,28 @@ class Files:
         workspace, listed = self._workspace, _listed(paths)
         log = ImportLog(workspace.db, listed, columns, learn)
         before = documents.count(workspace.db)
-        for read in read_paths(listed, columns):
-            if isinstance(read, Problem):
-                log.note(read)
-                _note(read, tally, on_problem)
-                continue
+        # A log that is read again must not walk its documents through their old texts, which would cost their labels.
+        # So an old text waits until the end, and counts only if nothing later came under its id.
+        waiting: dict[str | None, Record] = {}
+
+        def batches() -> Iterator[list[Record]]:
+            for read in read_paths(listed, columns):
+                if isinstance(read, Problem):
+                    log.note(read)
+                    _note(read, tally, on_problem)
+                    continue
+                tally.read += len(read)
+                is_old = revisions.is_earlier_text(workspace.db, [record.document for record in read])
+                for record, old in zip(read, is_old, strict=True):
+                    if old:
+                        waiting[record.document.id] = record
+                    else:
+                        waiting.pop(record.document.id, None)
+                yield [record for record, old in zip(read, is_old, strict=True) if not old]
+            yield list(waiting.values())
+
+        for read in filter(None, batches()):
             decisions = intake.add(workspace, [record.document for record in read], backlog=True)
-            tally.read += len(read)
             tally.added = documents.count(workspace.db) - before
             tally.routed += sum(decision.status == "routed" for decision in decisions)
             yield from zip((decision.id for decision in decisions), read, strict=True)
@@ -171,6 +200,18 @@ class Files:
 
 def _listed(paths: Paths) -> Sequence[Path]:
     return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _checked_output(to: Target, inputs: Sequence[Path]) -> str | None:
+    """The output's path, as a reader would name it. Among the inputs, it may replace only a file with no text."""
+    if not isinstance(to, str | os.PathLike):
+        return None
+    path = Path(to).expanduser().resolve()
+    if path.is_file() and any(each.exists() and any(map(each.samefile, (path, *path.parents))) for each in inputs):
+        found = read_paths([path])
+        if not all(isinstance(read, Problem) and read.cause == "empty" for read in found):
+            raise InputError(tr("Writing to {path} would overwrite what is being read. Choose another name.", path=to))
+    return printable(str(path))
 
 
 def _note(problem: Problem, tally: Tally, on_problem: Callable[[Problem], None] | None) -> None:

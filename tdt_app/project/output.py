@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,9 +14,11 @@ import orjson
 
 from tdt_app.errors import InputError, StorageError
 from tdt_app.language import tr
+from tdt_app.sources.columns import EXPORT_FIELDS
+from tdt_app.sources.labels import spelled_labels
 
 EXTENSIONS = (".jsonl", ".csv", ".xlsx")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")  # Text that only looks guarded is guarded too, so that it reads back the same.
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _SHOWN_PROBABILITY = 0.01
 
@@ -78,9 +81,10 @@ def _table(spool: IO[bytes], cell_characters: int | None) -> Iterator[Sequence[C
 
 def _cells(fields: dict[str, Any], cell_characters: int | None) -> dict[str, Cell]:
     for name, value in (fields.pop("meta", None) or {}).items():
-        fields[f"original_{name}" if name in fields and name != "original_id" else name] = value
-    if fields.get("labels") == []:
-        fields["labels"] = "(none)"
+        fields[f"original_{name}" if name in EXPORT_FIELDS else name] = value
+    for name in ("labels", "relevant", "not_relevant"):
+        if (names := fields.get(name)) is not None and (names or name == "labels"):
+            fields[name] = spelled_labels(names)
     if isinstance(table := fields.get("probabilities"), dict):
         likely = sorted((name for name in table if table[name] >= _SHOWN_PROBABILITY), key=lambda name: -table[name])
         fields["probabilities"] = "; ".join(f"{name}: {table[name]:.2f}" for name in likely)
@@ -102,8 +106,7 @@ def _cell(value: Any) -> Cell:
 def _write_csv(rows: Iterable[Sequence[Cell]], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as stream:  # Excel needs the mark to read UTF-8
         csv.writer(stream).writerows(
-            [f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell for cell in row]
-            for row in rows
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
         )
 
 

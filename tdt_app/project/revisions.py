@@ -6,7 +6,7 @@ import numpy as np
 
 from tdt_app.document import Document, timestamp
 from tdt_app.engine.terms import COMMON, count_terms, spaced
-from tdt_app.project.incoming import stored_meta
+from tdt_app.project import incoming
 from tdt_app.project.workspace import Workspace
 from tdt_app.store import Database, documents, search
 
@@ -21,7 +21,7 @@ def revise_if_alike(workspace: Workspace, row: int, document: Document, digest: 
     old, new = (bag.terms[bag.flags & COMMON == 0] for bag in (bags.take([0]), bags.take([1])))
     if 2 * len(np.intersect1d(old, new)) < SAME_SHARE * (len(old) + len(new)):
         return False
-    meta = stored_meta(document)
+    meta = incoming.stored_meta(document)
     with db.write():
         search.unindex(db, index_entries(db, [row]))
         documents.revise(db, row, digest, title, document.text, timestamp(document.date), document.url, meta)
@@ -29,6 +29,19 @@ def revise_if_alike(workspace: Workspace, row: int, document: Document, digest: 
     workspace.terms.forget([row])
     workspace.backlog.refresh([row])
     return True
+
+
+def is_earlier_text(db: Database, new: Sequence[Document]) -> list[bool]:
+    """Whether each document is a text that its id once had, and has no longer."""
+    known = documents.find(db, ids := incoming.ids_of(new))
+
+    def is_earlier(id_: str, title: str, text: str) -> bool:
+        row, current = known[id_]
+        return current != incoming.digest(title, text) and any(
+            old[1:] == (title, text) for old in documents.revisions(db, row)
+        )
+
+    return [id_ in known and is_earlier(id_, d.title or "", d.text) for id_, d in zip(ids, new, strict=True)]
 
 
 def retire(workspace: Workspace, successors: dict[int, int]) -> None:

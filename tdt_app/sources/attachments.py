@@ -20,8 +20,11 @@ def with_attachments(body: str, attached: Iterable[tuple[str, bytes]], origin: O
         try:
             kind = formats.kind_of(name, data[: formats.HEAD_BYTES])
             if kind in _DOCUMENTS:
-                for (record,) in formats.reader(kind).read(io.BytesIO(data), inner):
-                    texts += [record.document.title, record.document.text]
+                for result in formats.reader(kind).read(io.BytesIO(data), inner):
+                    if isinstance(result, Problem):
+                        problems.append(result)
+                    else:
+                        texts += [result[0].document.title, result[0].document.text]
         except Exception as error:
             if not (isinstance(error, UnreadableError) and error.cause == "empty"):
                 problems.append(inner.problem(error))

@@ -39,6 +39,18 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
 
+def cell_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, dict):
+        cell = list(cell.values())
+    if isinstance(cell, list):
+        return "\n".join(filter(None, map(cell_text, cell)))
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return "" if cell is None else str(cell)
+
+
 def chosen_names(columns: Columns) -> dict[str, str]:
     """The parts that the analyst gave a column, or none."""
     return {role: name for role in _NAMES if (name := getattr(columns, role, None)) is not None}
@@ -51,8 +63,11 @@ def count_known(cells: Iterable[str], columns: Columns) -> int:
 
 
 def is_export(names: Collection[str]) -> bool:
-    """Whether these are the fields that `tdt export` writes."""
-    return all(name in names for name in ("id", "source", "topics", "status"))
+    """Whether these are the fields that `tdt export` or `tdt filter` writes."""
+    telling = ("probabilities", "is_new", "not_relevant")  # others' tables have topics and a status too
+    return all(name in names for name in ("id", "source", "topics", "status")) and any(
+        name in names for name in telling
+    )
 
 
 def assign(names: Sequence[str], columns: Columns) -> dict[str, str]:

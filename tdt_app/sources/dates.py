@@ -12,13 +12,14 @@ from tdt_app.language import tr
 from tdt_app.sources.records import DateOrder, UnreadableError
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})(?!\d)\s*[日号號]?(.*)")
-_YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?!\d)(.*)")
+_YEAR_LAST = re.compile(r"(?:[^\W\d]{2,9}\.?,? ?)?(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?!\d)(.*)")
 _TIME = re.compile(
     r"(?P<before>上午|下午|晚上)?\s*(?P<hour>\d{1,2})[:：时時点](?P<minute>\d{1,2})(?:[:：分](?P<second>\d{1,2}))?"
     r"(?:\.\d+)?\s*(?P<after>[ap]\.?m\.?)?\s*(?:UTC|GMT)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?",
     re.IGNORECASE,
 )
 _MAIL_STYLE = re.compile(r"(\w{3},\s*)?\d{1,2} [A-Za-z]{3} \d{2,4} \d\d?:\d\d(?!.*[AaPp][Mm]$)")
+_YEAR_AFTER_TIME = re.compile(r"(\w{3} \w{3} +\d\d? [\d:]{8}) (\S+) (\d{4})$")  # as `date` and Twitter write it
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -50,11 +51,13 @@ def order_of(values: Iterable[object], column: str) -> DateOrder | None:
     """The one way to read a column. It is read only as far as it takes to know."""
     proofs: dict[DateOrder, str] = {}
     doubt = None
+    ends: set[tuple[int, int]] = set()  # the first and last numbers of each date
     remaining = iter(values)
     while not proofs and (sample := list(islice(remaining, _ORDER_SAMPLE))):
         for value in sample:
             if isinstance(value, str) and (match := _YEAR_LAST.match(value.strip())):
                 first, second = int(match[1]), int(match[2])
+                ends.add((first, int(match[3])))
                 if first > 31 and second <= 12:
                     proofs.setdefault("ymd", value)
                 elif first > 12 >= second:
@@ -70,6 +73,16 @@ def order_of(values: Iterable[object], column: str) -> DateOrder | None:
             column=column,
             one=one,
             other=other,
+        )
+        raise UnreadableError("ambiguous", message)
+    # 26/03/02, 26/03/15: either one day of the month in many years, or the year comes first, as in China.
+    firsts, lasts = {first for first, _ in ends}, {last for _, last in ends}
+    if "dmy" in proofs and 0 < min(lasts) <= max(lasts) <= 31 and len(lasts) > len(firsts):
+        message = tr(
+            "The date “{value}” in column “{column}” is ambiguous: day first or year first? "
+            "Choose a date order (--date-order).",
+            value=proofs["dmy"],
+            column=column,
         )
         raise UnreadableError("ambiguous", message)
     if doubt and not proofs:
@@ -97,9 +110,9 @@ def _spelled(text: str, order: DateOrder | None) -> datetime | None:
         if match := _YEAR_LAST.match(text):
             day = _in_order(int(match[1]), int(match[2]), int(match[3]), order)
             return day and _at_time(day, match[4])
-        if _MAIL_STYLE.match(text):
+        if _MAIL_STYLE.match(text) or _YEAR_AFTER_TIME.match(text):
             with suppress(ValueError):
-                return parsedate_to_datetime(text)
+                return parsedate_to_datetime(_YEAR_AFTER_TIME.sub(r"\1 \3 \2", text))
         if re.search(r"\d\d", text):
             import dateparser
 

@@ -8,9 +8,9 @@ from itertools import islice
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.columns import count_known
-from tdt_app.sources.records import Columns, UnreadableError
-from tdt_app.sources.rows import Row, Table, cell_text
+from tdt_app.sources.columns import cell_text, count_known
+from tdt_app.sources.records import Columns, Origin, Problem, UnreadableError
+from tdt_app.sources.rows import Row, Table
 
 Grid = Callable[[], Iterator[Sequence[object]]]
 TOP_ROWS = 30
@@ -18,25 +18,42 @@ _LONGEST_NAME = 60
 _LIKE_DATA = re.compile(r"^[-+\d\s.,:/%]+$|[。！？，]|\w[.!]$|(\S+\s+){7}")
 
 
-def table_of(grid: Grid, columns: Columns, name: str = "") -> Table:
+def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
     def filled() -> Iterator[Sequence[object]]:
         return (cells for cells in grid() if any(map(cell_text, cells)))
 
     top: list[list[str]] = []
     with suppress(UnreadableError):  # It is raised again after the good rows have been read.
         top.extend([cell_text(cell) for cell in cells] for cells in islice(filled(), TOP_ROWS))
-    position = _header_position(top, columns)
+    position = _header_position(top, origin.columns)
     header = [] if position is None else top[position]
     names = _unique(header)
 
-    def rows() -> Iterator[Row]:
+    # Under a header that names its parts, a cell too many is a separator that lacks its quotation marks.
+    is_strict = count_known(header, origin.columns) > 0 and any(
+        len(cells) <= len(header) for cells in top[(position or 0) + 1 :]
+    )
+
+    def rows() -> Iterator[Row | Problem]:
+        shifted, example = 0, ""
         for cells in islice(filled(), 0 if position is None else position + 1, None):
             if len(cells) > limits.TABLE_COLUMNS:
                 raise UnreadableError("too large", tr("It has more than {count} columns.", count=limits.TABLE_COLUMNS))
+            if is_strict and len(cells) > len(header) and any(map(cell_text, cells[len(header) :])):
+                shifted, example = shifted + 1, example or " | ".join(map(cell_text, cells))[:60]
+                continue
             if len(cells) > len(names):
                 names[:] = _unique(header + [""] * (len(cells) - len(header)))
             if list(cells) != header:  # Tables that were joined end to end repeat it.
                 yield dict(zip(names, cells, strict=False))
+        if shifted:
+            message = tr(
+                "Rows with more cells than the header were passed over: {count}, such as “{row}”. "
+                "Put quotation marks round a text that holds the separator.",
+                count=shifted,
+                row=example,
+            )
+            yield Problem(origin.path, "damaged", message)
 
     return Table(rows, name)
 

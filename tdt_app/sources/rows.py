@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-import orjson
-
 from tdt_app.document import Document
+from tdt_app.language import tr
 from tdt_app.sources import columns as naming
+from tdt_app.sources.columns import cell_text
 from tdt_app.sources.dates import needs_order, order_of, parse_date
+from tdt_app.sources.labels import is_plural, read_exported, read_labels
 from tdt_app.sources.records import DateOrder, Origin, Problem, Record, Results, UnreadableError, content_key
 
 Row = Mapping[str, Any]
@@ -22,7 +22,7 @@ BATCH_CHARACTERS = 4_000_000
 _SHAPES_KEPT = 1000
 _NO_VERDICTS: Mapping[str, bool] = {}
 _CONTINUED = re.compile(r"(.+) \(continued \d+\)")
-_GUARDED_FORMULA = re.compile(r"'[=+\-@\t\r]")
+_GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,7 @@ class Table:
     name: str = ""
     # In a log a repeated id is a revision. In a table it shows that the column is no id.
     is_log: bool = False
+    guards_formulas: bool = False  # if it is an export: CSV does, and a workbook has no need to
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class _Shape:
     text: Sequence[str]
     kept: Sequence[tuple[str, str]]
     exported: bool
-    label_separators: str
+    plural_labels: bool
 
 
 class Layout:
@@ -53,6 +54,7 @@ class Layout:
         self._table, self._origin, self._columns = table, origin, origin.columns
         self._prefix = f"{origin.scope}#{table.name}/" if table.name else f"{origin.scope}#"
         self._shapes: dict[tuple[str, ...], _Shape] = {}
+        self._contents: dict[int, int] = {}  # a hash of each id so far, and of its row
         self.sample = _sample(table)
         self.names = list(dict.fromkeys(name for row in self.sample for name in row))
         self.roles = naming.assign(self.names, self._columns)
@@ -103,6 +105,10 @@ class Layout:
     def _shape(self, names: tuple[str, ...]) -> _Shape:
         roles = naming.assign(names, self._columns)
         exported = naming.is_export(names)
+        if exported and "text" not in names and self._origin.columns.text is None:
+            # Its ids are those of real documents, whose text it would otherwise replace with nothing.
+            message = tr("It holds TDT's decisions, but not the documents' text. Only an export can be read back.")
+            raise UnreadableError("empty", message)
         used = naming.EXPORT_FIELDS if exported else set(roles.values())
         others = [name for name in names if name not in used and not (exported and _CONTINUED.fullmatch(name))]
         # Columns that an export would overwrite are kept under another name.
@@ -110,22 +116,20 @@ class Layout:
         if "id" in roles and not exported:
             kept.insert(0, (roles["id"], "original_id"))
         text = [roles["text"]] if "text" in roles else [] if {"text", "title"} & self.roles.keys() else others
-        plural = naming.plain(roles.get("label", "")) in ("labels", "categories", "tags", "标签", "標籤")
-        separators = "; " if exported else "[;；|,，、\n]" if plural else "[;；|\n]"
         if len(self._shapes) >= _SHAPES_KEPT:
             self._shapes.clear()
-        self._shapes[names] = _Shape(roles, text, kept, exported, separators)
+        self._shapes[names] = _Shape(roles, text, kept, exported, is_plural(roles.get("label", "")))
         return self._shapes[names]
 
     def _record(self, row: Row, order: DateOrder | None) -> Record | None:
         names = tuple(row)
         shape = self._shapes.get(names) or self._shape(names)
         if shape.exported and not self._table.is_log:
-            row = _unexported(row)
+            row = _unexported(row, self._table.guards_formulas)
         roles, origin = shape.roles, self._origin
         text = cell_text(row[shape.text[0]] if len(shape.text) == 1 else [row[name] for name in shape.text])
         title = cell_text(row[roles["title"]]) if "title" in roles else ""
-        key = cell_text(row[roles["id"]]) if "id" in roles else ""
+        key = _key(row[roles["id"]]) if "id" in roles else ""
         if not (text or title) and not (
             key and (self._table.is_log or shape.exported or row.get(roles.get("label", "")))
         ):
@@ -137,14 +141,18 @@ class Layout:
         if "date" in roles and (spelled := row[roles["date"]]) and not (date := parse_date(spelled, order)):
             meta["original_date"] = spelled
         url = (cell_text(row[roles["url"]]) or None) if "url" in roles else None
-        labels = _labels(row[roles["label"]], shape.label_separators) if "label" in roles else None
-        folder = None if "label" in roles else origin.folder
         if shape.exported and key:
             document = Document(text, key, title, date, cell_text(row["source"]) or None, url, meta or None)
-            return Record(document, labels, _verdicts(row), None)
+            return Record(document, *read_exported(row, roles.get("label", "")))
+        if key and not self._table.is_log:
+            content = hash((title, text))
+            if self._contents.setdefault(hash(key), content) != content:
+                key = f"{key}/{content_key(title, text)}"  # Tables that were joined end to end count from 1 again.
         key = key or content_key(title, text, date, url, meta)
         document = Document(text, self._prefix + key, title, date, origin.path, url, meta or None)
-        return Record(document, labels, _NO_VERDICTS, folder)
+        if "label" not in roles:
+            return Record(document, None, _NO_VERDICTS, origin.folder)
+        return Record(document, read_labels(row[roles["label"]], shape.plural_labels), _NO_VERDICTS)
 
 
 def read_tables(tables: Iterable[Table], origin: Origin) -> Results:
@@ -162,16 +170,9 @@ def read_tables(tables: Iterable[Table], origin: Origin) -> Results:
         raise UnreadableError.empty()
 
 
-def cell_text(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell.strip()
-    if isinstance(cell, dict):
-        cell = list(cell.values())
-    if isinstance(cell, list):
-        return "\n".join(filter(None, map(cell_text, cell)))
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return "" if cell is None else str(cell)
+def _key(cell: object) -> str:
+    """A number too long for its file has been rounded, and names no row."""
+    return "" if isinstance(cell, float) and abs(cell) >= 2**53 else cell_text(cell)
 
 
 def _sample(table: Table) -> list[Row]:
@@ -188,35 +189,13 @@ def _sample(table: Table) -> list[Row]:
     return sample
 
 
-def _unexported(row: Row) -> Row:
+def _unexported(row: Row, guarded: bool) -> Row:
     """An export puts an apostrophe before what looks like a formula, and spills long cells into further columns."""
     cells = {
-        name: cell[1:] if isinstance(cell, str) and _GUARDED_FORMULA.match(cell) else cell for name, cell in row.items()
+        name: cell[1:] if guarded and isinstance(cell, str) and _GUARDED_FORMULA.match(cell) else cell
+        for name, cell in row.items()
     }
     for name, cell in row.items():
         if cell and (spilled := _CONTINUED.fullmatch(name)):
             cells[spilled[1]] = f"{cells.get(spilled[1], '')}{cell}"
     return cells
-
-
-def _labels(cell: object, separators: str) -> tuple[str, ...] | None:
-    if isinstance(cell, list):
-        return tuple(dict.fromkeys(filter(None, map(cell_text, cell)))) if cell else ()
-    return _split_labels(cell_text(cell), separators)
-
-
-@lru_cache(maxsize=4096)
-def _split_labels(text: str, separators: str) -> tuple[str, ...] | None:
-    if text == "(none)":
-        return ()
-    if text.startswith("[") and text.endswith("]"):
-        # A list, as JSON or as pandas writes it into a cell.
-        for spelling in (text, text.replace("'", '"')):
-            with suppress(orjson.JSONDecodeError):
-                return _labels(orjson.loads(spelling), separators)
-    return tuple(dict.fromkeys(filter(None, map(str.strip, re.split(separators, text))))) or None
-
-
-def _verdicts(row: Row) -> dict[str, bool]:
-    fields = zip(naming.VERDICT_FIELDS, (True, False), strict=True)
-    return {topic: verdict for name, verdict in fields for topic in _labels(row.get(name), "; ") or ()}

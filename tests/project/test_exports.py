@@ -42,9 +42,7 @@ def test_no_cell_becomes_a_formula(taught, tmp_path):
     with (tmp_path / "one.csv").open(encoding="utf-8-sig", newline="") as stream:
         (row,) = csv.DictReader(stream)
     assert (row["id"], row["title"], row["text"][:8], row["desk"]) == ("'@id", "'-2+3", "'=1+1 中文", "'+cmd")
-    cells = (
-        CalamineWorkbook.from_path(tmp_path / "one.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()[1]
-    )
+    cells = CalamineWorkbook.from_path(tmp_path / "one.xlsx").get_sheet_by_index(0).to_python()[1]
     assert (cells[0], cells[1], cells[2][:7]) == ("@id", "-2+3", "=1+1 中文")
 
 
@@ -82,3 +80,63 @@ def test_an_input_is_never_overwritten(taught, tmp_path):
     with pytest.raises(TdtError, match="overwrite"):
         taught.files.filter(path, path)
     assert path.read_text() == '{"text": "crude"}'
+
+
+@pytest.mark.parametrize("extension", ["jsonl", "csv", "xlsx"])
+def test_filtered_results_never_pass_for_the_documents(taught, tmp_path, extension):
+    inbox = tmp_path / "in"
+    inbox.mkdir()
+    (inbox / "a.csv").write_text("id,title,text\n1,Wells,crude barrel refinery\n")
+    taught.files.add(inbox)
+    for _ in range(2):
+        tally = taught.files.filter(inbox, inbox / f"out.{extension}")
+        assert (tally.read, tally.problems) == (1, [])
+    assert [problem.cause for problem in taught.files.add(inbox).problems] == ["empty"]
+    assert taught.library.get(f"{inbox / 'a.csv'}#1").text == "crude barrel refinery"
+    with pytest.raises(TdtError, match="overwrite"):
+        taught.files.filter(inbox, inbox / "a.csv")
+
+
+def test_a_mistyped_input_leaves_the_last_results(taught, tmp_path):
+    (tmp_path / "out.csv").write_text("last week")
+    assert len(taught.files.filter(tmp_path / "missing", tmp_path / "out.csv").problems) == 1
+    assert (tmp_path / "out.csv").read_text() == "last week"
+
+
+def test_labels_corrected_in_a_spreadsheet_win(taught, tmp_path):
+    taught.judge([("music-0", "oil", True), ("music-1", "oil", False)])
+    corrected = {"oil-0": "football", "oil-1": "oil;Football", "music-0": "football", "music-1": "oil, football"}
+    taught.files.export(tmp_path / "all.csv", corrected)
+    with (tmp_path / "all.csv").open(encoding="utf-8-sig", newline="") as stream:
+        rows = [row | {"labels": corrected[row["id"]]} for row in csv.DictReader(stream)]
+    with (tmp_path / "all.csv").open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows([rows[0], *(row.values() for row in rows)])
+    taught.files.learn(tmp_path / "all.csv")
+    one, both = {"oil": False, "football": True}, {"oil": True, "football": True}
+    assert [verdicts(taught)[id_] for id_ in corrected] == [one, both, one, both]
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_any_topic_name_survives_a_table(empty, tmp_path, extension):
+    names = ["a, b", "(none)", "[1]", "-", "N/A", "a|b", "甲；乙", "'=x", "007", "a\nb", "oil", "$x$ <b> ../"]
+    empty.add([Document(f"text {n}", f"d{n}") for n in range(len(names))])
+    empty.label({f"d{n}": [name] for n, name in enumerate(names)})
+    empty.files.export(tmp_path / f"all.{extension}")
+    with Project.open(tmp_path / "copy.tdt") as copy:
+        copy.files.learn(tmp_path / f"all.{extension}")
+        assert verdicts(copy) == verdicts(empty)
+
+
+def test_a_log_of_revisions_can_be_read_again(empty, tmp_path):
+    log, id_ = tmp_path / "log.jsonl", f"{tmp_path / 'log.jsonl'}#1"
+    first, second = (
+        '{"id": 1, "text": "crude fell", "label": "oil"}\n',
+        '{"id": 1, "text": "wheat", "label": "grain"}\n',
+    )
+    log.write_text(first + second)
+    empty.files.learn(log)
+    assert empty.files.add(log).added == 0
+    assert verdicts(empty) == {id_: {"grain": True}}
+    log.write_text(first)
+    empty.files.add(log)
+    assert empty.library.get(id_).text == "crude fell"

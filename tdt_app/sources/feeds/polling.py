@@ -61,7 +61,7 @@ class Visit:
 
     def _parse(self, kind: str, page: Page, task: formats.Task) -> Any:
         job = Job(kind, Origin(without_secrets(page.address), ""), page.body or b"", task)
-        (result,) = self._parsers.resolve([job])
+        result, *_ = self._parsers.resolve([job])  # A PDF's text may be followed by a note of its scanned pages.
         if isinstance(result, Problem):
             raise UnreadableError(result.cause, self._clean(result.message))
         return result

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import IO
 
@@ -52,7 +53,7 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
                 line = reader.line_num + 1
                 yield cells
 
-    yield table_of(grid, origin.columns)
+    yield replace(table_of(grid, origin), guards_formulas=True)
 
 
 class _Lines:

@@ -44,6 +44,8 @@ def _rows(value: Any, origin: Origin, depth: int) -> list[Row]:
     if not isinstance(value, dict) or not depth:
         return []
     roles = assign(list(value), origin.columns)
+    if by_column := _rows_of_columns(value, roles):
+        return by_column
     inner = [
         _rows(item, origin, depth - 1)
         for item in value.values()
@@ -53,10 +55,27 @@ def _rows(value: Any, origin: Origin, depth: int) -> list[Row]:
         return [{"id": key, **rows[0]} for key, rows in zip(value, inner, strict=True)]
     # An envelope may have a title or a description of its own: the documents are where most of the text is.
     longest = max(inner, key=lambda rows: _writing(rows, origin), default=[])
+    # Lists of one kind, such as one a topic or a day, are all documents.
+    alike = [rows for rows in inner if rows and longest and rows[0].keys() == longest[0].keys()]
+    longest = [row for rows in alike for row in rows]
     if ("text" in roles or "title" in roles) and _writing([value], origin) >= _writing(longest, origin):
         is_envelope = longest and not isinstance(value.get(roles.get("text", "")), str)
         return longest if is_envelope and _writing(longest, origin) else [value]
     return longest if _writing(longest, origin) else max(inner, key=len, default=[])
+
+
+def _rows_of_columns(value: dict[str, Any], roles: dict[str, str]) -> list[Row]:
+    """A table as pandas and R save it: by column, or as the names and then the rows."""
+    if isinstance(names := value.get("columns"), list) and isinstance(data := value.get("data"), list):
+        return [dict(zip(map(str, names), cells, strict=False)) for cells in data if isinstance(cells, list)]
+    columns = list(value.values())
+    if "text" not in roles or not all(isinstance(column, dict | list) for column in columns):
+        return []
+    if all(isinstance(column, dict) and all(map(str.isdigit, column)) for column in columns):
+        return [{name: column.get(key) for name, column in value.items()} for key in value[roles["text"]]]
+    if len(columns) > 1 and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(value, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    return []
 
 
 def _writing(rows: list[Row], origin: Origin) -> int:

@@ -7,7 +7,7 @@ import orjson
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, encoding_of
+from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, decode, encoding_of
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
 from tdt_app.sources.rows import Layout, Row, Table, read_tables
 
@@ -67,7 +67,7 @@ def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[
         try:
             row = orjson.loads(line)
         except orjson.JSONDecodeError:
-            row = loads_leniently(line.rstrip().removesuffix(b"," if isinstance(line, bytes) else ","))  # type: ignore[arg-type]
+            row = loads_leniently(_as_text(line).rstrip().removesuffix(","))
         if row and (type(row) is dict or type(row) is str):
             last_good = number
             yield row if type(row) is dict else {"text": row}
@@ -88,7 +88,14 @@ def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[
         yield Problem(origin.path, "damaged", message)
 
 
-def loads_leniently(source: bytes | str) -> object:
+def _as_text(line: bytes | str) -> str:
+    """A file that begins in plain ASCII may turn out not to be UTF-8."""
+    if isinstance(line, str):
+        return line
+    return line.decode() if line.isascii() else decode(line) if line.lstrip().startswith(b"{") else ""
+
+
+def loads_leniently(source: str) -> object:
     """What Python's own `json` writes and the standard forbids: NaN, and half of an emoji. None if it is no JSON."""
     import json
 

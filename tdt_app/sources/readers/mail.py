@@ -25,7 +25,10 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
     if origin.path.lower().endswith((".mht", ".mhtml")):
         for part in message.walk():
             if part.get_content_type() == "text/html":
-                yield from formats.reader("html").read(io.BytesIO(_payload(part)), origin)
+                ((record,),) = formats.reader("html").read(io.BytesIO(_payload(part)), origin)
+                address = _header(part, "content-location")
+                record.document.url = record.document.url or (address if address.startswith("http") else None)
+                yield [record]
                 return
     attached = [(name, _payload(part)) for part in message.walk() if not part.is_multipart() and (name := _name(part))]
     text, problems = with_attachments("\n\n".join(_bodies(message)), attached, origin)

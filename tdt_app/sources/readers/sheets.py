@@ -31,7 +31,7 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
         raise
     visible = [about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
     sheets = [sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.height]
-    found = [(sheet, table_of(partial(_grid, sheet), origin.columns, sheet.name)) for sheet in sheets]
+    found = [(sheet, table_of(partial(_grid, sheet), origin, sheet.name)) for sheet in sheets]
     # A few lines with no header, beside a real table, are a cover or a note.
     kept = [
         table for sheet, table in found if sheet.height > _NOTE_ROWS or sheet.width > 1 or _has_header(table, origin)
