@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tdt_app.errors import NotFoundError
 from tdt_app.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -18,7 +19,15 @@ if TYPE_CHECKING:
 
 project_argument = click.argument("project_path", metavar="PROJECT", type=click.Path(dir_okay=False, path_type=Path))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, as when the output is piped.")
+DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%d日"])
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Place(click.Path):
+    """A path that is not empty. To Python that is the current folder; from a shell, it is an unset variable."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(value, param, ctx) if value else self.fail("a path is empty", param, ctx)
 
 
 @contextmanager
@@ -29,6 +38,22 @@ def opened(path: Path, readonly: bool = False, create: bool = False) -> Iterator
     on_first_compilation(lambda: say("Preparing TDT for this computer. This happens only once."))
     with Project.open(path, readonly=readonly or not (create or path.exists())) as project:
         yield project
+
+
+def topic_called(project: Project, typed: str) -> str:
+    """The name of the topic that was meant, whatever the letter case; or else the name as typed."""
+    alike = (topic.name for topic in project.topics if topic.name.casefold() == typed.strip().casefold())
+    return typed if typed in project.topics else next(alike, typed)
+
+
+def document_called(project: Project, typed: str) -> str:
+    """An id as typed, where a file's path may be relative."""
+    try:
+        project.library.rows_of([typed])
+    except NotFoundError:
+        file = re.split("[#!]", typed)[0] if not Path(typed).exists() else typed
+        return f"{Path(file).resolve()}{typed[len(file) :]}" if file and Path(file).is_file() else typed
+    return typed
 
 
 def plain(text: object) -> str:

@@ -1,25 +1,36 @@
 """Commands that find and label stored documents."""
 
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import click
 
-from tdt_app.cli.common import json_option, opened, print_json, print_table, project_argument, say, wants_json
+from tdt_app.cli.common import (
+    DAY,
+    document_called,
+    json_option,
+    opened,
+    print_json,
+    print_table,
+    project_argument,
+    say,
+    topic_called,
+    wants_json,
+)
 
 _STATES = ["all", "routed", "unsure", "new", "none", "unread", "starred", "noted", "labelled", "unlabelled"]
-_DAY = click.DateTime(["%Y-%m-%d"])
 
 
-@click.command("search", context_settings={"ignore_unknown_options": True})
+# `-wheat` excludes a word, and must not be taken apart in search of `-h`.
+@click.command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @project_argument
 @click.argument("words", nargs=-1)
 @click.option("--topic", help="Only what is routed to this topic.")
 @click.option("--source", help="Only what came from this file, folder or feed.")
 @click.option("--state", type=click.Choice(_STATES), default="all", help="Only documents in this state.")
-@click.option("--since", type=_DAY, help="Only from this day on (UTC).")
-@click.option("--until", type=_DAY, help="Only up to and including this day (UTC).")
+@click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="Only from this day on (UTC).")
+@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Only up to and including this day (UTC).")
 @click.option("--limit", type=click.IntRange(0), help="At most this many. By default 50 on a terminal, else all.")
 @json_option
 def search_command(
@@ -36,12 +47,19 @@ def search_command(
     """Find documents by words, "phrases", AND, OR and NOT, newest first."""
     from tdt_app.project import Query
 
+    if words == ("-h",):
+        click.echo(click.get_current_context().get_help())
+        return
+    if mistyped := next((word for word in words if word.startswith("--")), None):
+        raise click.NoSuchOption(mistyped)
     if source and Path(source).exists():
         source = str(Path(source).resolve())
-    end = until and until + timedelta(days=1)
-    query = Query(" ".join(words), topic=topic, state=state, source=source, since=since, until=end)
+    end = until + timedelta(days=1) if until and until.date() < date.max else None
     with opened(project_path, readonly=True) as project:
-        found = project.library.find(query)
+        topic = topic and topic_called(project, topic)
+        found = project.library.find(
+            Query(" ".join(words), topic=topic, state=state, source=source, since=since, until=end)
+        )
         shown = found[: 50 if limit is None and not wants_json(as_json) else limit]
         rows = (row for at in range(0, len(shown), 1000) for row in project.library.rows(shown[at : at + 1000]))
         if wants_json(as_json):
@@ -76,7 +94,12 @@ def label_command(
     """Put a document in topics, or keep it out, and retrain."""
     if sum((bool(topics or rejected or only), clear, undo, redo)) != 1 or (document is None) != (undo or redo):
         raise click.UsageError("Give an ID with topics, --no, --only or --clear; or give --undo or --redo alone.")
+    if {name.strip().casefold() for name in topics} & {name.strip().casefold() for name in rejected}:
+        raise click.UsageError("A document cannot be both in a topic and not in it.")
     with opened(project_path) as project:
+        document = document and document_called(project, document)
+        verdicts = {topic_called(project, name): name in topics for name in (*topics, *rejected)}
+        created = [name for name in verdicts if name not in project.topics]
         if document is None:
             name = project.history.undo() if undo else project.history.redo()
             if name is None:
@@ -85,7 +108,9 @@ def label_command(
         elif clear:
             project.library.unlabel([document])
         elif only:
-            project.label({document: topics})
+            project.label({document: [name for name in verdicts if verdicts[name]]})
         else:
-            project.judge([(document, topic, topic in topics) for topic in (*topics, *rejected)])
+            project.judge((document, name, relevant) for name, relevant in verdicts.items())
+        for name in filter(project.topics.__contains__, created):
+            say(f"Created the topic “{name}”.")
         say(f"Saved. Other documents that moved: {len(project.routing.reroute()):,}.")

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tdt_app.cli.columns import column_options, columns_from
-from tdt_app.cli.common import opened, progress_bar, project_argument, say
+from tdt_app.cli.common import Place, opened, progress_bar, project_argument, say, topic_called
 
 if TYPE_CHECKING:
     from tdt_app.project.files import Tally
+
+_TOPICS_NAMED = 8  # enough to show that the right column or folders were taken
 
 
 def _output_name(ctx: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -22,7 +24,7 @@ def _output_name(ctx: click.Context, parameter: click.Parameter, path: Path | No
 
 
 paths_argument = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path)
+    "paths", metavar="PATH...", nargs=-1, required=True, type=Place(readable=False, path_type=Path)
 )
 output_option = click.option(
     "-o",
@@ -64,13 +66,15 @@ def learn_command(project_path: Path, paths: tuple[Path, ...], representative: b
             )
         with progress_bar("Learning") as progress:
             project.routing.reroute(progress=progress)
-        topics = len(project.topics)
+        topics = [topic.name for topic in project.topics]
     if tally.read and not tally.labelled:
         raise click.ClickException(
             f"Read {tally.read:,} documents, but found no labels. Name their column with --label-column, or put each "
             "topic's files in a subfolder."
         )
-    _finish(tally, f"Read {tally.read:,} documents, {tally.labelled:,} of them labelled. Topics: {topics:,}.")
+    names = ", ".join(topics[:_TOPICS_NAMED]) + "…" * (len(topics) > _TOPICS_NAMED)
+    summary = f"Read {tally.read:,} documents, {tally.labelled:,} of them labelled. Topics: {len(topics):,}"
+    _finish(tally, f"{summary} ({names})." if names else f"{summary}.")
 
 
 @click.command("filter")
@@ -100,8 +104,8 @@ def export_command(project_path: Path, output: Path | None, topic: str | None, t
     """Write every document, with its labels and decision."""
     from tdt_app.project import Query
 
-    only = Query(text, topic=topic, descending=False) if text or topic else None
     with opened(project_path, readonly=True) as project, progress_bar("Exporting") as progress:
+        only = Query(text, topic=topic and topic_called(project, topic), descending=False) if text or topic else None
         count = project.files.export(output or sys.stdout.buffer, only, progress=progress)
     say(f"Exported {count:,} documents.")
 

@@ -55,6 +55,11 @@ class Commands(click.Group):
         except TdtError as error:
             say(f"Error: {error}")
             ctx.exit(1)
+        except BrokenPipeError:
+            raise  # `| head` has seen enough, and click ends quietly
+        except OSError as error:
+            say(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
+            ctx.exit(1)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from tdt_app.cli.common import (
+    DAY,
+    Place,
     json_option,
     opened,
     print_json,
@@ -16,13 +18,12 @@ from tdt_app.cli.common import (
     progress_bar,
     project_argument,
     say,
+    topic_called,
     wants_json,
 )
 
 if TYPE_CHECKING:
     from tdt_app.project.quality import Figure, Standing
-
-_DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%d日"])
 
 
 def _briefing_name(ctx: click.Context, parameter: click.Parameter, path: Path) -> Path:
@@ -42,9 +43,9 @@ def _briefing_name(ctx: click.Context, parameter: click.Parameter, path: Path) -
     help="A .html, .pdf or .docx file to write.",
 )
 @click.option(
-    "--from", "first", type=_DAY, metavar="YYYY-MM-DD", help="The first day. By default, a week before the end."
+    "--from", "first", type=DAY, metavar="YYYY-MM-DD", help="The first day. By default, a week before the end."
 )
-@click.option("--to", "last", type=_DAY, metavar="YYYY-MM-DD", help="The last day. By default, the newest document's.")
+@click.option("--to", "last", type=DAY, metavar="YYYY-MM-DD", help="The last day. By default, the newest document's.")
 @click.option("--topic", "topics", multiple=True, help="Only this topic. Repeat it for several, in their order.")
 @click.option("--stories", default=5, type=click.IntRange(0), show_default=True, help="Top, and new, stories a topic.")
 @click.option("--title", help="The briefing's title.")
@@ -64,8 +65,9 @@ def report_command(
 
     set_language(language)
     with opened(project_path, readonly=True) as project:
+        names = [topic_called(project, topic) for topic in topics]
         briefing = project.reports.draft(
-            first.date() if first else None, last.date() if last else None, topics or None, stories
+            first.date() if first else None, last.date() if last else None, names or None, stories
         )
         briefing.title = title or briefing.title
         project.reports.write(briefing, output)
@@ -75,15 +77,16 @@ def report_command(
 
 @click.command("copy")
 @project_argument
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", type=Place(file_okay=False, path_type=Path))
 @click.option("--topic", help="Only the documents routed to this topic.")
 @click.option("--search", "text", default="", help="Only the documents that this search finds.")
 def copy_command(project_path: Path, folder: Path, topic: str | None, text: str) -> None:
     """Copy the routed documents' files into a folder for each topic."""
     from tdt_app.project import Query
 
-    query = Query(text, topic=topic, state="all" if text else "routed", descending=False)
     with opened(project_path, readonly=True) as project, progress_bar("Copying") as progress:
+        topic = topic and topic_called(project, topic)
+        query = Query(text, topic=topic, state="all" if text else "routed", descending=False)
         copied = project.reports.copy_originals(folder, query, progress)
     say(f"Copied {copied.files:,} files to {copied.folder}, and wrote {copied.texts:,} other documents as text.")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tdt_app.cli.common import opened, project_argument, say
+from tdt_app.cli.common import opened, project_argument, say, topic_called
 
 _RULE = "A word, a phrase or source:NAME. Repeat it for several; '' clears them."
 
@@ -27,15 +27,16 @@ _RULE = "A word, a phrase or source:NAME. Repeat it for several; '' clears them.
 def topic_command(project_path: Path, name: str, merge_into: str | None, delete: bool, **changes: Any) -> None:
     """Create a topic, or change it."""
     rules = {kind: entries for kind in ("always", "require", "never") if (entries := changes.pop(kind))}
-    with opened(project_path, create=True) as project:
-        topics = project.topics
+    with opened(project_path, create=not (delete or merge_into or changes["rename"])) as project:
+        topics, name = project.topics, topic_called(project, name)
         if delete:
             topics.delete(name)
-        elif merge_into:
-            topics.merge(name, merge_into)
+        elif merge_into is not None:
+            topics.merge(name, topic_called(project, merge_into))
         else:
             if name not in topics and not changes["rename"]:
-                say(f"Created the topic “{topics.create(name, changes.pop('keywords') or '').name}”.")
+                name = topics.create(name, changes.pop("keywords") or "").name
+                say(f"Created the topic “{name}”.")
             topics.update(name, rules=replace(topics[name].rules, **rules), **changes)
         say(f"Saved. Documents that moved: {len(project.routing.reroute()):,}.")
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tdt_app.cli.columns import column_options, columns_from
-from tdt_app.cli.common import json_option, opened, print_json, print_table, project_argument, say, wants_json
+from tdt_app.cli.common import Place, json_option, opened, print_json, print_table, project_argument, say, wants_json
 from tdt_app.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _SIGNAL_PAUSE = 0.2  # Windows delivers a signal only between waits.
 
 @click.command("watch")
 @project_argument
-@click.argument("places", metavar="[FOLDER_OR_URL]...", nargs=-1)
+@click.argument("places", metavar="[FOLDER_OR_URL]...", nargs=-1, type=Place(readable=False))
 @click.option("--once", is_flag=True, help="Visit each source one time, and stop.")
 @click.option("--group", help="The group of the sources named here.")
 @click.option("--interval", type=click.FloatRange(min=1), metavar="SECONDS", help="How often to visit them.")

@@ -99,3 +99,26 @@ def test_commands_load_only_what_they_need(learned, archive, arguments, unwanted
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     assert "click" in loaded
     assert set(unwanted.split()).isdisjoint(loaded)
+
+
+def test_topics_and_files_are_found_as_people_type_them(learned, monkeypatch):
+    monkeypatch.chdir(learned.parent)
+    run("label", learned, "examples/医疗/0.txt", "OIL")
+    run("topic", learned, " Oil ", "--lean", "0.2")
+    assert [(t["name"], t["examples"]) for t in rows(run("status", learned))[0]["topics"]] == [("oil", 9), ("医疗", 8)]
+    assert len(rows(run("search", learned, "--topic", "Oil", "--since", "2020/1/2", "--until", "9999-12-31"))) == 9
+    assert "Created the topic “oli”" in run("label", learned, "examples/oil/0.txt", "oli").stderr
+
+
+def test_an_excluded_word_is_no_option(learned):
+    assert len(rows(run("search", learned, "-wheat"))) == 16
+    assert "Usage" in run("search", learned, "-h").stdout
+
+
+def test_slips_change_nothing(learned, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for slip in (["add", ""], ["watch", "", "--once"], ["search", "--topc", "oil"], ["label", "x", "a", "--no", "A"]):
+        run(slip[0], learned, *slip[1:], status=2)
+    run("topic", "other.tdt", "oil", "--delete", status=1)
+    assert not (tmp_path / "other.tdt").exists()
+    assert "Error" in run("copy", learned, "examples/oil/0.txt/inside", status=1).stderr
