@@ -70,6 +70,11 @@ class Library:
         self._workspace.settle()
         return browse.find(self._db, query, spaced, limit)
 
+    def count(self, query: Query) -> int:
+        """How many documents match, folded or not."""
+        self._workspace.settle()
+        return browse.count(self._db, query, spaced)
+
     def rows(self, rows: Sequence[int]) -> list[Row]:
         """One page of a list, in the order given, less what has been deleted since."""
         self._workspace.settle()

@@ -107,6 +107,11 @@ def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int |
     return rows[:limit]
 
 
+def count(db: Database, query: Query, prepare: Callable[[str], str]) -> int:
+    where, parameters = _where(query, prepare)
+    return db.value(f"SELECT count(*) FROM documents d WHERE {where}", parameters)
+
+
 def _without_later_copies(rows: list[int], copies: list[tuple[int, int]]) -> list[int]:
     """`copies` pairs rows with their originals. They are few, so this costs far less than grouping every row."""
     shown, later = {original for _, original in copies}.intersection(rows), set()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from tdt_app.ui.kit.session import Session
 
 ROWS_A_STEP = 1000
+REPORT_SECONDS = 0.4
 _CORRECTIONS = Change.LABELS | Change.TOPICS | Change.SETTINGS
 
 
@@ -65,7 +67,11 @@ class Rerouter(QObject):
         def work() -> tuple[set[int], int, bool]:
             if not routing.stale_rows():
                 return set(), 0, False
-            return routing.refresh(first) if first else routing.reroute(ROWS_A_STEP), routing.stale_rows(), True
+            moved = routing.refresh(first) if first else routing.reroute(ROWS_A_STEP)
+            until = time.monotonic() + (0 if first else REPORT_SECONDS)
+            while (left := routing.stale_rows()) and time.monotonic() < until and not self._is_due:
+                moved |= routing.reroute(ROWS_A_STEP)
+            return moved, left, True
 
         def then(result: tuple[set[int], int, bool]) -> None:
             moved, self.stale_rows, worked = result

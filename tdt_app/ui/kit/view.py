@@ -19,10 +19,12 @@ class View(QWidget):
 
     watches = Change.ALL
     pause_ms = 500  # the least time between refreshes, however fast changes come
+    longest_pause_ms = 3000
 
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.session = session
+        self.is_held = False  # then it does not refresh
         self._is_stale = True
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self.refresh_if_due)
@@ -36,12 +38,14 @@ class View(QWidget):
     def fetch(
         self, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[str], object] | None = None
     ) -> None:
-        """`session.read` for `refresh`. The longer it takes, the less often the view asks."""
+        """`session.read` for `refresh`. The longer it takes, the less often it runs: a tenth of the time."""
 
         def timed() -> T:
             started = time.monotonic()
             result = work()
-            self.pause_ms = min(max(type(self).pause_ms, int(4000 * (time.monotonic() - started))), 1500)
+            self.pause_ms = min(
+                max(type(self).pause_ms, int(10_000 * (time.monotonic() - started))), self.longest_pause_ms
+            )
             return result
 
         self.session.read(self, timed, then, key="refresh", failed=failed)
@@ -56,13 +60,15 @@ class View(QWidget):
 
     @property
     def refresh_is_due(self) -> bool:
-        return self._is_stale and self.isVisible()
+        return self._is_stale and self.isVisible() and not self.is_held
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh_if_due()
 
     def _note_change(self, change: Change) -> None:
+        if change & self.watches & Change.TOPICS:  # rare, and somebody is waiting to see it
+            self._pause.stop()
         if change & self.watches:
             self.invalidate()
 

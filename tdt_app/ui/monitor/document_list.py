@@ -35,6 +35,7 @@ class DocumentList(QTableView):
         self._is_refilling = False
         self._pressed: QMouseEvent | None = None
         self._above = 0
+        self._looks: list[Look | None] = []
         self.arrivals = button("", self.scrollToTop, icon="arrow-up", role="primary")
         self.arrivals.setParent(self)
         self.arrivals.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -53,6 +54,7 @@ class DocumentList(QTableView):
         self.verticalScrollBar().valueChanged.connect(self.load)
         self.selectionModel().currentChanged.connect(self._announce)
         self.listing.loaded.connect(self._show_loaded)
+        session.rerouter.progressed.connect(self.update_changed)
         session.theme_changed.connect(self._repaint_all)
         session.topics_changed.connect(self._repaint_all)
 
@@ -137,6 +139,13 @@ class DocumentList(QTableView):
             is_selected=is_selected,
         )
 
+    def update_changed(self) -> None:
+        """Most refreshes change nothing that is in sight."""
+        looks = [self.look_of(row) if row else None for row in map(self.listing.rows.get, self.keys_in_sight())]
+        if looks != self._looks:
+            self._looks = looks
+            self.viewport().update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         # One call into Python for the whole list, where a delegate would make several a row, each waiting for the GIL.
         scrolled, width, scale = self.verticalScrollBar().value(), self.viewport().width(), self.devicePixelRatioF()
@@ -215,7 +224,7 @@ class DocumentList(QTableView):
         self.arrivals.setVisible(bool(self._above))
 
     def _show_loaded(self) -> None:
-        self.viewport().update()
+        self.update_changed()
         self._announce()
 
     def _announce(self) -> None:

@@ -40,7 +40,7 @@ def overview(project: Project, last_look: int) -> Overview:
     counts, summaries, since = project.library.counts(), project.topics.summaries(), places.since_last_look(last_look)
     unread = tr("The number is of unread documents.")
     entries = [
-        _entry(since, len(project.library.find(replace(since.query, state="unread"))), unread),
+        _entry(since, project.library.count(replace(since.query, state="unread")), unread),
         _entry(places.needs_review(), counts["unsure"][0], tr("Documents that the filter is unsure of.")),
         _entry(places.new_stories(), counts["new"][1], unread),
         _entry(places.starred(), counts["starred"][0]),

@@ -34,7 +34,7 @@ FIRST_PAGE = 30
 
 class Listing(View):
     watches = Change.ALL & ~Change.SOURCES
-    pause_ms = 250
+    pause_ms, longest_pause_ms = 250, 1000
     listed = Signal()
 
     def __init__(self, session: Session) -> None:

@@ -43,6 +43,7 @@ class MonitorView(View):
         )
         self._home = self.listing.place  # where Back leads
         self._steps_wanted = True
+        self.chart.is_held = True  # matplotlib takes a second to load, and the list comes first
         self._lay_out()
         self._connect()
         session.read(self, lambda: session.project.library.recall("steps", True), self._want_steps, lane="quick")
@@ -161,9 +162,14 @@ class MonitorView(View):
             lambda at: self.reading.menu.popup(self.documents.mapToGlobal(at))
         )
         self.reader.document_wanted.connect(lambda id: self.reveal([id], tr("Related document")))
+        self.listing.listed.connect(self._release_chart, Qt.ConnectionType.SingleShotConnection)
         self.steps.dismissed.connect(self._dismiss_steps)
         self.last_look.changed.connect(self.invalidate)
         self.session.topics_changed.connect(self._follow_topics)
+
+    def _release_chart(self) -> None:
+        self.chart.is_held = False
+        self.chart.invalidate()
 
     def _choose(self, entry: Entry) -> None:
         if entry.place:
@@ -187,6 +193,8 @@ class MonitorView(View):
         )
         if current:
             self.corrections.note_seen(current)
+            if following := self.documents.listing.at(self.documents.currentIndex().row() + 1):
+                self.reader.prepare(following.id, self.listing.query.text)
         self._offer_answers()
 
     def _offer_answers(self) -> None:
@@ -198,7 +206,7 @@ class MonitorView(View):
         self.sidebar.show_entries(seen.entries)
         self.listing.search.offer_sources(seen.sources)
         self.documents.provisional = {name for name, summary in seen.summaries.items() if summary.provisional}
-        self.documents.viewport().update()
+        self.documents.update_changed()
         self.steps.setVisible(self._steps_wanted and self.steps.show_progress(seen))
         now = next((entry.place for entry in seen.entries if entry.key == self._home.key), None)
         if now and now != self._home:  # a renamed topic, or a later "last look"

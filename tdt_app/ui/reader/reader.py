@@ -44,6 +44,8 @@ class Reader(View):
         self.opened: Opened | None = None
         self._wanted: str | None = None
         self._stand_in: str | None = None  # the topic explained for a document that has none
+        self._prepared: tuple[str, str, Opened | None] | None = None
+        self._notes: dict[str, str] = {}  # as typed, which may be ahead of what was read
         self._unsaved_note: tuple[str, str] | None = None
         self.page, self.why = Page(), Why(session)
         self.reports = Table(tr("Other reports of this story"), ["", ""], numeric=[1])
@@ -81,6 +83,8 @@ class Reader(View):
         self._wanted, project = id, self.session.project
         if id is None:
             self._show(None, None)
+        elif self._prepared and self._prepared[:2] == (id, search):
+            self._show(self._prepared[2], topic)
         else:
             self.session.read(
                 self,
@@ -89,6 +93,15 @@ class Reader(View):
                 key="text",
                 lane="quick",
             )
+
+    def prepare(self, id: str, search: str = "") -> None:
+        """Read the document that is likely to be next, so that it shows without a wait."""
+
+        def keep(opened: Opened | None) -> None:
+            self._prepared = id, search, opened
+
+        self._prepared = None
+        self.session.read(self, lambda: _open(self.session.project, id, search), keep, key="next", lane="quick")
 
     def refresh(self) -> None:
         if self.opened is None:
@@ -120,10 +133,11 @@ class Reader(View):
     def _note_typed(self) -> None:
         if self.opened:
             self._unsaved_note = self.opened.row.id, self.note.toPlainText()
+            self._notes.update([self._unsaved_note])
             self._typing.start()
 
     def _show(self, opened: Opened | None, topic: str | None) -> None:
-        if opened and self._wanted is None:
+        if opened and opened.row.id != self._wanted:
             return
         self.save_note()
         self.opened = opened
@@ -131,13 +145,13 @@ class Reader(View):
         if opened:
             self._write_page()
             with QSignalBlocker(self.note), QSignalBlocker(self.why.picker):
-                self.note.setPlainText(opened.row.note)
+                self.note.setPlainText(note := self._notes.get(opened.row.id, opened.row.note))
                 likeliest = next(
                     filter(None, (topic, *opened.row.topics, *opened.row.unsure, *opened.row.verdicts)), None
                 )
                 self._stand_in = None if likeliest else self.why.picker.topic
                 self.why.picker.pick(likeliest or self._stand_in)
-            self.tabs.setTabText(2, tr("Note") + (" •" if opened.row.note else ""))
+            self.tabs.setTabText(2, tr("Note") + (" •" if note else ""))
             self.why.show_nothing()
             self._is_stale = True
             self._settled.start()

@@ -45,8 +45,8 @@ class Watcher(QObject):
         self._updated.connect(self.note)
 
     def start(self) -> None:
-        session = self._session
-        session.read(self, lambda: session.project.sources.start(self._updated.emit), lambda _: None, lane="job")
+        """Call it off the GUI thread."""
+        self._session.project.sources.start(self._updated.emit)
 
     def note(self, update: Update) -> None:
         arrivals = Change.DOCUMENTS | Change.STORIES if update.decisions else Change.NOTHING

@@ -168,10 +168,9 @@ class Window(QMainWindow):
 
     def _start_background_work(self) -> None:
         """Only once the first list is on show, which would otherwise share the GIL with all this."""
-        session = self.session
-        self.watcher.start()
+        session, watcher = self.session, self.watcher
         session.rerouter.start()
-        session.read(self, lambda: opening.get_ready(session.project), lambda _: None, lane="job")
+        session.runner.submit(Task(lambda: (watcher.start(), opening.get_ready(session.project)), lane="job"))
 
     def _open_at(self, path: Path, view: str, what: dict[str, object]) -> None:
         self.open_project(path, then=lambda: self.workspace.show_view(view, what))
