@@ -112,11 +112,12 @@ def test_what_was_pressed_just_before_quitting_is_kept(analyst, tmp_path):
     desk = analyst.desk
     analyst.open("music-11")
     desk.press(*"1j2s", wait=False)
+    noted = analyst.monitor.reader.opened.row.id
     analyst.monitor.reader.note.setPlainText("ring the <b>desk</b>")
     desk.window.open_project(tmp_path / "desk.tdt")
     desk.wait()
     assert analyst.stored("music-11").verdicts == {"oil": True}
-    assert analyst.stored("music-11").note == "ring the <b>desk</b>"
+    assert analyst.stored(noted).note == "ring the <b>desk</b>"
     assert analyst.stored("医疗-11").verdicts == {"football": True}
     assert analyst.stored("医疗-11").starred
 
