@@ -68,15 +68,15 @@ class _Network:
     def __init__(self, network: Path, tokeniser: Path) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         self._paths = network, tokeniser
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         try:
-            self._tokeniser = Tokenizer.from_file(str(tokeniser))
-            self._tokeniser.no_padding()
-            self._tokeniser.enable_truncation(_TOKENS)
+            described = Tokenizer.from_file(tokeniser)
+            described.padding, described.truncation = None, Truncation(_TOKENS)
+            self._tokeniser = described.compile()
             self._session = onnxruntime.InferenceSession(str(network), options, ["CPUExecutionProvider"])
             self._inputs = [given.name for given in self._session.get_inputs()]
             self.dimensions = len(self.embed("A first sentence."))
