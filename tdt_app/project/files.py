@@ -17,7 +17,7 @@ from tdt_app.progress import Progress, silent
 from tdt_app.project import intake, labelling, output, records, revisions
 from tdt_app.project.backlog import PAGE
 from tdt_app.project.filtering import Sieve
-from tdt_app.project.sources.imported import ImportLog
+from tdt_app.project.sources.imported import ImportLog, moved_scopes
 from tdt_app.project.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
 from tdt_app.sources.walking import printable
@@ -175,7 +175,7 @@ class Files:
         waiting: dict[str | None, Record] = {}
 
         def batches() -> Iterator[list[Record]]:
-            for read in read_paths(listed, columns):
+            for read in read_paths(listed, columns, moved_scopes(workspace.db)):
                 if isinstance(read, Problem):
                     log.note(read)
                     _note(read, tally, on_problem)

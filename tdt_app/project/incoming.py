@@ -47,8 +47,8 @@ def ids_of(documents: Sequence[Document]) -> list[str]:
 
 
 def stored_id(id_: object) -> str:
-    """Characters that SQLite refuses are spelled out, so that ids which differ only in them stay apart."""
-    text = str(id_).replace("\0", "\\0")
+    """Broken characters, which SQLite refuses, are spelled out, so that ids which differ only in them stay apart."""
+    text = str(id_).replace("\0", " ")
     return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 

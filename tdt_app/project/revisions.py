@@ -1,6 +1,7 @@
 """New text under a known id. The old text is always kept; labels carry over only if the new one is much the same."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -35,11 +36,13 @@ def is_earlier_text(db: Database, new: Sequence[Document]) -> list[bool]:
     """Whether each document is a text that its id once had, and has no longer."""
     known = documents.find(db, ids := incoming.ids_of(new))
 
+    @cache
+    def earlier(row: int) -> set[int]:
+        return {incoming.digest(old.title, old.text) for old in documents.revisions(db, row)}
+
     def is_earlier(id_: str, title: str, text: str) -> bool:
-        row, current = known[id_]
-        return current != incoming.digest(title, text) and any(
-            old[1:] == (title, text) for old in documents.revisions(db, row)
-        )
+        (row, current), digest = known[id_], incoming.digest(title, text)
+        return digest != current and digest in earlier(row)
 
     return [id_ in known and is_earlier(id_, d.title or "", d.text) for id_, d in zip(ids, new, strict=True)]
 

@@ -9,7 +9,7 @@ from typing import IO
 
 import orjson
 
-from tdt_app.sources.ledger import Entry, digest_of, is_fully_digested, last_record_start
+from tdt_app.sources.ledger import Entry, digest_of, free_scope, is_fully_digested, last_record_start
 from tdt_app.sources.reading import Piece, ranged_kind
 from tdt_app.sources.records import Origin, Problem
 from tdt_app.sources.walking import printable, walk
@@ -136,7 +136,8 @@ class FolderScanner:
                 is_same_type = Path(old.path).suffix == Path(name).suffix or ":2," in name
                 entry = replace(old, path=name, modified=seen.modified)
                 return Change(entry, None if is_same_type else Piece(seen.path, seen.size, scope=old.scope), old.path)
-            scope = known.scope if known else self._new_scope(printable(seen.path))
+            scope = known.scope if known else free_scope(printable(seen.path), self._scopes)
+            self._scopes.add(scope)
             kind = ranged_kind(seen.path)
             start, end, resume = 0, None, None
             if kind:
@@ -158,15 +159,6 @@ class FolderScanner:
             Piece(seen.path, seen.size, None, scope, start, end),
             is_edit=bool(known and known.digest not in ("", digest)),
         )
-
-    def _new_scope(self, path: str) -> str:
-        """The path itself, unless a file that used to be there has taken that scope with it."""
-        scope, number = path, 1
-        while scope in self._scopes:
-            number += 1
-            scope = f"{path}~{number}"
-        self._scopes.add(scope)
-        return scope
 
 
 def _is_settled(seen: _Sighting, now: float, being_written: Container[str]) -> bool:

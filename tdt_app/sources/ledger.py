@@ -1,6 +1,7 @@
 """What is remembered of each file in a watched folder, and how a file is compared with it."""
 
 import hashlib
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import IO
 
@@ -25,6 +26,15 @@ class Entry:
     digest: str
     scope: str
     resume: int | None
+
+
+def free_scope(path: str, taken: Container[str]) -> str:
+    """The path itself, unless a file that used to be there has taken that scope with it."""
+    scope, number = path, 1
+    while scope in taken:
+        number += 1
+        scope = f"{path}~{number}"
+    return scope
 
 
 def digest_of(stream: IO[bytes], size: int) -> str:

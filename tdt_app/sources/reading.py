@@ -1,7 +1,7 @@
 """Paths to batches of records, whole or in shares that other processes can read."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,9 +37,15 @@ class Share:
     size: int
 
 
-def read_paths(paths: Paths, columns: Columns | None = None) -> Results:
-    """The records of files, folders and archives, and what could not be read. The order is always the same."""
-    return _read(pieces(paths), columns, None)
+def read_paths(paths: Paths, columns: Columns | None = None, scopes: Mapping[str, str] | None = None) -> Results:
+    """The records of files, folders and archives, and what could not be read. The order is always the same.
+
+    `scopes` is for files whose ids begin with something other than their path.
+    """
+    listed = pieces(paths)
+    if scopes:
+        listed = (replace(p, scope=scopes.get(printable(p.path))) if isinstance(p, Piece) else p for p in listed)
+    return _read(listed, columns, None)
 
 
 def read_share(share: Share, columns: Columns | None = None) -> Results:

@@ -42,7 +42,8 @@ def test_no_cell_becomes_a_formula(taught, tmp_path):
     with (tmp_path / "one.csv").open(encoding="utf-8-sig", newline="") as stream:
         (row,) = csv.DictReader(stream)
     assert (row["id"], row["title"], row["text"][:8], row["desk"]) == ("'@id", "'-2+3", "'=1+1 中文", "'+cmd")
-    cells = CalamineWorkbook.from_path(tmp_path / "one.xlsx").get_sheet_by_index(0).to_python()[1]
+    with (tmp_path / "one.xlsx").open("rb") as stream:
+        cells = CalamineWorkbook.from_filelike(stream).get_sheet_by_index(0).to_python()[1]
     assert (cells[0], cells[1], cells[2][:7]) == ("@id", "-2+3", "=1+1 中文")
 
 

@@ -276,3 +276,18 @@ def test_many_files_arrive_exactly_once_though_interrupted(project, inbox, sourc
     project.sources.stop()
     ids = [decision.id for update in updates for decision in update.decisions] + visit(project)
     assert len(ids) == len(set(ids)) == len(stored(project)) == 1500
+
+
+def test_learning_from_a_watched_folder_finds_its_moved_files(project, inbox):
+    first = write(inbox / "a.txt", "Crude fell in Tarsk.")
+    project.sources.add(inbox)
+    project.sources.check_once()
+    (inbox / "oil").mkdir()
+    first.rename(inbox / "oil" / "a.txt")
+    project.sources.check_once()
+    write(first, "The harbour reopened.")
+    assert project.files.learn(inbox).added == 1
+    project.sources.check_once()
+    assert len(project.library) == 2
+    (row,) = project.library.rows(project.library.rows_of([str(first)]))
+    assert (row.snippet, row.verdicts) == ("Crude fell in Tarsk.", {"oil": True})

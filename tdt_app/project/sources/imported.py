@@ -1,4 +1,4 @@
-"""Problems of files that were imported once. Each is kept with how it was being read, for a retry."""
+"""Files that are imported once: their ids, and their problems, each kept with how it was being read for a retry."""
 
 import os
 from collections.abc import Iterable
@@ -8,8 +8,9 @@ from pathlib import Path
 import orjson
 
 from tdt_app.sources import Columns, Problem
+from tdt_app.sources.ledger import Entry, free_scope
 from tdt_app.sources.walking import printable
-from tdt_app.store import Database, problems
+from tdt_app.store import Database, problems, sources
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,15 @@ class Attempt:
     def of(cls, item: str) -> "Attempt":
         fields = orjson.loads(item)
         return cls(**fields | {"columns": Columns(**fields["columns"])})
+
+
+def moved_scopes(db: Database) -> dict[str, str]:
+    """By path, how ids begin where watched files have been moved, so that an import finds the same documents."""
+    entries = ((source, Entry(*row)) for source in sources.listed(db) for row in sources.ledger(db, source.id))
+    scopes = {printable(os.path.normpath(f"{source.location}/{entry.path}")): entry.scope for source, entry in entries}
+    taken = set(scopes.values())
+    vacated = {path: free_scope(path, taken) for path in taken - scopes.keys()}
+    return vacated | {path: scope for path, scope in scopes.items() if path != scope}
 
 
 class ImportLog:
