@@ -44,6 +44,7 @@ class Row:
     read: bool
     starred: bool
     note: str
+    headline: str = ""  # the title, or else the first line
     topics: dict[str, float] = field(default_factory=dict)  # with their probabilities, the highest first
     unsure: dict[str, float] = field(default_factory=dict)
     verdicts: dict[str, bool] = field(default_factory=dict)
@@ -196,6 +197,7 @@ def _row(listed: browse.Listed) -> Row:
         from_timestamp(listed.arrived),
         " ".join(row.snippet.split()),
     )
+    row.headline = row.title or " ".join(listed.snippet.strip().partition("\n")[0].split())
     row.is_new, row.backlog, row.muted = bool(row.is_new), bool(row.backlog), bool(row.muted)
     row.read, row.starred = bool(row.read), bool(row.starred)
     return row

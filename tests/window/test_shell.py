@@ -1,6 +1,8 @@
 import json
 import sys
 import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from news import article
@@ -17,7 +19,7 @@ from tdt_app.ui.views import view_table
 
 def drop_on(desk, *paths):
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    data.setUrls([QUrl(path) if isinstance(path, str) else QUrl.fromLocalFile(path) for path in paths])
     actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     event = QDropEvent(QPointF(), actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
     desk.window.dropEvent(event)
@@ -216,3 +218,30 @@ def test_text_has_the_contrast_that_wcag_asks(colours):
         for ground in (colours.surface, colours.panel):
             darker, lighter = sorted(map(luminance, (ink, ground)))
             assert lighter / darker >= 4.5, (ink, ground)
+
+
+def test_a_dropped_address_and_a_dropped_list_of_feeds_are_followed(newcomer, tmp_path):
+    for name in ("one", "two"):
+        item = f"<item><title>News {name}</title><description>{article('oil', len(name) + ord(name[0])).text}</description></item>"
+        (tmp_path / f"{name}.xml").write_text(
+            f"<rss version='2.0'><channel><title>{name}</title>{item}</channel></rss>"
+        )
+    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    serving = threading.Thread(target=server.serve_forever, args=[0.02])
+    serving.start()
+    try:
+        address = f"http://127.0.0.1:{server.server_port}"
+        (tmp_path / "feeds.opml").write_text(
+            f"<opml><body><outline text='two' xmlUrl='{address}/two.xml'/></body></opml>"
+        )
+        drop_on(newcomer.desk, f"{address}/one.xml")
+        newcomer.desk.click("Add feed")
+        drop_on(newcomer.desk, tmp_path / "feeds.opml")
+        newcomer.desk.wait_until(lambda: len(newcomer.listed()) == 2)
+        newcomer.desk.wait()
+        newcomer.go("two")
+        assert [newcomer.stored(id_).title for id_ in newcomer.listed()] == ["News two"]
+    finally:
+        server.shutdown()
+        serving.join()
+        server.server_close()

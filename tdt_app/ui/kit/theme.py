@@ -87,6 +87,7 @@ def current() -> Theme:
 def font(pixels: int = 13, *, bold: bool = False) -> QFont:
     made = QFont(_installed_families())
     made.setPixelSize(pixels)
+    made.setFeature(QFont.Tag("calt"), 0)  # or Inter would show "x5" as "×5" and "->" as an arrow
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return made
 

@@ -128,8 +128,8 @@ class DocumentList(QTableView):
         stale = self.session.rerouter.is_stale(row.row)
         marks = ("star",) * row.starred + ("note-text-outline",) * bool(row.note) + ("sync",) * stale
         return Look(
-            title=(row.title or row.snippet)[:160] or tr("Untitled"),
-            snippet=row.snippet[:130] if row.title else formats.source_name(row.source),
+            title=row.headline[:160] or tr("Untitled"),
+            snippet=row.snippet.removeprefix(row.headline).lstrip()[:130] or formats.source_name(row.source),
             date=formats.short_date(row.date or row.arrived),
             chips=tuple(chips(row, self.provisional, self.topic)),
             folded={"copies": row.copies, "stories": row.story_size - 1, None: 0}[self.fold],

@@ -35,7 +35,7 @@ class ListModel(QAbstractListModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == _SPOKEN and (row := self.at(index.row())):
-            return ", ".join([row.title or row.snippet, *row.topics])
+            return ", ".join([row.headline, *row.topics])
         return None
 
     def at(self, position: int) -> Row | None:

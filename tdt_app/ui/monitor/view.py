@@ -122,7 +122,7 @@ class MonitorView(View):
 
     def list_story(self) -> None:
         if current := self.documents.current:
-            self.visit(places.of_story(current.story, current.title or current.snippet))
+            self.visit(places.of_story(current.story, current.headline))
 
     def offer_sources(self) -> None:
         self.pop_up(Entry(("heading", "sources"), ""), QCursor.pos())

@@ -164,7 +164,11 @@ class Reader(View):
         facts = [formats.full_date(row.date or row.arrived), formats.source_name(row.url or row.source)]
         if row.is_new:
             facts.append(tr("First report of its story"))
-        self.page.show_text(row.title[:400] or tr("Untitled"), "  ·  ".join(filter(None, facts)), opened.text)
+        self.page.show_text(
+            row.title[:400] or formats.source_name(row.source) or tr("Untitled"),
+            "  ·  ".join(filter(None, facts)),
+            opened.text,
+        )
         self._mark([])
 
     def _mark(self, evidence: list[tuple[int, int, float]]) -> None:
@@ -203,7 +207,7 @@ class Reader(View):
             self._stand_in = None
             self.why.picker.pick(next(iter(now.topics)))
         self.tabs.setTabText(1, tr("Story") + (f"  +{formats.count(count)}" if count else ""))
-        cells = [[each.title or each.snippet, formats.short_date(each.date or each.arrived)] for each in rows]
+        cells = [[each.headline, formats.short_date(each.date or each.arrived)] for each in rows]
         self.reports.set_rows(
             cells or [[tr("No other report of this story so far."), ""]], [each.id for each in rows] or None
         )

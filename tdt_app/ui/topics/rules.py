@@ -65,5 +65,5 @@ class RuleEditor(QWidget):
                 removed=formats.count(len(effect.removed)),
             )
         )
-        for place, item in enumerate(self.changes.set_rows([[each.title or each.snippet] for each in added + removed])):
+        for place, item in enumerate(self.changes.set_rows([[each.headline] for each in added + removed])):
             item.setIcon(0, icon("plus", "good") if place < len(added) else icon("minus", "bad"))
