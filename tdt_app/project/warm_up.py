@@ -33,6 +33,11 @@ def ensure_compiled(notify: Callable[[], None]) -> None:
         marker.touch()
 
 
+def load_dictionary() -> None:
+    """Loading the Chinese words holds the GIL for a tenth of a second: a window does it before anyone is typing."""
+    import rjieba  # noqa: F401
+
+
 def exercise() -> None:
     """A day's work in small, on the demo's sample."""
     from tdt_app.engine.stories import segment

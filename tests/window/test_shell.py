@@ -168,6 +168,8 @@ def test_notifications_are_gathered_rationed_and_never_for_a_backlog(analyst):
     assert watcher.quiet.interval() == 5 * 60_000
     time_passes()
     assert len(news) == 2
+    desk.click(desk.window.status.news)
+    assert analyst.monitor.listing.title.text() == "oil"
 
 
 def test_a_job_can_be_cancelled_and_a_bug_is_a_sentence(desk, caplog):
@@ -222,7 +224,8 @@ def test_text_has_the_contrast_that_wcag_asks(colours):
 
 def test_a_dropped_address_and_a_dropped_list_of_feeds_are_followed(newcomer, tmp_path):
     for name in ("one", "two"):
-        item = f"<item><title>News {name}</title><description>{article('oil', len(name) + ord(name[0])).text}</description></item>"
+        text = article("oil", ord(name[0])).text
+        item = f"<item><title>News {name}</title><description>{text}</description></item>"
         (tmp_path / f"{name}.xml").write_text(
             f"<rss version='2.0'><channel><title>{name}</title>{item}</channel></rss>"
         )

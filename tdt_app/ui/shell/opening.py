@@ -30,10 +30,11 @@ class Opened:
 
 
 def warm_up(compiling: Callable[[], None]) -> None:
-    from tdt_app.project.warm_up import ensure_compiled
+    from tdt_app.project.warm_up import ensure_compiled, load_dictionary
 
     view_table()[0].load()
     ensure_compiled(compiling)
+    load_dictionary()
 
 
 def open_file(path: Path, create: bool) -> Opened:

@@ -1,32 +1,38 @@
 """The status bar: what has just happened, with Undo, and the jobs in progress, with Cancel."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import ElidedLabel, Job, Session, button, formats, frame, icon_button, label, picture, row
+from tdt_app.ui.kit import ElidedLabel, Job, Session, button, formats, frame, icon_button, label, literal, picture, row
 
 MESSAGE_MS = 12_000
+NEWS_MS = 50_000
 JOBS_SHOWN = 2
 
 
 class StatusBar(QStatusBar):
     undo_wanted = Signal()
+    news_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__(sizeGripEnabled=False)
         self.message = ElidedLabel()
         self.undo = button(tr("Undo"), self.undo_wanted.emit, role="link")
         self.effect = label()
+        self.news = button("", self._open_news, icon="bell-outline", role="link")
         self.activity = label(role="caption")
         self.bars: list[JobBar] = []
         self._jobs = row(spacing=14)
         self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
         self._expiry.timeout.connect(lambda: self.say(""))
-        line = row(self.message, self.effect, self.undo, None, self._jobs, self.activity, margins=(10, 0, 10, 0))
+        line = row(
+            self.message, self.effect, self.undo, None, self.news, self._jobs, self.activity, margins=(10, 0, 10, 0)
+        )
         self.addPermanentWidget(frame(line), 1)
         self.setFixedHeight(30)
         self.undo.hide()
+        self.news.hide()
 
     def follow(self, session: Session) -> None:
         self._session = session
@@ -41,6 +47,16 @@ class StatusBar(QStatusBar):
         self.undo.setVisible(undoable)
         if text:
             self._expiry.start()
+
+    def show_news(self, text: str) -> None:
+        """Beside the message and not in its place: news must not take away Undo."""
+        self.news.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 320)))
+        self.news.show()
+        QTimer.singleShot(NEWS_MS, self.news, self.news.hide)
+
+    def _open_news(self) -> None:
+        self.news.hide()
+        self.news_wanted.emit()
 
     def _show_rerouting(self) -> None:
         moved, left = self._session.rerouter.moved, self._session.rerouter.stale_rows

@@ -21,7 +21,7 @@ class Tray(QSystemTrayIcon):
         self.setToolTip("TDT")
         self.setContextMenu(self._menu)
         self.activated.connect(self._activate)
-        self.messageClicked.connect(self._show_news)
+        self.messageClicked.connect(self.show_news)
         self.setVisible(self.isSystemTrayAvailable())
 
     def fill_menu(self) -> None:
@@ -35,7 +35,7 @@ class Tray(QSystemTrayIcon):
             # Some desktops read a notification as markup, with images, and others would show its escapes.
             self.showMessage(title, text.replace("<", "‹").replace(">", "›"), icons.application_icon())
         else:
-            self._window.status.say(f"{title}: {text.splitlines()[0]}")
+            self._window.status.show_news(f"{title}: {text.splitlines()[0]}")
 
     def _activate(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:
@@ -46,7 +46,7 @@ class Tray(QSystemTrayIcon):
         self._window.raise_()
         self._window.activateWindow()
 
-    def _show_news(self) -> None:
+    def show_news(self) -> None:
         self._come_forward()
         if self._window.has_project and self._target:
             self._window.workspace.show_view(*self._target)

@@ -209,6 +209,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self._opened.project.path.stem} – TDT" if self._opened else "TDT")
         if self._opened:
             self.status.follow(self.session)
+            self.status.news_wanted.connect(self.tray.show_news)
             self.status.undo_wanted.connect(self.menus.undoing.undo.trigger)
             self.workspace.show_view("monitor")
 
