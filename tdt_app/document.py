@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal
 
 Status = Literal["routed", "unsure", "new", "none"]
@@ -35,9 +35,12 @@ class Decision:
     novelty: float | None = None
 
 
-def timestamp(date: datetime | None) -> float | None:
-    """Seconds since 1970, as dates are stored."""
-    return None if date is None else ((date if date.tzinfo else date.replace(tzinfo=UTC)) - _EPOCH).total_seconds()
+def timestamp(when: date | None) -> float | None:
+    """Seconds since 1970, as dates are stored. A day stands for its first moment."""
+    if when is None:
+        return None
+    moment = when if isinstance(when, datetime) else datetime(when.year, when.month, when.day)
+    return ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH).total_seconds()
 
 
 def from_timestamp(seconds: float) -> datetime:

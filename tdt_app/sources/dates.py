@@ -18,6 +18,9 @@ _TIME = re.compile(
     r"(?:\.\d+)?\s*(?P<after>[ap]\.?m\.?)?\s*(?:UTC|GMT)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?",
     re.IGNORECASE,
 )
+# Hours from UTC. CST is missing because it means Chicago to some and China to others.
+_ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BST": 1, "CET": 1, "CEST": 2}
+_ZONES |= {"HKT": 8, "SGT": 8, "北京时间": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11}
 _MAIL_STYLE = re.compile(r"(\w{3},\s*)?\d{1,2} [A-Za-z]{3} \d{2,4} \d\d?:\d\d(?!.*[AaPp][Mm]$)")
 _YEAR_AFTER_TIME = re.compile(r"(\w{3} \w{3} +\d\d? [\d:]{8}) (\S+) (\d{4})$")  # as `date` and Twitter write it
 _NUMBER = re.compile(r"\d+(\.\d+)?")
@@ -144,6 +147,8 @@ def _at_time(day: datetime, rest: str) -> datetime:
     if time["sign"]:
         offset = timedelta(hours=int(time["hours"]), minutes=int(time["minutes"] or 0))
         zone = timezone(offset if time["sign"] == "+" else -offset)
+    elif (name := rest[time.end() :].strip(" ()（）")) in _ZONES:
+        zone = timezone(timedelta(hours=_ZONES[name]))
     return day.replace(tzinfo=zone) + timedelta(
         hours=hour, minutes=int(time["minute"]), seconds=int(time["second"] or 0)
     )

@@ -10,7 +10,8 @@ from tdt_app.sources.records import UnreadableError
 SAMPLE_BYTES = 200_000
 _EVIDENCE_BYTES = 120
 _ASCII = bytes(range(128))
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp950", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["gb18030", "cp950", "cp1252", "cp1251", "cp932", "cp949"]
 
 
 def encoding_of(data: bytes) -> str:

@@ -137,7 +137,7 @@ def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]
     claimed = "SELECT row FROM claims WHERE topic = (SELECT id FROM topics WHERE name = ?) AND accepted = ?"
     narrow(f"d.row IN ({claimed})", query.topic, not unsure)
     if query.source is not None:
-        source = query.source.rstrip("/\\")
+        source = str(query.source).rstrip("/\\")
         inside = "substr(d.source, 1, ?) = ? AND substr(d.source, ?, 1) IN ('', '/', '\\', '!', '#')"
         narrow(inside, len(source), source, len(source) + 1)
     narrow("d.story = ?", query.story)

@@ -1,4 +1,5 @@
-from datetime import datetime
+from datetime import date, datetime
+from pathlib import PurePosixPath
 
 import pytest
 from hypothesis import given
@@ -45,6 +46,7 @@ def library(tmp_path_factory):
         ("title:oil", ""),
         (Query("oil harb", typing=True), "a"),
         (Query(source="/in/wire"), "a"),
+        (Query(source=PurePosixPath("/in"), since=date(2020, 2, 1)), "b"),
         (Query(since=datetime(2020, 2, 1), until=datetime(2020, 3, 1)), "b"),
     ],
 )
