@@ -20,7 +20,7 @@ HIDDEN = 32  # units in a layer of a network
 PLACES = 1 << 15
 TALLIES = 1 << 13
 
-MAX_DOCUMENTS = 1 << 19  # older documents are no longer found by their terms
+MAX_DOCUMENTS = 1 << 18  # older documents are no longer found by their terms
 MAX_PROFILES = 1 << 16  # a story that loses its profile starts another from its latest document
 
 

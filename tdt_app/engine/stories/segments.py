@@ -56,7 +56,7 @@ def segment(text: str) -> list[str]:
     # Names tell items apart, and words that turn up in many parts do not.
     part = np.searchsorted(starts[cuts], np.arange(len(terms)), "right")
     parts_with = np.bincount(np.unique(np.c_[terms, part], axis=0)[:, 0])
-    weights = (1 + 0.5 * np.bincount(terms, tokens.flags[is_content] & NAME > 0) / counts) / (1 + parts_with)
+    weights = (1 + 0.5 * np.bincount(terms, tokens.flags[is_content] & NAME > 0) / counts) / (4 + parts_with)
     cuts = _rejoined(cuts.tolist(), terms, starts, weights, costs)
     items = (text[bounds[first] : bounds[last]].strip() for first, last in pairwise(cuts))
     return [item for item in items if item] or [""]
@@ -128,8 +128,8 @@ def _rejoined(cuts: list[int], terms: NDArray, starts: NDArray, weights: NDArray
 def _likeness(one: NDArray, other: NDArray, weights: NDArray) -> float:
     """Like a cosine, but mostly a measure of how well the larger part accounts for the smaller."""
     (left, left_counts), (right, right_counts) = (np.unique(part, return_counts=True) for part in (one, other))
-    here, there = left_counts**1.8 * weights[left], right_counts**1.8 * weights[right]
+    here, there = left_counts**1.6 * weights[left], right_counts**1.6 * weights[right]
     _, in_left, in_right = np.intersect1d(left, right, assume_unique=True, return_indices=True)
     small, large = sorted((here @ here + 1e-9, there @ there + 1e-9))
     too_short_to_tell = 0.4 / (5 + min(len(one), len(other)))
-    return here[in_left] @ there[in_right] / (small**0.92 * large**0.08) + too_short_to_tell
+    return here[in_left] @ there[in_right] / (small**0.9 * large**0.1) + too_short_to_tell
