@@ -14,13 +14,13 @@ from tdt_app.engine.parallel import parallel_map
 from tdt_app.engine.routing.calibration import Constants, response, shipped_constants
 from tdt_app.engine.routing.contract import Collection, State
 from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.material import Material
 from tdt_app.engine.routing.model import AutoModel, Block
 from tdt_app.engine.routing.profile import Profile
 from tdt_app.engine.routing.rivalry import Members, rivalry
 from tdt_app.engine.routing.saved import Fitted, pack, unpack
 from tdt_app.engine.routing.shortlist import Shortlist
 from tdt_app.engine.routing.space import Space
-from tdt_app.engine.routing.material import Material
 from tdt_app.engine.routing.study import study
 from tdt_app.engine.routing.vectors import Floats, Rows
 from tdt_app.engine.routing.workbench import Workbench, horizon_of, needs_components
@@ -49,15 +49,16 @@ class AutoRouter:
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> AutoModel:
         plan = self._plan(collection, lessons)
-        if self._model is None or self._model.version != plan.version:
+        if self._model is None or self._made_from != plan.version:
             if not plan.lessons:
                 self.restore({})
             self._model = self._assemble(plan, self._learn(collection, plan)) if plan.lessons else _no_model(collection)
+            self._made_from = plan.version
         self._last = collection, lessons, plan
         return self._model
 
     def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
-        return self._model is not None and self._model.version == self._plan(collection, lessons).version
+        return self._model is not None and self._made_from == self._plan(collection, lessons).version
 
     def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> Floats:
         model = self.fit(collection, lessons)
@@ -92,6 +93,7 @@ class AutoRouter:
         self._fitted = unpack(state)
         self._bench: Workbench | None = None
         self._model: AutoModel | None = None
+        self._made_from = ""
         self._laid_out: dict[int, Profile] = {}
 
     def _plan(self, collection: Collection, lessons: Mapping[int, Lesson]) -> _Plan:
@@ -151,7 +153,7 @@ class AutoRouter:
             topics=np.array(list(profiles), np.int64),
             thresholds=shape[-1],
             provisional=np.minimum(examples, verdicts - examples) < _SURE_FROM,
-            version=plan.version,
+            version=_digest(plan.version.encode(), fitted.space.embedding_centre.tobytes()),
             space=fitted.space,
             blocks=self._blocks(profiles),
             dense_weights=np.stack([profile.dense_weights for profile in profiles.values()], 1),

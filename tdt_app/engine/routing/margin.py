@@ -26,7 +26,8 @@ class Margin(NamedTuple):
 
 
 def fit_margin(vectors: Vectors, places: Rows, relevant: NDArray[np.bool_], costs: NDArray, width: int) -> Margin:
-    return Margin(*_descend(*vectors, places, np.where(relevant, 1.0, -1.0), 0.5 / costs, width))
+    own = 1 + _DENSE * float((vectors.dense[places[:16]] ** 2).sum(1).max(initial=0).round())
+    return Margin(*_descend(*vectors, places, np.where(relevant, 1.0, -1.0), 0.5 / costs, own, width))
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
@@ -46,16 +47,17 @@ def _descend(
     places: NDArray,
     signs: NDArray,
     softness: NDArray,
+    own: float,
     width: int,
 ) -> tuple:
     """Coordinate descent on the dual of the squared hinge loss.
 
+    `own` is a document's kernel with itself.
     Documents far on their own side are set aside until the rest has settled, and are then looked at once more.
     """
     count = len(places)
     weights, dense_weights = np.zeros(width, np.float32), np.zeros(dense.shape[1], np.float32)
     pulls, scores = np.zeros(count), np.zeros(count, np.float32)
-    own = 1 + _DENSE * (dense.shape[1] > 0)  # a document's kernel with itself
     order = np.arange(count)
     bias, active, random, checked = 0.0, count, 1, False
     for round_ in range(_ROUNDS):

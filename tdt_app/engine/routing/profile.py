@@ -23,10 +23,11 @@ class Profile:
     def of(study: Study, digest: str, constants: Constants) -> "Profile":
         shares, trust, intercept = blend(constants, study.traits)
         shares = shares / study.spreads
-        intercept = intercept - shares @ study.centres + trust * study.odds[1]
+        intercept = intercept - shares @ study.centres + trust * study.odds[1] + study.meaning.intercept
         shares[View.MARGIN] += trust * study.odds[0]
         weights = np.clip(shares[: View.SUBJECT] @ study.views.weights, -6e4, 6e4).astype(np.float16)
-        return Profile(digest, weights, shares @ study.views.dense_weights, float(np.float32(intercept)), study.traits)
+        dense_weights = shares @ study.views.dense_weights + study.meaning.dense_weights
+        return Profile(digest, weights, dense_weights, float(np.float32(intercept)), study.traits)
 
     def scores(self, vectors: Vectors, places: Rows) -> Floats:
         sparse = vectors.scores(places, self.weights.astype(np.float32)[None])[:, 0]

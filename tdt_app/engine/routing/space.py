@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
 from tdt_app.engine.routing.vectors import Floats, Vectors
-from tdt_app.engine.terms import COMMON, IN_TITLE, NUMBER, TERMS, Bags
+from tdt_app.engine.terms import COMMON, IN_TITLE, NAME, NUMBER, TERMS, Bags
 from tdt_app.engine.terms.weights import SUBLINEAR, unit_rows
 
 _VOCABULARY = 1 << 16
 _SPARE = 1 << 15  # columns that all other terms share, with random signs, so that a word never seen can be learned
 _RARE = 0.75  # the weight of a term seen at most once, against what its frequency alone would give
+_IMAGINED = 20
 _IDF_POWER = 0.85
 _COMPONENTS = 160
 _COMPONENT_TERMS = 24_000
@@ -23,13 +24,13 @@ _FLAGS = np.arange(256)
 _EMPHASIS = (
     np.where(_FLAGS & COMMON, 0.65, 1) * np.where(_FLAGS & NUMBER, 0.6, 1) * np.where(_FLAGS & IN_TITLE, 1.4, 1)
 ).astype(np.float32)
-_EMBEDDING_SHARE = 0.6  # of the dense part's squared length, where there are both components and an embedding
 
 
 @dataclass(frozen=True)
 class Space:
     terms: NDArray[np.int32]  # by column, the most frequent first
     idf: NDArray[np.float16]  # by column, and last that of any other term
+    named: NDArray[np.float16]  # likewise: how often it is written as a name
     components: NDArray[np.int8]  # leading columns × dimensions; a byte is precise enough, and keeps projects small
     component_scales: Floats
     centre: Floats
@@ -37,17 +38,26 @@ class Space:
 
     @staticmethod
     def of(sample: Bags, reduce: bool) -> Space:
-        terms, counts = np.unique(sample.terms, return_counts=True)
+        counts = np.bincount(sample.terms, minlength=TERMS)
+        terms = np.flatnonzero(counts)
         size = min(_VOCABULARY, max(np.count_nonzero(counts > 1), _VOCABULARY // 8))
-        frequent = np.argsort(-counts, kind="stable")[:size]
-        counts = np.append(counts[frequent], 0)
-        # A few imagined documents keep a tiny project from dismissing the words that its examples share.
-        idf = np.log((len(sample) + 20) / (np.maximum(counts, 1) + 0.5)) ** _IDF_POWER
-        idf *= np.where(counts > 1, 1, _RARE)
+        terms = terms[np.argsort(-counts[terms], kind="stable")[:size]]
+        is_name = sample.flags & NAME > 0
+        named = np.bincount(sample.terms[is_name], minlength=TERMS)[terms] / (counts[terms] + 0.3)
+        others_named = is_name[counts[sample.terms] == 1].sum() / (np.count_nonzero(counts == 1) + 1)
+        is_common = np.append(np.isin(terms, sample.terms[sample.flags & COMMON > 0], kind="table"), False)
+        counts = np.append(counts[terms], 1)
+        # Imagined documents tell a tiny project that function words are common, and that its examples' words are not.
+        idf = np.log((len(sample) + _IMAGINED) / (counts + 0.5 + 0.6 * _IMAGINED * is_common)) ** _IDF_POWER
         nothing = np.zeros(0, np.float32)
-        embedding_centre = nothing if sample.embeddings is None else sample.embeddings.sum(0) / (len(sample) + 5)
         space = Space(
-            terms[frequent], idf.astype(np.float16), np.zeros((0, 0), np.int8), nothing, nothing, embedding_centre
+            terms=terms.astype(np.int32),
+            idf=(idf * np.where(counts > 1, 1, _RARE)).astype(np.float16),
+            named=np.append(named, others_named).astype(np.float16),
+            components=np.zeros((0, 0), np.int8),
+            component_scales=nothing,
+            centre=nothing,
+            embedding_centre=nothing if sample.embeddings is None else sample.embeddings.sum(0) / (len(sample) + 5),
         )
         return space._reduced(sample, int(np.count_nonzero(counts > 1))) if reduce else space
 
@@ -65,20 +75,22 @@ class Space:
         known = self.idf[:-1].astype(np.float32) * _RARE / self.idf[-1]
         return np.append(known**2.5, np.ones(_SPARE, np.float32))
 
+    @cached_property
+    def naming(self) -> Floats:
+        """By column, how often the term is a name."""
+        return np.pad(self.named.astype(np.float32), (0, _SPARE - 1), "edge")
+
     def vectors(self, bags: Bags) -> Vectors:
         vectors = self._sparse(bags)
         if not self.dimensions:
             return vectors
-        parts = [_unit(vectors.times(self._basis) - self.centre) * self._component_length]
-        if len(self.embedding_centre):
+        parts = [_unit(vectors.times(self._basis) - self.centre)]
+        if width := len(self.embedding_centre):
             # While the project changes its sentence model, the last filter may still be asked.
-            given, centre = bags.embeddings, self.embedding_centre
-            known = (
-                given - centre
-                if given is not None and given.shape[1] == len(centre)
-                else np.zeros((len(bags), len(centre)), np.float32)
+            known = bags.embeddings is not None and bags.embeddings.shape[1] == width
+            parts.append(
+                _unit(bags.embeddings - self.embedding_centre if known else np.zeros((len(bags), width), "f4"))
             )
-            parts.append(_unit(known) * (1 - self._component_length**2) ** 0.5)
         return vectors._replace(dense=np.hstack(parts))
 
     def contributions(self, bag: Bags, weights: Floats, dense_weights: Floats) -> Floats:
@@ -86,7 +98,7 @@ class Space:
         vector = self._sparse(bag)
         length = np.linalg.norm(vector.times(self._basis) - self.centre) + _SHORTEST
         through, reduced = weights[vector.columns], vector.columns < len(self._basis)
-        pull = dense_weights[: len(self.centre)] * self._component_length / length
+        pull = dense_weights[: len(self.centre)] / length
         through[reduced] += self._basis[vector.columns[reduced]] @ pull
         return vector.values * through
 
@@ -103,10 +115,6 @@ class Space:
     @cached_property
     def _basis(self) -> Floats:
         return self.components * self.component_scales[:, None]
-
-    @property
-    def _component_length(self) -> float:
-        return (1 - _EMBEDDING_SHARE * bool(len(self.embedding_centre))) ** 0.5 * bool(len(self.centre))
 
     def _sparse(self, bags: Bags) -> Vectors:
         columns, values = _weigh(bags.terms, bags.counts, bags.flags, *self._lookup, SUBLINEAR, _EMPHASIS)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.routing.margin import Margin, fit_margin, fit_sigmoid
 from tdt_app.engine.routing.material import MOST_EXAMPLES, Material
+from tdt_app.engine.routing.meaning import Meaning, meaning_of
 from tdt_app.engine.routing.vectors import Floats, Rows
 from tdt_app.engine.routing.views import NEIGHBOURS, View, Views, views_of
 from tdt_app.engine.routing.workbench import Workbench
@@ -26,6 +27,7 @@ class Study:
     centres: Floats  # each view's mean and deviation over the background
     spreads: Floats
     odds: tuple[float, float]  # the slope and intercept that make log-odds of the margin view
+    meaning: Meaning
     traits: Floats
     held_out: Floats  # log-odds of the verdicts used
 
@@ -76,11 +78,11 @@ def study(bench: Workbench, material: Material) -> Study:
     ]
     for view in (View.MARGIN, View.EXAMPLES, View.SUBJECT):
         traits += _separation(*((part[:, view] - centres[view]) / spreads[view] for part in (own, rejected, tails)))
-    traits += _timing(
-        material.lesson.rows[material.used[latest]], bench.sample_rows[nearest], bench.sample_rows[unjudged]
-    )
+    named, shared = (np.linalg.norm(views.weights[view]) for view in (View.NAMES, View.SHARED))
+    traits += [named / (shared + 1e-6), np.log(named / spreads[View.NAMES] + 1)]
+    meaning = meaning_of(bench, taught, nearest, background)
     odds = slope, slope * margin.bias + intercept
-    return Study(views, centres, spreads, odds, np.array(traits, np.float32), log_odds)
+    return Study(views, centres, spreads, odds, meaning, np.array(traits, np.float32), log_odds)
 
 
 def _margin(bench: Workbench, material: Material, stand_ins: Rows) -> tuple[Margin, float, float]:
@@ -103,7 +105,7 @@ def _left_out(bench: Workbench, views: Views, examples: Rows, taught: int) -> Fl
     scores[:, View.EXAMPLES] = ((scores[:, View.EXAMPLES] + to_mean) * taught - 1) / others - to_mean
     if len(bench.space.centre):
         scores[:, View.SUBJECT] = (
-            scores[:, View.SUBJECT] * taught - (bench.vectors.dense[examples] ** 2).sum(1)
+            scores[:, View.SUBJECT] * taught - (bench.vectors.dense[examples, : len(bench.space.centre)] ** 2).sum(1)
         ) / others
     return scores
 
@@ -124,22 +126,6 @@ def _teaching(material: Material, close: int) -> list[float]:
         np.count_nonzero(lesson.representative) / max(len(lesson.rows), 1),
         np.log((material.shares[relevant].sum() + 1) / (material.shares.sum() + 2)),
     ]
-
-
-def _timing(examples: Rows, nearest: Rows, unjudged: Rows) -> list[float]:
-    """An event has no neighbours from before its first report, and in time they stop coming. A subject goes on."""
-    if not len(examples) or not len(unjudged):
-        return [0] * 6
-    order = np.sort(unjudged)
-    first, last = np.searchsorted(order, examples[[0, -1]]) / len(order)
-    traits = [np.log(1.02 - last), np.log(0.02 + last - first)]
-    for count in (6, 40):
-        times = np.searchsorted(order, nearest[:count]) / len(order)
-        traits += [
-            (times >= first).mean() - (1 - first),
-            np.log(((times >= 0.85).sum() + 0.5) / (0.15 * len(times) + 0.5)),
-        ]
-    return traits
 
 
 def _outcome(log_odds: Floats, relevant: NDArray[np.bool_]) -> list[float]:

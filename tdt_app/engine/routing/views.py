@@ -25,11 +25,12 @@ class View(IntEnum):
     NEIGHBOURS = 6  # the unjudged documents nearest to the topic
     REJECTED = 7  # away from the counter-examples that came close
     FAMILIAR = 8  # any term of the vocabulary: the same for every topic, it offsets the others' liking for long texts
+    NAMES = 9  # the people, places and bodies that the examples name, which tell one event from others of its kind
     # These use only the principal components.
-    SUBJECT = 9
-    BROAD_SUBJECT = 10
-    NEAR_SUBJECT = 11
-    WIDE_SUBJECT = 12
+    SUBJECT = 10
+    BROAD_SUBJECT = 11
+    NEAR_SUBJECT = 12
+    WIDE_SUBJECT = 13
 
 
 class Views(NamedTuple):
@@ -57,7 +58,9 @@ def views_of(bench: Workbench, margin: Margin, examples: Rows, rejected: Rows, n
         return vectors.total(places, _shares(len(places), decay), space.width)
 
     def subject(places: Rows, decay: float = 1.0) -> Floats:
-        return _shares(len(places), decay) @ vectors.dense[places]
+        mean = _shares(len(places), decay) @ vectors.dense[places]
+        mean[len(space.centre) :] = 0
+        return mean
 
     mean_example = terms(examples)
     weights = np.zeros((View.SUBJECT, space.width), np.float32)
@@ -67,6 +70,7 @@ def views_of(bench: Workbench, margin: Margin, examples: Rows, rejected: Rows, n
     weights[View.RECENT] = terms(examples[::-1][: 8 * _HALF_LIFE], 0.5 ** (1 / _HALF_LIFE)) - bench.mean
     weights[View.SHARED] = mean_example * vectors.presence(examples, space.width)
     weights[View.RARE] = mean_example * space.rarity
+    weights[View.NAMES] = weights[View.SHARED] * space.naming
     if len(nearest):
         weights[View.NEIGHBOURS] = terms(nearest[:32], 0.85) - bench.mean
     weights[View.REJECTED] = -terms(rejected)
