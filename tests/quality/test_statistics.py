@@ -112,7 +112,7 @@ def test_the_bound_survives_constant_looks_and_restarts(left, restart_every):
 def test_proof_costs_little_more_than_a_sample_that_allows_one_look():
     cost = stopping.cost([Stage(5000, 0, 0, 0)], 5000, found=100, recall=0.9, confidence=0.95)
     one_look = next(n for n in range(900, 5000, 5) if stats.hypergeom.pmf(0, 5000, 12, n) <= 0.05)
-    assert one_look < cost < 1.2 * one_look
+    assert one_look < cost < 1.25 * one_look
     assert stopping.most_left([Stage(5000, cost, 0, 0)], 5000 - cost, 0.95) == 11
     assert stopping.most_left([Stage(5000, cost - 1, 0, 0)], 5001 - cost, 0.95) == 12
     assert stopping.cost([Stage(5000, 0, 0, 0)], 5000, 100, 0.9, 0.95, left=8) > cost

@@ -14,6 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln, logsumexp
 
+# The inequality is nearly tight here. Leaving part of α unused costs a few percent more reading, and keeps the
+# confidence a floor, not an average.
+RISK_USED = 0.75
+
 
 class Stage(NamedTuple):
     """One spell of reading in random order."""
@@ -34,7 +38,7 @@ def most_left(stages: Sequence[Stage], unjudged: int, confidence: float) -> int:
         # Half of the mixture is on "none", as a finished review expects, so that success comes cheaply.
         mixture = logsumexp(likelihood - np.log((counts + 1) * (counts + 2)))
         against += mixture - likelihood[left + stage.found]
-    return int(left[against < -np.log1p(-confidence)].max(initial=0))
+    return int(left[against < -np.log(RISK_USED * (1 - confidence))].max(initial=0))
 
 
 def least_recall(found: int, left: int) -> float:
