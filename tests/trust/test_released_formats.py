@@ -1,0 +1,56 @@
+"""A project saved by each released format opens whole. The saved files must never be made again."""
+
+import lzma
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from news import article
+
+from tdt_app import Document, Project
+from tdt_app.project import Query, Rules
+
+
+@pytest.fixture
+def version_1(tmp_path):
+    path = tmp_path / "old.tdt"
+    path.write_bytes(lzma.decompress(Path(__file__).with_name("version-1.tdt.xz").read_bytes()))
+    with Project.open(path) as project:
+        yield project
+
+
+def test_version_1_opens_whole(version_1):
+    library, oil = version_1.library, version_1.topics["oil"]
+    date = datetime(2026, 3, 2, 8, tzinfo=UTC)
+    assert len(library) == 41
+    assert library.get("zh") == Document(
+        "原油价格上涨", "zh", "油价", date, "wire", "https://example.org/a", {"desk": "Asia"}
+    )
+    (row,) = library.rows(library.find("原油"))
+    assert (row.starred, row.note, row.verdicts) == (True, "Ask Ada", {"oil": True})
+    assert [revision.text for revision in library.revisions("oil-10")] == [article("oil", 10).text]
+    assert library.arrival("oil-10") == {"oil": (0.98, True)}
+    assert library.saved_searches() == {"Crude": Query("crude", topic="oil")}
+    assert (oil.keywords, oil.rules, oil.lean) == ("crude", Rules(never=("olive oil",)), 0.25)
+    assert [(s.examples, s.counterexamples) for s in version_1.topics.summaries()] == [(10, 11), (8, 8)]
+    assert (version_1.stories.get(15).title, version_1.stories.documents(15)[0]) == ("Tour", "music-3")
+    assert [(source.group, source.paused) for source in version_1.sources] == [("Wires", True)]
+    assert [action.author for action in version_1.history.log()] == ["Wen"] * 10
+
+
+def test_version_1_goes_on_working(version_1):
+    assert version_1.add([article("football", 90)])[0].topics == ("football",)
+    assert version_1.upkeep.check() == []
+    while version_1.history.undo():
+        pass
+    assert list(version_1.topics) == []
+
+
+def test_a_migrated_project_has_the_tables_of_a_new_one(version_1, empty):
+    def tables(project):
+        with closing(sqlite3.connect(project.path)) as db:
+            return db.execute("SELECT name, sql FROM sqlite_master ORDER BY name").fetchall()
+
+    assert tables(version_1) == tables(empty)
