@@ -18,13 +18,17 @@ _STOCK = {chinese: [_word(random.Random(n), chinese) for n in range(3000)] for c
 _ZIPF = [1 / (n + 30) for n in range(3000)]
 
 
+def names(event, chinese=False):
+    rng = random.Random(str(event))
+    return [_word(rng, chinese).capitalize() for _ in range(8)]
+
+
 def report(event, number, *, date=None, source=None, chinese=False, sentences=4):
     """Its id is "<event>-<number>"."""
-    own, rng = random.Random(str(event)), random.Random(f"{event}-{number}")
-    names = [_word(own, chinese).capitalize() for _ in range(8)]
+    own, rng = names(event, chinese), random.Random(f"{event}-{number}")
 
     def line(named, ordinary):
-        words = rng.sample(names, named) + rng.choices(_STOCK[chinese], _ZIPF, k=ordinary)
+        words = rng.sample(own, named) + rng.choices(_STOCK[chinese], _ZIPF, k=ordinary)
         rng.shuffle(words)
         return "，".join(words) if chinese else "The " + " ".join(words)
 

@@ -142,7 +142,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="holds NAME.jsonl.xz for each corpus")
     parser.add_argument("--corpora", nargs="+", default=EVENT_CORPORA, metavar="NAME")
-    parser.add_argument("--eventless", nargs="*", default=EVENTLESS_CORPORA, metavar="NAME", help="not about events")
+    parser.add_argument("--eventless", nargs="*", default=EVENTLESS_CORPORA, metavar="NAME", help="no event labels")
     parser.add_argument("--leave-one-out", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()

@@ -20,11 +20,11 @@ from tdt_app.document import timestamp
 from tdt_app.engine.terms import COMMON, IN_TITLE, NAME, NUMBER, TERMS, Bags, count_terms
 
 EVENT_CORPORA = ["dtels-zh", "incidents", "current-events", "giveme5w", "headlines"]
-EVENTLESS_CORPORA = ["sms"]
-_EVENTLESS_SIZES = [3000, 1000, 200, 200, 30, 30]
+EVENTLESS_CORPORA = ["sms", "reuters"]
+_EVENTLESS_SIZES = [2000, 500, 200, 30]
 _SIZES = [4000] * 2 + [1000] * 4 + [200] * 4 + [30] * 8
 _TWINNED = 0.4
-_FEW_EVENTS = 4
+_FEW_EVENTS = 12
 _ECHO_SIZES = [3000, 1000, 300]
 
 
@@ -71,7 +71,7 @@ def variations(corpora: list[Stream], random: Generator) -> Iterator[Stream]:
 
 
 def without_events(corpora: list[Stream], random: Generator) -> Iterator[Stream]:
-    """Texts that only happen to share words. Each counts as an event of its own."""
+    """Chat, and formulaic notices. In a thin sample few share more than wording, so each counts as its own event."""
     for corpus in corpora:
         for size in _EVENTLESS_SIZES:
             bags = corpus.bags.take(random.permutation(len(corpus.events))[:size])
@@ -90,7 +90,8 @@ def _few_events(corpus: Stream, random: Generator) -> Stream:
     """As when a folder on one affair is imported: its names are in most documents, and so look like common words."""
     rows = np.flatnonzero(np.isin(corpus.events, random.choice(corpus.events, random.integers(1, 5))))
     bags, times, events = corpus.take(np.union1d(rows[:150], random.integers(len(corpus.events), size=3)))
-    return Stream(_shortened(bags, random), _misdated(times, random), events)
+    stream = Stream(_shortened(bags, random), _misdated(times, random), events)
+    return _twinned(stream, random, 0.6) if random.random() < _TWINNED else stream
 
 
 def _thinned(events: NDArray, random: Generator) -> NDArray:
@@ -147,11 +148,11 @@ def _echoed(corpus: Stream, size: int, random: Generator) -> Stream:
     return Stream(bags, times if way < 0.25 else times * np.nan, events)
 
 
-def _twinned(stream: Stream, random: Generator) -> Stream:
+def _twinned(stream: Stream, random: Generator, share: float = 0.2) -> Stream:
     """Some events happen again to other people in another town: their reports recur with other names and numbers."""
     bags, times, events = stream
     named = np.bincount(_each(bags, np.arange(len(bags))), bags.flags & NAME > 0, len(bags)) >= 2
-    chosen = (random.random(events.max() + 1) < 0.2)[events]
+    chosen = (random.random(events.max() + 1) < share)[events]
     rows = np.flatnonzero(chosen & named & (random.random(len(events)) < 0.7))
     twins = bags.take(rows)
     is_name = 3 * np.bincount(bags.terms, bags.flags & NAME > 0)[twins.terms] > np.bincount(bags.terms)[twins.terms]

@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
-from events import START, report, story_of
+from events import START, names, report, story_of
 
+from tdt_app.engine.rules import Rules
 from tdt_app.engine.trends import decompose, expected_and_surprise, is_burst
 
 
@@ -31,7 +32,8 @@ def steady(empty):
     """A topic with two documents a day for three weeks."""
     empty.add(report("port", n, date=ago(hours=12 * n + 1)) for n in range(42, 0, -1))
     empty.add(report(f"other{n}", 0, date=ago(hours=12 * n + 2)) for n in range(40))
-    empty.stories.promote(story_of(empty)["port-1"], "Port")
+    empty.topics.create("Port")
+    empty.topics.update("Port", rules=Rules(always=tuple(names("port"))))
     return empty
 
 
@@ -59,7 +61,7 @@ def test_a_surge_raises_an_alert(steady):
     assert steady.trends.alerts() == []
     steady.add(report("port", n, date=ago(hours=2)) for n in range(100, 115))
     (alert,) = steady.trends.alerts()
-    assert alert.topic == "Port" and 16 <= alert.documents <= 18 and 1.5 < alert.expected < 3
+    assert (alert.topic, alert.documents) == ("Port", 16) and 1.5 < alert.expected < 2.5
     assert steady.trends.volume(topic="Port").is_burst.sum() == 1
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
-from tdt_app.engine.stories.evidence import about_merge, about_pair, about_rivals, about_story, overlap
+from tdt_app.engine.stories.evidence import about_merge, about_pair, about_rivals, about_story, names_differ, overlap
 from tdt_app.engine.stories.index import neighbours, nominate, post
 from tdt_app.engine.stories.meanings import extra_odds, note_surplus, surplus
 from tdt_app.engine.stories.membership import ask_about, enter, merge, profile_of
@@ -17,9 +17,10 @@ _COPY = 0.8  # the share of their terms that near-duplicates have in common
 # Guards against runaway stories, whatever the networks say.
 _LEAST_COSINE = 0.04
 _LEAST_MERGE_COSINE = 0.1
+_NAMELESS_COSINE = 0.5  # needed to join a story with quite other names: two fires in two towns
 # In log odds. A stray document costs a story little, and a wrong merge costs it much.
 _JOIN_ABOVE = -0.4
-_GUEST_ABOVE = 0.0
+_GUEST_ABOVE = -0.2
 _MERGE_ABOVE = 0.3
 _RIVAL_ABOVE = -4.0
 
@@ -116,15 +117,16 @@ def _choose(row: int, count: int, memory: Memory, network: Record, trace: Record
     for candidate in memory.candidates[:count]:
         if resemblance(documents[row & ring], documents[candidate.nearest & ring]) == 1:
             return candidate.story, 0.0
-    best = memory.candidates[trace.best]
-    belongs, is_first = log_odds(network, trace.evidence[trace.best], memory.work[0])
+    best, evidence = memory.candidates[trace.best], trace.evidence[trace.best]
+    belongs, is_first = log_odds(network, evidence, memory.work[0])
     extra = extra_odds(best, memory.totals[0])
     note_surplus(best, memory.totals[0])
     belongs, is_first = belongs + extra, is_first - extra
     # What is no first story should join something, if only as a guest; but one guest does not bring another.
     # It may be the first report of an event after all, and then the second opens that event's story.
     is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not documents[best.nearest & ring].is_guest
-    joins = (belongs > _JOIN_ABOVE or is_invited) and best.cosine > _LEAST_COSINE
+    is_possible = best.cosine > _LEAST_COSINE and (best.cosine > _NAMELESS_COSINE or not names_differ(evidence))
+    joins = is_possible and (belongs > _JOIN_ABOVE or is_invited)
     documents[row & ring].is_guest = joins and belongs <= _JOIN_ABOVE
     return best.story if joins else row, 1 / (1 + np.exp(-is_first))
 

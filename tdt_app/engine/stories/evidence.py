@@ -14,7 +14,8 @@ from tdt_app.engine.terms import NAME, NUMBER
 
 # Where each run starts.
 _OVERLAP, _PAIR, _STORY, _RIVALS, MERGING = 0, 26, 34, 44, 55
-_TIGHTNESS = _PAIR - 1
+_NAMES_MISSED, _NAMES_MET, _NAMES_UNMET, _TIGHTNESS = 14, 15, 16, 25  # places in the first run
+_WELL_NAMED = 0.4  # the length of the part of a unit profile that is names
 _SETTLED = 2000  # documents, after which frequencies are as good as they will get
 _TINY = 1e-9
 
@@ -103,6 +104,13 @@ def overlap(other: Record, work: Record, evidence: NDArray) -> float:
     for at in range(len(values)):
         evidence[_OVERLAP + at] = values[at]
     return cosine
+
+
+@kernel
+def names_differ(evidence: NDArray) -> bool:
+    """Both sides name people or places, and share next to none: a weekday, say."""
+    apart = min(evidence[_NAMES_MISSED], evidence[_NAMES_UNMET])
+    return apart > _WELL_NAMED and evidence[_NAMES_MET] < apart / 2
 
 
 @kernel
