@@ -25,8 +25,8 @@ _NOISE = 0.2  # added to the traits, in their own deviations
 _EXACT_TRAITS = 15  # the first ones are counts, and get less of it
 _RESPONSES = 7
 # What matters how much. Most of a stream is in nobody's topics; and a miss, unlike a false alarm, is never corrected.
-_STRANGERS, _MISSES = 2.5, 2.0
-_KINDS = {"archive": 2.5, "folders": 1.5}
+_STRANGERS, _MISSES = 3.7, 2.3
+_KINDS = {"archive": 2.5, "folders": 3}
 
 
 def episode_loss(constants: dict, episode: Episode) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from routing_corpora import Corpus, between, topic_sizes, variation
 
-from tdt_app.engine.routing.calibration import log_odds, response, shipped_constants
+from tdt_app.engine.routing.calibration import log_odds, response, read_constants
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.routing.material import Material
 from tdt_app.engine.routing.profile import Profile
@@ -254,7 +254,7 @@ _ROUGH_BLEND = np.array(
 
 def _lead(found: Study, vectors: Vectors, places: NDArray, lesson: Lesson) -> NDArray:
     """By how much, in log-odds, the shipped filter would accept these documents if this were its only topic."""
-    constants, rivals = shipped_constants(), rivalry([Members.of(lesson)])
+    constants, rivals = read_constants(), rivalry([Members.of(lesson)])
     scores = Profile.of(found, "", constants).scores(vectors, places)[:, None]
     shape = response(constants, found.traits[None], rivals.setting)
     return log_odds(scores, shape, rivals.exclusive, rivals.separate, np.matmul)[:, 0] - np.log(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdt_app.engine.parallel import parallel_map
-from tdt_app.engine.routing.calibration import Constants, response, shipped_constants
+from tdt_app.engine.routing.calibration import Constants, read_constants, response
 from tdt_app.engine.routing.contract import Collection, State
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.routing.material import Material
@@ -21,8 +21,9 @@ from tdt_app.engine.routing.rivalry import Members, rivalry
 from tdt_app.engine.routing.saved import Fitted, pack, unpack
 from tdt_app.engine.routing.shortlist import Shortlist
 from tdt_app.engine.routing.space import Space
-from tdt_app.engine.routing.study import study
+from tdt_app.engine.routing.study import Study, study
 from tdt_app.engine.routing.vectors import Floats, Rows
+from tdt_app.engine.routing.views import View
 from tdt_app.engine.routing.workbench import Workbench, horizon_of, needs_components
 
 _MOST_BLOCKS = 12
@@ -41,7 +42,7 @@ class _Plan(NamedTuple):
 
 class AutoRouter:
     def __init__(self, constants: Constants | None = None) -> None:
-        self._constants = constants or shipped_constants()
+        self._constants = constants or read_constants()
         self._edition = _digest(*(array.tobytes() for array in self._constants.values()))
         self._members: dict[int, Members] = {}
         self._shortlist = -1, Shortlist()
@@ -62,9 +63,11 @@ class AutoRouter:
 
     def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> Floats:
         model = self.fit(collection, lessons)
-        if self._fitted is None or topic not in model.topics:
+        if topic not in model.topics:
             return np.zeros(len(collection), np.float32)
-        profile = self._fitted.profiles[topic]
+        _, found = self._study(topic)
+        # The last of a topic's documents are those that name somebody else.
+        profile = Profile.of(found, "", self._constants, without=View.NAMES)
 
         def score(rows: Rows) -> Floats:
             bags = collection.bags(rows)
@@ -77,13 +80,11 @@ class AutoRouter:
 
     def doubts(self, topic: int) -> Floats:
         """Of a lesson too large to be used whole, the verdicts that were left out are taken at their word."""
-        collection, lessons, plan = self._last
+        _, lessons, plan = self._last
         probabilities = lessons[topic].relevant.astype(np.float32)
         if topic in plan.lessons:
-            bench = self._workbench(collection, plan)
-            bench.make_room()
-            material = Material.gather(bench, collection, lessons[topic])
-            probabilities[material.used] = 1 / (1 + np.exp(-study(bench, material).held_out.clip(-30, 30)))
+            material, found = self._study(topic)
+            probabilities[material.used] = 1 / (1 + np.exp(-found.held_out.clip(-30, 30)))
         return probabilities
 
     def state(self) -> State:
@@ -113,6 +114,14 @@ class AutoRouter:
         if self._bench is None:
             self._bench = Workbench(collection, plan.horizon, plan.reduce, self._fitted.space if self._fitted else None)
         return self._bench
+
+    def _study(self, topic: int) -> tuple[Material, Study]:
+        """A topic of the last fit, studied again."""
+        collection, lessons, plan = self._last
+        bench = self._workbench(collection, plan)
+        bench.make_room()
+        material = Material.gather(bench, collection, lessons[topic])
+        return material, study(bench, material)
 
     def _learn(self, collection: Collection, plan: _Plan) -> Fitted:
         """Bring the profiles up to date, leaving alone those whose lesson is unchanged."""
@@ -169,10 +178,12 @@ class AutoRouter:
         blocks = self._model.blocks if self._model else ()
         ordered = list(profiles.values())
         changed = [column for column, topic in enumerate(profiles) if profiles[topic] is not before.get(topic)]
-        blocks = tuple(block for block in blocks if not set(block.topics.tolist()) <= set(changed))
-        if list(before) != list(profiles) or len(changed) + sum(len(b.topics) for b in blocks[1:]) > _MOST_BLOCKS:
+        if list(before) != list(profiles) or len(changed) > _MOST_BLOCKS:
             blocks, changed = (), list(range(len(ordered)))
-        return (*blocks, Block.of(changed, [ordered[column].weights for column in changed])) if changed else blocks
+        blocks = tuple(block for block in blocks if not set(block.topics.tolist()) <= set(changed))
+        if changed:
+            blocks += (Block.of(changed, [ordered[column].weights for column in changed]),)
+        return blocks if len(blocks) <= _MOST_BLOCKS else (Block.merged(blocks),)
 
 
 def _no_model(collection: Collection) -> AutoModel:

@@ -6,6 +6,7 @@ for any NumPy-like module `xp`, since the script that fits the constants differe
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,8 @@ Constants = Mapping[str, Array]
 
 
 @cache
-def shipped_constants() -> Constants:
-    return {name: np.array(values, np.float32) for name, values in orjson.loads(CONSTANTS.read_bytes()).items()}
+def read_constants(path: Path = CONSTANTS) -> Constants:
+    return {name: np.array(values, np.float32) for name, values in orjson.loads(path.read_bytes()).items()}
 
 
 def blend(constants: Constants, traits: Array, xp: Any = np) -> tuple[Array, Array, Array]:

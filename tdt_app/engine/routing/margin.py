@@ -3,16 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
-from tdt_app.engine.routing.vectors import Floats, Rows, Vectors, sparse_dot
+from tdt_app.engine.routing.vectors import Floats, Rows, Vectors, summing_kernel
 
 _DENSE = 0.3  # the dense part's weight in the kernel, beside the terms' 1
 _BIAS = 0.2  # and that of the constant
-_TOLERANCE = 0.1
-_ROUNDS = 30
+_TOLERANCE = 0.15
+_ROUNDS = 15
 # Holding a document out takes away its own pull on its score, less what its neighbours would make up for.
 _UNSHARED = 0.7
 _USUAL_SLOPE = 4.0
@@ -30,15 +29,7 @@ def fit_margin(vectors: Vectors, places: Rows, relevant: NDArray[np.bool_], cost
     return Margin(*_descend(*vectors, places, np.where(relevant, 1.0, -1.0), 0.5 / costs, own, width))
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
-def _dot(left: NDArray, right: NDArray) -> float:
-    total = np.float32(0)
-    for k in range(len(left)):
-        total += left[k] * right[k]
-    return total  # type: ignore[return-value]
-
-
-@kernel
+@summing_kernel
 def _descend(
     indptr: NDArray,
     columns: NDArray,
@@ -50,52 +41,55 @@ def _descend(
     own: float,
     width: int,
 ) -> tuple:
-    """Coordinate descent on the dual of the squared hinge loss.
+    """Coordinate descent on the dual of the squared hinge loss. `own` is a document's kernel with itself.
 
-    `own` is a document's kernel with itself.
-    Documents far on their own side are set aside until the rest has settled, and are then looked at once more.
+    Few counter-examples matter. So it settles on the examples and a part of the others, looks at all, settles on those
+    near the margin, and looks at all once more.
     """
     count = len(places)
     weights, dense_weights = np.zeros(width, np.float32), np.zeros(dense.shape[1], np.float32)
     pulls, scores = np.zeros(count), np.zeros(count, np.float32)
-    order = np.arange(count)
-    bias, active, random, checked = 0.0, count, 1, False
-    for round_ in range(_ROUNDS):
-        for k in range(active - 1, 0, -1):
-            random = (random * 1103515245 + 12345) & 0x7FFFFFFF
-            other = (random * (k + 1)) >> 31
-            order[k], order[other] = order[other], order[k]
-        worst, kept = 0.0, 0
-        for k in range(active):
-            i = order[k]
-            place = places[i]
-            its_columns, its_values = (
-                columns[indptr[place] : indptr[place + 1]],
-                values[indptr[place] : indptr[place + 1]],
-            )
-            score = bias + sparse_dot(its_columns, its_values, weights) + _dot(dense[place], dense_weights)
-            slope = signs[i] * score - 1 + softness[i] * pulls[i]
-            change = max(-slope / (own + _BIAS + softness[i]), -pulls[i])
-            if change != 0:
-                worst = max(worst, abs(slope))
-                pulls[i] += change
-                step = np.float32(change * signs[i])
-                for entry in range(len(its_columns)):
-                    weights[its_columns[entry]] += step * its_values[entry]
+    order = np.empty(count, np.int64)
+    bias, random = 0.0, 1
+    for stage in range(3):
+        active = 0
+        for i in range(count):
+            if stage or signs[i] > 0 or i < 256 or i % 6 == 0:
+                random = (random * 1103515245 + 12345) & 0x7FFFFFFF
+                other = active if stage else (random * (active + 1)) >> 31  # a full pass is quicker in order
+                order[active], order[other] = order[other], i
+                active += 1
+        for _ in range(_ROUNDS if stage else 2):
+            worst, kept = 0.0, 0
+            for k in range(active):
+                i = order[k]
+                place = np.uint64(places[i])
+                start, stop = np.uint64(indptr[place]), np.uint64(indptr[place + np.uint64(1)])
+                dot = np.float32(0)
+                for entry in range(start, stop):
+                    dot += values[entry] * weights[columns[entry]]
                 for d in range(len(dense_weights)):
-                    dense_weights[d] += np.float32(_DENSE) * step * dense[place, d]
-                bias += _BIAS * step
-                score += (own + _BIAS) * step
-            scores[i] = score
-            if pulls[i] > 0 or slope < (0.1 if round_ else np.inf):
-                order[k], order[kept] = order[kept], i
-                kept += 1
-        if worst >= _TOLERANCE:
-            active, checked = kept, checked or (active == count and round_ > 1)
-        elif active == count or checked:
-            break
-        else:
-            active = count
+                    dot += dense[place, d] * dense_weights[d]
+                slope = signs[i] * (bias + dot) - 1 + softness[i] * pulls[i]
+                change = max(-slope / (own + _BIAS + softness[i]), -pulls[i])
+                scores[i] = bias + dot + (own + _BIAS) * change * signs[i]
+                if change != 0:
+                    worst = max(worst, abs(slope))
+                    pulls[i] += change
+                    step = np.float32(change * signs[i])
+                    for entry in range(start, stop):
+                        weights[columns[entry]] += step * values[entry]
+                    for d in range(len(dense_weights)):
+                        dense_weights[d] += np.float32(_DENSE) * step * dense[place, d]
+                    bias += _BIAS * step
+                if pulls[i] > 0 or signs[i] > 0:  # kept for the next round, at a random place
+                    random = (random * 1103515245 + 12345) & 0x7FFFFFFF
+                    other = (random * (kept + 1)) >> 31
+                    order[kept], order[other] = order[other], i
+                    kept += 1
+            active = kept
+            if worst < _TOLERANCE * (1 if stage == 2 else 2):
+                break
     return weights, dense_weights, bias, (scores - _UNSHARED * own * pulls * signs).astype(np.float32)
 
 

@@ -13,6 +13,7 @@ from tdt_app.engine.routing.vectors import Floats, Rows, dense_times
 from tdt_app.engine.terms import Bags
 
 _ROWS_AT_ONCE = 512  # their intermediate results stay in the processor's cache
+_LINES_AT_ONCE = 2048  # of a table of weights, likewise
 
 
 class Block(NamedTuple):
@@ -24,10 +25,19 @@ class Block(NamedTuple):
     @staticmethod
     def of(topics: list[int], weights: list[NDArray[np.float16]]) -> "Block":
         table = np.empty((len(weights[0]), len(topics)), np.float32)
-        for start in range(0, len(table), _ROWS_AT_ONCE * 8):
-            part = slice(start, start + _ROWS_AT_ONCE * 8)
+        for start in range(0, len(table), _LINES_AT_ONCE):
+            part = slice(start, start + _LINES_AT_ONCE)
             table[part] = np.array([row[part] for row in weights], np.float32).T
         return Block(np.array(topics), table)
+
+    @staticmethod
+    def merged(blocks: "tuple[Block, ...]") -> "Block":
+        """The first has every topic."""
+        table = blocks[0].weights.copy()
+        for start in range(0, len(table), _LINES_AT_ONCE):
+            for block in blocks[1:]:
+                table[start : start + _LINES_AT_ONCE, block.topics] = block.weights[start : start + _LINES_AT_ONCE]
+        return Block(blocks[0].topics, table)
 
 
 @dataclass(frozen=True)

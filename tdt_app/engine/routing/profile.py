@@ -20,9 +20,9 @@ class Profile:
     traits: Floats
 
     @staticmethod
-    def of(study: Study, digest: str, constants: Constants) -> "Profile":
+    def of(study: Study, digest: str, constants: Constants, without: View | None = None) -> "Profile":
         shares, trust, intercept = blend(constants, study.traits)
-        shares = shares / study.spreads
+        shares = shares * [view != without for view in View] / study.spreads
         intercept = intercept - shares @ study.centres + trust * study.odds[1] + study.meaning.intercept
         shares[View.MARGIN] += trust * study.odds[0]
         weights = np.clip(shares[: View.SUBJECT] @ study.views.weights, -6e4, 6e4).astype(np.float16)

@@ -5,13 +5,13 @@ Each loop takes a row at a time, in a fixed order, so no result depends on what 
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from tdt_app.engine.compiled import kernel
+from tdt_app.engine.compiled import Function, kernel
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]
@@ -53,24 +53,29 @@ def dense_times(dense: Floats, table: Floats) -> Floats:
     return _times(np.arange(rows + 1) * width, columns, dense.ravel(), table)
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
-def sparse_dot(columns: NDArray, values: NDArray, weights: NDArray) -> float:
-    total = np.float32(0)
-    for entry in range(len(columns)):
-        total += values[entry] * weights[columns[entry]]
-    return total  # type: ignore[return-value]
+def summing_kernel(function: Function) -> Function:
+    """A `kernel` that may add up in any order, and so with vector instructions."""
+    return cast(Function, njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function))
 
 
 @kernel
 def _times(indptr: NDArray, columns: NDArray, values: NDArray, table: NDArray) -> NDArray:
     out = np.zeros((len(indptr) - 1, table.shape[1]), np.float32)
-    for row in range(len(out)):
-        sums = out[row]
-        for entry in range(indptr[row], indptr[row + 1]):
-            if columns[entry] < len(table):
-                value, line = values[entry], table[columns[entry]]
-                for k in range(len(sums)):
-                    sums[k] += value * line[k]
+    picked, factors = np.zeros(4, np.uint32), np.zeros(4, np.float32)
+    for row in range(len(out) if table.size else 0):
+        entry, stop = indptr[row], indptr[row + 1]
+        while entry < stop:
+            held = 0  # four lines of the table at a time, which saves most of the writing
+            factors[:] = 0
+            while held < 4 and entry < stop:
+                if columns[entry] < len(table) and values[entry] != 0:
+                    picked[held], factors[held] = columns[entry], values[entry]
+                    held += 1
+                entry += 1
+            a, b, c, d = picked[0], picked[1], picked[2], picked[3]
+            of_a, of_b, of_c, of_d = factors[0], factors[1], factors[2], factors[3]
+            for k in range(table.shape[1]):
+                out[row, k] += (of_a * table[a, k] + of_b * table[b, k]) + (of_c * table[c, k] + of_d * table[d, k])
     return out
 
 
@@ -87,13 +92,15 @@ def _transposed_times(indptr: NDArray, columns: NDArray, values: NDArray, table:
     return out
 
 
-@kernel
+@summing_kernel
 def _scores(indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, weights: NDArray) -> NDArray:
     out = np.empty((len(rows), len(weights)), np.float32)
     for k in range(len(weights)):
         for place, row in enumerate(rows):
-            start, stop = indptr[row], indptr[row + 1]
-            out[place, k] = sparse_dot(columns[start:stop], values[start:stop], weights[k])
+            total = np.float32(0)
+            for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                total += values[entry] * weights[k, columns[entry]]
+            out[place, k] = total
     return out
 
 
