@@ -200,7 +200,7 @@ def trend(project_path: Path, topic: str | None, story: int | None, cycles: bool
         for number, cycle in enumerate(parts.cycles, 1):
             columns[f"cycle_{number}"] = cycle.values.round(2).tolist()
             days = cycle.length * volume.step.total_seconds() / 86_400
-            say(f"Cycle {number} lasts about {days:.3g} days, and is {cycle.share:.0%} of the variation.")
+            say(f"Cycle {number} lasts about {days:.3g} days, and is {cycle.share:.0%} of what the trend leaves.")
     if wants_json(as_json):
         print_json(dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True))
         return

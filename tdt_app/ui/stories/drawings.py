@@ -56,7 +56,7 @@ def draw_cycles(volume: "Volume", parts: "Decomposition", figure: Any, theme: Th
         axes.fill_between(times, -cycle.amplitude, cycle.amplitude, color=theme.tint(theme.accent), linewidth=0)
         axes.plot(times, cycle.values, color=theme.accent, linewidth=1.2)
         length = duration(volume.step * cycle.length)
-        title = tr("About every {time}: {share:.0%} of the variation", time=length, share=cycle.share)
+        title = tr("About every {time}: {share:.0%} of the variation around the trend", time=length, share=cycle.share)
         axes.set_title(title, color=theme.muted, fontsize=8.5, pad=2)
         axes.locator_params(axis="y", nbins=2)
     _time_axis(rows[-1], volume)
