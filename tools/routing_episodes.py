@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from routing_corpora import Corpus, between, topic_sizes, variation
 
-from tdt_app.engine.routing.calibration import log_odds, response, read_constants
+from tdt_app.engine.routing.calibration import log_odds, read_constants, response
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.routing.material import Material
 from tdt_app.engine.routing.profile import Profile

@@ -23,7 +23,6 @@ from tdt_app.engine.routing.shortlist import Shortlist
 from tdt_app.engine.routing.space import Space
 from tdt_app.engine.routing.study import Study, study
 from tdt_app.engine.routing.vectors import Floats, Rows
-from tdt_app.engine.routing.views import View
 from tdt_app.engine.routing.workbench import Workbench, horizon_of, needs_components
 
 _MOST_BLOCKS = 12
@@ -66,8 +65,7 @@ class AutoRouter:
         if topic not in model.topics:
             return np.zeros(len(collection), np.float32)
         _, found = self._study(topic)
-        # The last of a topic's documents are those that name somebody else.
-        profile = Profile.of(found, "", self._constants, without=View.NAMES)
+        profile = Profile.of(found, "", self._constants, for_review=True)
 
         def score(rows: Rows) -> Floats:
             bags = collection.bags(rows)

@@ -1,5 +1,7 @@
 """One topic's views folded into a single linear score."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +11,8 @@ from tdt_app.engine.routing.calibration import Constants, blend
 from tdt_app.engine.routing.study import Study
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 from tdt_app.engine.routing.views import View
+
+_WIDENING = {View.MARGIN: 0.25, View.FAVOURED: 0.1, View.SUBJECT: 0.1, View.SHARED: 0.05}
 
 
 @dataclass(frozen=True)
@@ -20,11 +24,15 @@ class Profile:
     traits: Floats
 
     @staticmethod
-    def of(study: Study, digest: str, constants: Constants, without: View | None = None) -> "Profile":
+    def of(study: Study, digest: str, constants: Constants, for_review: bool = False) -> Profile:
+        """A review needs the last of a topic's documents, which name other people and lie further out."""
         shares, trust, intercept = blend(constants, study.traits)
-        shares = shares * [view != without for view in View] / study.spreads
-        intercept = intercept - shares @ study.centres + trust * study.odds[1] + study.meaning.intercept
-        shares[View.MARGIN] += trust * study.odds[0]
+        intercept += trust * study.odds[1] + study.meaning.intercept - shares / study.spreads @ study.centres
+        shares[View.MARGIN] += trust * study.odds[0] * study.spreads[View.MARGIN]
+        if for_review:
+            shares[View.NAMES] = 0
+            shares[list(_WIDENING)] += np.abs(shares).sum() * np.array(list(_WIDENING.values()))
+        shares = (shares / study.spreads).astype(np.float32)
         weights = np.clip(shares[: View.SUBJECT] @ study.views.weights, -6e4, 6e4).astype(np.float16)
         dense_weights = shares @ study.views.dense_weights + study.meaning.dense_weights
         return Profile(digest, weights, dense_weights, float(np.float32(intercept)), study.traits)
