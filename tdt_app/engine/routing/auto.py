@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdt_app.engine.parallel import parallel_map
-from tdt_app.engine.routing.calibration import Constants, read_constants, response
+from tdt_app.engine.routing.calibration import Constants, cautious, read_constants, response
 from tdt_app.engine.routing.contract import Collection, State
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.routing.material import Material
@@ -154,6 +154,7 @@ class AutoRouter:
         members = [self._members[topic] for topic in profiles]
         rivals = rivalry(members)
         shape = response(self._constants, np.stack([profile.traits for profile in profiles.values()]), rivals.setting)
+        shape = cautious(shape, *np.stack([profile.caution for profile in profiles.values()], 1))
         examples = np.array([len(topic.rows) for topic in members])
         verdicts = np.array([len(lesson.rows) for lesson in plan.lessons.values()])
         return AutoModel(

@@ -67,6 +67,18 @@ def log_odds(
     return gain * alone + offset - rivals
 
 
+def cautious(shape: Array, scores: Array, firmness: Array) -> Array:
+    """The shape, lowered if need be so that a document with these scores and no rival is not accepted.
+
+    With next to nothing to tell a topic from, any common word looks like one of its own.
+    """
+    nobody = np.zeros((len(scores), len(scores)), np.float32)
+    excess = log_odds(scores[None], shape, nobody, nobody, np.matmul)[0] - np.log(shape[-1] / (1 - shape[-1]))
+    shape = shape.copy()
+    shape[2] -= firmness * np.maximum(excess, 0)
+    return shape
+
+
 def _network(constants: Constants, name: str, inputs: Array, xp: Any) -> Array:
     # Traits beyond those met in fitting count as the most extreme that were.
     inputs = xp.clip(inputs, constants[f"{name}.lowest"], constants[f"{name}.highest"])

@@ -22,6 +22,7 @@ class Profile:
     dense_weights: Floats
     intercept: float
     traits: Floats
+    caution: Floats  # the topic's stranger's score, and how firmly to refuse it
 
     @staticmethod
     def of(study: Study, digest: str, constants: Constants, for_review: bool = False) -> Profile:
@@ -35,7 +36,9 @@ class Profile:
         shares = (shares / study.spreads).astype(np.float32)
         weights = np.clip(shares[: View.SUBJECT] @ study.views.weights, -6e4, 6e4).astype(np.float16)
         dense_weights = shares @ study.views.dense_weights + study.meaning.dense_weights
-        return Profile(digest, weights, dense_weights, float(np.float32(intercept)), study.traits)
+        stranger = study.stranger
+        caution = np.array([intercept + shares @ stranger.scores + stranger.room, stranger.firmness], np.float32)
+        return Profile(digest, weights, dense_weights, float(np.float32(intercept)), study.traits, caution)
 
     def scores(self, vectors: Vectors, places: Rows) -> Floats:
         sparse = vectors.scores(places, self.weights.astype(np.float32)[None])[:, 0]

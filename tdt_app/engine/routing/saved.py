@@ -34,6 +34,7 @@ def pack(fitted: Fitted) -> State:
         "weights": weights[weights != 0],
         "dense_weights": np.stack([profile.dense_weights for profile in profiles]),
         "intercepts": np.array([profile.intercept for profile in profiles]),
+        "cautions": np.stack([profile.caution for profile in profiles]),
         "traits": np.stack([profile.traits for profile in profiles]),
     }
     return state if sum(array.nbytes for array in state.values()) <= _BYTES_A_DOCUMENT * fitted.documents else {}
@@ -46,6 +47,7 @@ def unpack(state: State) -> Fitted | None:
     weights = np.zeros((len(state["topics"]), space.width), np.float16)
     weights.ravel()[np.unpackbits(state["weighted"], count=weights.size).view(bool)] = state["weights"]
     digests = state["digests"].tobytes().decode().split()
-    profiles = map(Profile, digests, weights, state["dense_weights"], state["intercepts"].tolist(), state["traits"])
+    rest = state["dense_weights"], state["intercepts"].tolist(), state["traits"], state["cautions"]
+    profiles = map(Profile, digests, weights, *rest)
     by_topic = dict(zip(state["topics"].tolist(), profiles, strict=True))
     return Fitted(state["ground"].tobytes().decode(), int(state["documents"][0]), space, by_topic)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tdt_app.engine.routing.margin import Margin, fit_margin, fit_sigmoid
 from tdt_app.engine.routing.material import MOST_EXAMPLES, Material
 from tdt_app.engine.routing.meaning import Meaning, meaning_of
+from tdt_app.engine.routing.stranger import Stranger, stranger_to
 from tdt_app.engine.routing.vectors import Floats, Rows
 from tdt_app.engine.routing.views import NEIGHBOURS, View, Views, views_of
 from tdt_app.engine.routing.workbench import Workbench
@@ -29,6 +30,7 @@ class Study:
     odds: tuple[float, float]  # the slope and intercept that make log-odds of the margin view
     meaning: Meaning
     traits: Floats
+    stranger: Stranger
     held_out: Floats  # log-odds of the verdicts used
 
 
@@ -82,7 +84,8 @@ def study(bench: Workbench, material: Material) -> Study:
     traits += [named / (shared + 1e-6), np.log(named / spreads[View.NAMES] + 1)]
     meaning = meaning_of(bench, taught, nearest, background)
     odds = slope, slope * margin.bias + intercept
-    return Study(views, centres, spreads, odds, meaning, np.array(traits, np.float32), log_odds)
+    stranger = stranger_to(bench, views, material, taught, background, scores)
+    return Study(views, centres, spreads, odds, meaning, np.array(traits, np.float32), stranger, log_odds)
 
 
 def _margin(bench: Workbench, material: Material, stand_ins: Rows) -> tuple[Margin, float, float]:

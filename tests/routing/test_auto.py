@@ -1,0 +1,262 @@
+import pickle
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from news import SUBJECTS, article, articles
+
+from tdt_app import Document
+from tdt_app.engine.routing import material, shortlist, workbench
+from tdt_app.engine.routing.auto import AutoRouter
+from tdt_app.engine.routing.held import HeldCollection
+from tdt_app.engine.routing.labels import Labels
+from tdt_app.engine.terms import count_terms
+
+OIL, FOOTBALL, MEDICINE, MUSIC = range(4)  # row r of `articles` is on subject r % 4
+
+
+def bags(documents):
+    documents = [Document(d) if isinstance(d, str) else d for d in documents]
+    return count_terms([d.title or "" for d in documents], [d.text for d in documents])
+
+
+class Desk:
+    def __init__(self, documents, topics=4, seeds=()):
+        self.collection, self.labels, self.router = HeldCollection(bags(documents)), Labels(), AutoRouter()
+        self.labels.set_topics(dict.fromkeys(range(topics), "") | dict(seeds))
+
+    def say(self, topic, rows, relevant=True):
+        self.labels.set_verdicts([(topic, row, relevant) for row in rows])
+        return self
+
+    def label(self, rows, topics, representative=False):
+        self.labels.set_complete([(row, 99, representative) for row in rows])
+        self.labels.set_verdicts([(row % 4, row, True) for row in rows if row % 4 in topics])
+        return self
+
+    def model(self):
+        return self.router.fit(self.collection, self.labels.lessons())
+
+    def probabilities(self, documents):
+        return self.model().probabilities(bags(documents))
+
+    def accepted(self, documents):
+        return self.probabilities(documents) >= self.model().thresholds
+
+
+FRESH = articles(25, start=1000)
+
+
+def by_subject(accepted):
+    """Subjects × topics: the share of FRESH accepted."""
+    return accepted.reshape(25, 4, -1).mean(0)
+
+
+@pytest.mark.parametrize(("each", "examples"), [(1, 1), (3, 1), (3, 3), (30, 1), (30, 3), (30, 8), (300, 3)])
+def test_examples_alone_find_their_subject_and_no_other(each, examples):
+    desk = Desk(articles(each)).say(OIL, range(0, 4 * examples, 4)).say(MEDICINE, range(2, 4 * examples, 4))
+    shares = by_subject(desk.accepted(FRESH))
+    assert min(shares[OIL, 0], shares[MEDICINE, 1]) >= (0.9 if examples > 1 else 0.6)
+    assert shares.sum() - shares[OIL, 0] - shares[MEDICINE, 1] <= (0.2 if each == 1 else 0)
+    assert desk.model().provisional.all()
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 40])
+def test_a_lone_topic_with_nothing_else_in_the_project_does_not_swallow_everything(count):
+    desk = Desk([article("oil", n) for n in range(count)]).say(OIL, range(count))
+    shares = by_subject(desk.accepted(FRESH))[:, 0]
+    assert shares[OIL] >= 0.8
+    assert shares[1:].max() <= (0.1 if count == 1 else 0)
+
+
+def test_a_topic_may_be_half_of_the_collection():
+    words = ["crude barrel refinery tanker", "match goal league coach"]
+    texts = [words[n % 2] + "".join(f" w{n}x{k}" for k in range(4)) for n in range(120)]
+    desk = Desk(texts).say(0, range(0, 16, 2)).say(1, range(1, 16, 2))
+    desk.labels.set_complete([(row, 1, False) for row in range(16)])
+    assert desk.accepted(texts[16:]).tolist() == [[True, False], [False, True]] * 52
+
+
+def test_folders_do_not_cover_everything():
+    taught = [d for d in articles(40) if not d.id.startswith("music")]
+    desk = Desk(taught)
+    desk.labels.set_verdicts([(row % 3, row, True) for row in range(120)])
+    desk.labels.set_complete([(row, 3, False) for row in range(120)])
+    assert by_subject(desk.accepted(FRESH)).tolist() == np.eye(4, 3).tolist()
+    assert not desk.model().provisional.any()
+
+
+@pytest.mark.parametrize("each", [1, 5, 60])
+def test_a_text_with_no_known_word_is_far_from_accepted(each):
+    desk = Desk(articles(each)).label(range(min(4 * each, 24)), [OIL, FOOTBALL])
+    odd = ["", "?!", "volcano ash cloud grounds flights", "火山喷发", " ".join(f"q{n}z" for n in range(3000))]
+    assert (desk.probabilities(odd) < desk.model().thresholds / 2).all()
+
+
+def test_a_document_on_two_subjects_goes_to_both():
+    desk = Desk(articles(40)).say(OIL, range(0, 20, 4)).say(FOOTBALL, range(1, 20, 4))
+    both = [f"{article('oil', n).text} {article('football', n).text}" for n in range(100, 120)]
+    assert desk.accepted(both).all(1).mean() >= 0.8
+
+
+@pytest.mark.parametrize("each", [0, 2, 6, 50])
+def test_keywords_are_enough_to_start(each):
+    desk = Desk(articles(each), seeds={OIL: "oil crude refinery tanker pipeline", MEDICINE: "医院 疫苗 手术 医生"})
+    probabilities = by_subject(desk.probabilities(FRESH))
+    assert probabilities.argmax(0).tolist() == [OIL, MEDICINE]
+    shares = by_subject(desk.accepted(FRESH))
+    assert min(shares[OIL, 0], shares[MEDICINE, 1]) >= (0.8 if each == 50 else 0.3)
+    assert shares[[FOOTBALL, MUSIC]].max() == 0
+
+
+@pytest.mark.parametrize("each", [10, 100])
+def test_a_correction_moves_similar_documents(each):
+    kinds = ["olive sunflower salad kitchen frying recipe", "shale fracking permian basin sandstone"]
+    cooking, shale = ([f"crude barrel {kind} u{n}" for n in range(4)] for kind in kinds)
+    desk, first = Desk(articles(each) + cooking + shale).say(OIL, range(0, 20, 4)), 4 * each
+
+    def log_odds(texts):
+        probabilities = desk.probabilities(texts)[:, 0]
+        return np.log(probabilities / (1 - probabilities))
+
+    before = log_odds(cooking[1:])
+    desk.say(OIL, [first], False)
+    assert (log_odds(cooking[1:]) < before - 0.5).all()
+    desk.say(OIL, [first + 4])
+    assert desk.accepted(shale[1:]).all()
+
+
+def test_one_example_survives_many_rejections():
+    desk = Desk(articles(40)).say(OIL, [0]).say(OIL, [row for row in range(80) if row % 4], False)
+    shares = by_subject(desk.accepted(FRESH))[:, 0]
+    assert shares[OIL] >= 0.6
+    assert shares[1:].max() == 0
+
+
+def test_a_topic_whose_words_move_on_stays_tracked():
+    rng, desk, documents = random.Random(1), Desk([], topics=1), articles(20)
+    found = []
+    for step in range(16):  # each step replaces an eighth of the vocabulary
+        texts = [" ".join(rng.sample([f"term{k}x" for k in range(3 * step, 3 * step + 24)], 12)) for _ in range(5)]
+        first = len(documents)
+        documents += texts + articles(4, start=100 + 4 * step)
+        desk.collection = HeldCollection(bags(documents))
+        delivered = desk.accepted(documents[first:])[:, 0] if step else np.arange(21) < 5
+        desk.labels.set_verdicts([(0, first + k, k < 5) for k in np.flatnonzero(delivered).tolist()])
+        found.append(delivered)
+    assert np.mean(found, 0)[:5].mean() >= 0.9
+    assert np.mean(found, 0)[5:].mean() <= 0.02
+
+
+def test_the_model_depends_on_the_verdicts_in_force_and_not_on_their_history():
+    rng, desk, said = random.Random(0), Desk(articles(40), topics=16), {}
+    for topic in range(16):
+        said[topic, topic] = True
+    desk.labels.set_verdicts([(*pair, relevant) for pair, relevant in said.items()])
+    for _ in range(40):
+        pair = rng.choice(list(said)) if rng.random() < 0.2 else (rng.randrange(16), rng.randrange(160))
+        said[pair] = rng.choice([True, False, None])
+        desk.say(pair[0], [pair[1]], said[pair]).model()
+    fresh = Desk(articles(40), topics=16)
+    fresh.labels.set_verdicts([(*pair, relevant) for pair, relevant in said.items()])
+    assert np.array_equal(desk.probabilities(FRESH), fresh.probabilities(FRESH))
+    assert desk.model().version == fresh.model().version
+
+
+def test_a_row_depends_on_its_own_document_alone_also_in_another_process():
+    desk, many = Desk(articles(60)).label(range(60), [OIL, FOOTBALL, MEDICINE]), articles(150, start=500)
+    together = desk.probabilities(many)
+    sent = pickle.loads(pickle.dumps(desk.model()))
+    for row in (0, 1, 7, 511, 512, 599):
+        assert np.array_equal(sent.probabilities(bags([many[row]]))[0], together[row])
+
+
+def test_a_restored_router_reads_nothing_and_goes_on_alike():
+    class Unreadable(HeldCollection):
+        def bags(self, rows):
+            raise AssertionError("refitted")
+
+    desk = Desk(articles(500)).say(OIL, [0, 4, 8]).say(MUSIC, [3, 7])
+    before, restored = desk.probabilities(FRESH), AutoRouter()
+    restored.restore(desk.router.state())
+    model = restored.fit(Unreadable(desk.collection.documents), desk.labels.lessons())
+    assert np.array_equal(model.probabilities(bags(FRESH)), before)
+    after = desk.say(OIL, [1], False).probabilities(FRESH)
+    desk.router = restored
+    assert np.array_equal(desk.probabilities(FRESH), after)
+    assert not np.array_equal(before, after)
+
+
+@pytest.mark.parametrize("each", [2, 40, 500])
+def test_the_saved_state_is_in_proportion_to_the_project(each):
+    desk = Desk(articles(each)).say(OIL, [0]).say(FOOTBALL, [1])
+    desk.model()
+    assert sum(array.nbytes for array in desk.router.state().values()) <= 1200 * 4 * each
+
+
+def test_growth_changes_the_model_only_now_and_then():
+    documents, desk = bags(articles(100)), Desk([]).say(OIL, [0])
+    versions = set()
+    for size in range(200, 400):
+        desk.collection = HeldCollection(documents.take(np.arange(size)))
+        was_current = desk.router.is_current(desk.collection, desk.labels.lessons())
+        assert was_current == (desk.model().version in versions)
+        versions.add(desk.model().version)
+    assert 3 <= len(versions) <= 7
+
+
+def test_the_subjects_words_are_the_evidence():
+    model = Desk(articles(40)).say(OIL, range(0, 20, 4)).say(FOOTBALL, range(1, 20, 4)).model()
+    bag = bags(["striker crude monday"])
+    assert model.evidence(bag, OIL).argmax() == 1
+    assert model.evidence(bag, FOOTBALL).argmax() == 0
+
+
+def test_a_slip_is_the_most_doubted_label():
+    desk = Desk(articles(30)).label(range(120), range(4)).say(OIL, [41]).say(OIL, [80], False)
+    desk.model()
+    lesson = desk.labels.lessons()[OIL]
+    assert set(np.argsort(-np.abs(desk.router.doubts(OIL) - lesson.relevant))[:2]) == {41, 80}
+
+
+@pytest.mark.parametrize("longest", [20_000, 60])
+def test_review_finds_the_whole_topic_first(longest, monkeypatch):
+    monkeypatch.setattr(shortlist, "_SHORTLIST", longest)
+    desk, read = Desk(articles(50)).say(MUSIC, [3]), [3]
+    for _ in range(7):
+        scores = desk.router.ranking(desk.collection, desk.labels.lessons(), MUSIC)
+        scores[read] = -np.inf
+        read += np.argsort(-scores)[:7].tolist()
+        desk.say(MUSIC, read)
+    assert sorted(read) == list(range(3, 200, 4))
+
+
+def test_an_archive_beyond_the_limits_is_sampled_and_a_full_workbench_changes_nothing(monkeypatch):
+    monkeypatch.setattr(material, "_MOST_VERDICTS", 800)
+    monkeypatch.setattr(workbench, "_SAMPLE", 2000)
+    documents = articles(900)
+    roomy = Desk(documents).label(range(3600), range(4), representative=True)
+    assert by_subject(roomy.accepted(FRESH)).tolist() == np.eye(len(SUBJECTS)).tolist()
+    monkeypatch.setattr(workbench, "_BYTES", 1)
+    cramped = Desk(documents).label(range(3600), range(4), representative=True)
+    assert np.array_equal(cramped.probabilities(FRESH), roomy.probabilities(FRESH))
+
+
+@pytest.mark.parametrize("texts", [[""], ["", "", ""], ["same words"] * 80, ["a", "", "的"]])
+def test_degenerate_collections_give_finite_probabilities(texts):
+    desk = Desk(texts).say(OIL, [0])
+    assert np.isfinite(desk.probabilities([*texts, "other"])).all()
+    assert np.isfinite(desk.router.doubts(OIL)).all()
+
+
+def test_a_topic_with_no_example_has_no_column():
+    desk = Desk(articles(3)).say(OIL, [1], False)
+    assert desk.probabilities(FRESH).shape == (100, 0)
+    assert desk.say(MUSIC, [3]).model().topics.tolist() == [MUSIC]
+
+
+def test_it_loads_no_heavy_library():
+    code = "import sys, tdt_app.engine.routing.auto; sys.exit('sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
