@@ -45,7 +45,11 @@ class AutoRouter:
         self._edition = _digest(*(array.tobytes() for array in self._constants.values()))
         self._members: dict[int, Members] = {}
         self._shortlist = -1, Shortlist()
-        self.restore({})
+        self._fitted: Fitted | None = None
+        self._bench: Workbench | None = None
+        self._model: AutoModel | None = None
+        self._made_from = ""  # the version of the model's plan
+        self._laid_out: dict[int, Profile] = {}  # the profiles in its blocks
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> AutoModel:
         plan = self._plan(collection, lessons)
@@ -90,10 +94,7 @@ class AutoRouter:
 
     def restore(self, state: State) -> None:
         self._fitted = unpack(state)
-        self._bench: Workbench | None = None
-        self._model: AutoModel | None = None
-        self._made_from = ""
-        self._laid_out: dict[int, Profile] = {}
+        self._bench, self._model, self._made_from, self._laid_out = None, None, "", {}
 
     def _plan(self, collection: Collection, lessons: Mapping[int, Lesson]) -> _Plan:
         known = self._members

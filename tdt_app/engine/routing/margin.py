@@ -50,7 +50,7 @@ def _descend(
     weights, dense_weights = np.zeros(width, np.float32), np.zeros(dense.shape[1], np.float32)
     pulls, scores = np.zeros(count), np.zeros(count, np.float32)
     order = np.empty(count, np.int64)
-    bias, random = 0.0, 1
+    bias, random = np.float64(0), 1
     for stage in range(3):
         active = 0
         for i in range(count):

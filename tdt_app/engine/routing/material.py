@@ -34,7 +34,7 @@ class Material:
         if len(used) > most:
             # A rare topic keeps its examples, and the latest single verdicts all count.
             rates = np.full(len(used), _rate(len(used), most))
-            rates[lesson.relevant] = max(rates[0], _rate(np.count_nonzero(lesson.relevant), 2 * MOST_EXAMPLES))
+            rates[lesson.relevant] = max(rates[0], _rate(int(lesson.relevant.sum()), 2 * MOST_EXAMPLES))
             rates[np.flatnonzero(~lesson.complete)[-most // 2 :]] = 1
             used = np.flatnonzero(lots(lesson.rows) < rates)
             shares = 1 / rates[used]

@@ -44,7 +44,7 @@ def rivalry(topics: Sequence[Members]) -> Rivalry:
     np.fill_diagonal(separate, False)
     proven = np.bincount(owners[complete], minlength=len(topics)) >= _PROOF
     exclusive = separate & proven & proven[:, None]
-    labelled, claimed = max(topic.labelled for topic in topics), np.count_nonzero(is_first & complete)
+    labelled, claimed = max(topic.labelled for topic in topics), int(np.count_nonzero(is_first & complete))
     setting = np.broadcast_arrays(
         np.log1p(exclusive.sum(0)),
         separate.any(0),

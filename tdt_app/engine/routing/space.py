@@ -87,10 +87,10 @@ class Space:
         parts = [_unit(vectors.times(self._basis) - self.centre)]
         if width := len(self.embedding_centre):
             # While the project changes its sentence model, the last filter may still be asked.
-            known = bags.embeddings is not None and bags.embeddings.shape[1] == width
-            parts.append(
-                _unit(bags.embeddings - self.embedding_centre if known else np.zeros((len(bags), width), "f4"))
-            )
+            given = bags.embeddings
+            if given is None or given.shape[1] != width:
+                given = np.tile(self.embedding_centre, (len(bags), 1))
+            parts.append(_unit(given - self.embedding_centre))
         return vectors._replace(dense=np.hstack(parts))
 
     def contributions(self, bag: Bags, weights: Floats, dense_weights: Floats) -> Floats:

@@ -116,7 +116,7 @@ def _left_out(bench: Workbench, views: Views, examples: Rows, taught: int) -> Fl
 def _teaching(material: Material, close: int) -> list[float]:
     """How much the analyst has said, and in what way."""
     relevant, complete, lesson = material.relevant, material.complete, material.lesson
-    examples = np.count_nonzero(relevant)
+    examples = int(relevant.sum())
     return [
         np.log1p(examples),
         1 / (examples + len(material.keywords)),
