@@ -69,9 +69,9 @@ def test_a_surge_raises_an_alert(steady):
 def test_a_backlog_raises_none(steady, dated):
     surge = [report("port", n, date=ago(hours=2) if dated else None) for n in range(100, 130)]
     import_file(steady, [replace(d, url=f"https://{d.id}.example/") for d in surge])
-    assert steady.stories.get(story_of(steady)["port-1"]).documents == 72
+    assert steady.stories.get(story_of(steady)["port-1"]).sources > 20
     assert steady.trends.alerts() == [] and steady.stories.breaking() == []
-    assert steady.trends.volume(story=story_of(steady)["port-1"]).counts.sum() == (72 if dated else 42)
+    assert steady.trends.volume(topic="Port").counts.sum() == (72 if dated else 42)
 
 
 def test_volume_is_counted_by_day_and_ignores_a_stray_date(empty):

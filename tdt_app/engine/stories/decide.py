@@ -4,7 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
-from tdt_app.engine.stories.evidence import about_merge, about_pair, about_rivals, about_story, names_differ, overlap
+from tdt_app.engine.stories.evidence import (
+    about_merge,
+    about_pair,
+    about_rivals,
+    about_story,
+    is_loose,
+    names_differ,
+    overlap,
+)
 from tdt_app.engine.stories.index import neighbours, nominate, post
 from tdt_app.engine.stories.meanings import extra_odds, note_surplus, surplus
 from tdt_app.engine.stories.membership import ask_about, enter, merge, profile_of
@@ -17,7 +25,7 @@ _COPY = 0.8  # the share of their terms that near-duplicates have in common
 # Guards against runaway stories, whatever the networks say.
 _LEAST_COSINE = 0.04
 _LEAST_MERGE_COSINE = 0.1
-_NAMELESS_COSINE = 0.5  # needed to join a story with quite other names: two fires in two towns
+_SURE_COSINE = 0.5  # needed to join a loose story, or one with quite other names: two fires in two towns
 # In log odds. A stray document costs a story little, and a wrong merge costs it much.
 _JOIN_ABOVE = -0.4
 _GUEST_ABOVE = -0.2
@@ -125,7 +133,7 @@ def _choose(row: int, count: int, memory: Memory, network: Record, trace: Record
     # What is no first story should join something, if only as a guest; but one guest does not bring another.
     # It may be the first report of an event after all, and then the second opens that event's story.
     is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not documents[best.nearest & ring].is_guest
-    is_possible = best.cosine > _LEAST_COSINE and (best.cosine > _NAMELESS_COSINE or not names_differ(evidence))
+    is_possible = best.cosine > (_SURE_COSINE if is_loose(evidence) or names_differ(evidence) else _LEAST_COSINE)
     joins = is_possible and (belongs > _JOIN_ABOVE or is_invited)
     documents[row & ring].is_guest = joins and belongs <= _JOIN_ABOVE
     return best.story if joins else row, 1 / (1 + np.exp(-is_first))
@@ -150,7 +158,8 @@ def _try_merges(story: int, count: int, memory: Memory, network: Record, outcome
         cosine = overlap(profile_of(rival, memory.documents, stories, memory.profiles, work), work, evidence)
         about_merge(stories[story], stories[rival], trace.evidence[trace.best], evidence)
         trace.stories[CANDIDATES + attempt] = rival
-        if cosine > _LEAST_MERGE_COSINE and log_odds(network, evidence, work)[0] > _MERGE_ABOVE:
+        least = _SURE_COSINE if is_loose(evidence) or is_loose(trace.evidence[trace.best]) else _LEAST_MERGE_COSINE
+        if cosine > least and log_odds(network, evidence, work)[0] > _MERGE_ABOVE:
             story, absorbed = min(story, rival), max(story, rival)
             if stories[absorbed].pinned:
                 story, absorbed = absorbed, story

@@ -15,6 +15,9 @@ from tdt_app.engine.terms import NAME, NUMBER
 # Where each run starts.
 _OVERLAP, _PAIR, _STORY, _RIVALS, MERGING = 0, 26, 34, 44, 55
 _NAMES_MISSED, _NAMES_MET, _NAMES_UNMET, _TIGHTNESS = 14, 15, 16, 25  # places in the first run
+_COUNTED = _PAIR + 4
+_YOUNG = 300  # documents
+_LOOSE = 0.3  # the length of the mean of a story's unit profiles; real stories stay above it
 _WELL_NAMED = 0.4  # the length of the part of a unit profile that is names
 _SETTLED = 2000  # documents, after which frequencies are as good as they will get
 _TINY = 1e-9
@@ -104,6 +107,12 @@ def overlap(other: Record, work: Record, evidence: NDArray) -> float:
     for at in range(len(values)):
         evidence[_OVERLAP + at] = values[at]
     return cosine
+
+
+@kernel
+def is_loose(evidence: NDArray) -> bool:
+    """The story's documents have little in common: it is running away. A young project cannot tell yet."""
+    return evidence[_TIGHTNESS] < _LOOSE and evidence[_COUNTED] > np.log1p(_YOUNG)
 
 
 @kernel

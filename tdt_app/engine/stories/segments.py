@@ -57,8 +57,8 @@ def segment(text: str) -> list[str]:
     part = np.searchsorted(starts[cuts], np.arange(len(terms)), "right")
     parts_with = np.bincount(np.unique(np.c_[terms, part], axis=0)[:, 0])
     weights = (1 + 0.5 * np.bincount(terms, tokens.flags[is_content] & NAME > 0) / counts) / (4 + parts_with)
-    cuts = _rejoined(cuts.tolist(), terms, starts, weights, costs)
-    items = (text[bounds[first] : bounds[last]].strip() for first, last in pairwise(cuts))
+    kept = _rejoined(cuts.tolist(), terms, starts, weights, costs)
+    items = (text[bounds[first] : bounds[last]].strip() for first, last in pairwise(kept))
     return [item for item in items if item] or [""]
 
 
