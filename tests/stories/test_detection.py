@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from events import START, groups, names, report, story_of, stream
+from events import START, groups, report, story_of, stream
 
 from tdt_app import Document, Project
 from tdt_app.engine.evaluation.streams import b_cubed
@@ -133,11 +133,3 @@ def test_links_and_more_like_this(empty):
     assert {id_ for id_, _ in stories.similar(report(7, 99), 4)} == {f"7-{n}" for n in range(4)}
     empty.library.delete(["3-1"])
     assert "3-1" not in dict(stories.similar("3-0", 50))
-
-
-def test_a_chain_of_faint_likenesses_makes_no_runaway_story(empty):
-    """Every document has words of its own, and a few from a large stock that they all draw on."""
-    rng, stock = random.Random(0), [name.lower() for n in range(40) for name in names(f"stock{n}")]
-    texts = (" ".join([*rng.sample(stock, 24), *names(n), *names(-n - 1)]).lower() for n in range(2000))
-    empty.add(Document(text, date=START + timedelta(minutes=n)) for n, text in enumerate(texts))
-    assert max(map(len, groups(empty))) < 200

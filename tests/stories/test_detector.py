@@ -1,6 +1,8 @@
 """The detector's promises about its own state."""
 
+import runpy
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -80,3 +82,11 @@ def test_embeddings_are_a_second_opinion():
     assert last_novelty[0] < last_novelty[1] / 10
     blank = replace(bags, embeddings=np.zeros((len(bags), 384), np.float32))
     assert same(StoryDetector().detect(blank, times), StoryDetector().detect(bags, times))
+
+
+def test_faint_likenesses_make_no_runaway_story():
+    """The benchmarks' events each share a little jargon with many others."""
+    synthetic = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "synthetic.py"))
+    documents = [document for document, _ in synthetic["stream"](10_000)]
+    found = StoryDetector().detect(encoded(documents)[0], [document.date.timestamp() for document in documents])
+    assert np.bincount(found.story).max() < 400
