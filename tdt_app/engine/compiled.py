@@ -1,17 +1,42 @@
 """The one way that loops are compiled."""
 
+import sys
 from collections.abc import Callable
-from typing import TypeVar, cast
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
-from numba import njit
+import numba
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable)
 
+_ENGINE = Path(__file__).parent
+_SOURCES = [(str(path), path.stat().st_mtime) for path in sorted(_ENGINE.rglob("*.py"))]
+# numba notices a change to a kernel's own file, but not to the kernels and constants that it uses from other files.
+# So each state of the engine has a cache of its own.
+EDITION = sha256(repr((_SOURCES, sys.version, numba.__version__)).encode()).hexdigest()[:16]
+
 
 def kernel(function: Function) -> Function:
     """Compile once per installation, and run without the GIL so that the window and the other core go on."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function)
+
+
+def summing_kernel(function: Function) -> Function:
+    """A `kernel` that may add up in any order, and so with vector instructions."""
+    return _compiled(function, fastmath={"reassoc", "contract"})
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
+    # Read as the function is wrapped. Where this folder cannot be written, numba takes the user's cache folder.
+    config.CACHE_DIR = str(Path(chosen or _ENGINE / "__pycache__", f"kernels-{EDITION}"))
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    finally:
+        config.CACHE_DIR = chosen
 
 
 class _FirstCompilation(event.Listener):

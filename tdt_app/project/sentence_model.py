@@ -111,7 +111,7 @@ def _loaded(model: SentenceModel) -> _Network:
 
 def _files(name: str, download: bool) -> tuple[Path, Path]:
     if not is_installed():
-        raise InputError(tr("A sentence model needs the semantic extra: pip install 'tdt-app[semantic]'."))
+        raise InputError(tr("A sentence model needs the semantic extra: python3 run.py --install semantic."))
     found = [_file(name, choices, download) for choices in (_NETWORKS, (_TOKENISER,))]
     if found[0] and found[1]:
         return found[0], found[1]

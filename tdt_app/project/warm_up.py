@@ -5,22 +5,19 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
-import numba
 from platformdirs import user_cache_path
 
 import tdt_app
+from tdt_app.engine.compiled import EDITION
 
 _PACKAGE = Path(tdt_app.__file__).parent
 
 
 def ensure_compiled(notify: Callable[[], None]) -> None:
     """Return at once if this installation has been compiled; else call `notify`, compile, and then return."""
-    sources = [(str(path), path.stat().st_mtime) for path in sorted((_PACKAGE / "engine").rglob("*.py"))]
-    key = sha256(repr((sources, sys.version, numba.__version__)).encode()).hexdigest()[:16]
-    marker = user_cache_path("tdt") / f"compiled-{key}"
+    marker = user_cache_path("tdt") / f"compiled-{EDITION}"
     if marker.exists():
         return
     notify()

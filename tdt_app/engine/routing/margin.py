@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.compiled import kernel
-from tdt_app.engine.routing.vectors import Floats, Rows, Vectors, summing_kernel
+from tdt_app.engine.compiled import kernel, summing_kernel
+from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 
 _DENSE = 0.3  # the dense part's weight in the kernel, beside the terms' 1
 _BIAS = 0.2  # and that of the constant

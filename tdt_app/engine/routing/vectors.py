@@ -5,13 +5,12 @@ Each loop takes a row at a time, in a fixed order, so no result depends on what 
 
 from __future__ import annotations
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from tdt_app.engine.compiled import Function, kernel
+from tdt_app.engine.compiled import kernel, summing_kernel
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]
@@ -51,11 +50,6 @@ def dense_times(dense: Floats, table: Floats) -> Floats:
     rows, width = dense.shape
     columns = np.tile(np.arange(width, dtype=np.uint32), rows)
     return _times(np.arange(rows + 1) * width, columns, dense.ravel(), table)
-
-
-def summing_kernel(function: Function) -> Function:
-    """A `kernel` that may add up in any order, and so with vector instructions."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function))
 
 
 @kernel
