@@ -14,6 +14,7 @@ from tdt_app.sources.walking import printable, walk
 
 SHARE_BYTES = 16 * limits.MB
 SHARE_FILES = 500
+_BUFFER_BYTES = 1 << 18  # every read from the disk gives up the GIL, and then waits to get it back
 Paths = Iterable[str | os.PathLike[str]]
 
 
@@ -85,7 +86,7 @@ def open_piece(piece: Piece | Problem, columns: Columns | None, task: formats.Ta
     path, shown = Path(piece.path), printable(piece.path)
     origin = Origin(shown, piece.scope or shown, piece.folder, columns or Columns())
     try:
-        with path.open("rb") as stream:
+        with path.open("rb", buffering=_BUFFER_BYTES) as stream:
             if piece.start or piece.end is not None:
                 kind = formats.kind_of(path.name, stream.read(formats.HEAD_BYTES))
                 yield from formats.reader(kind).read_range(stream, origin, piece.start, piece.end)

@@ -50,7 +50,8 @@ def condition(text: str, prepare: Callable[[str], str], typing: bool) -> tuple[s
     tokens = _TOKEN.findall(text.replace("\0", " ").encode(errors="replace").decode())
     if len(tokens) > MAX_WORDS:
         raise InputError(tr("A search can have {limit} words at most.", limit=MAX_WORDS))
-    if typing and tokens and tokens[-1] not in ("AND", "OR", "NOT") and text[-1].isalnum():
+    # One letter begins too many words to narrow anything, and merging their entries would hold up the next search.
+    if typing and re.search(r"\w\w\Z", text) and tokens[-1] not in ("AND", "OR", "NOT"):
         tokens[-1] += "*"
     tokens.reverse()
     phrases: list[str] = []

@@ -1,6 +1,8 @@
 """A matplotlib chart that is drawn off the GUI thread, follows the theme, and can be saved."""
 
+import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui.kit.dialogs import choose_save_path
+from tdt_app.ui.kit.runner import LOADING
 from tdt_app.ui.kit.session import Session
 from tdt_app.ui.kit.theme import Theme
 
@@ -97,7 +100,8 @@ class Chart(QWidget):
         theme, size, scale = self.session.theme, (self.width(), self.height()), self.devicePixelRatioF()
 
         def work() -> tuple[QImage, Any]:
-            from tdt_app.ui.kit.figures import drawn
+            with nullcontext() if "matplotlib" in sys.modules else LOADING:
+                from tdt_app.ui.kit.figures import drawn
 
             with drawn(draw, theme, size, scale) as canvas:
                 canvas.draw()

@@ -4,6 +4,9 @@ Reads, writes, charts and each long job have their own threads, so that no label
 """
 
 import logging
+import os
+import sys
+import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -20,6 +23,8 @@ T = TypeVar("T")
 Lane = Literal["read", "quick", "write", "chart", "job"]
 # One writer keeps writes in order, and matplotlib is not thread-safe.
 _THREADS: dict[Lane, int] = {"read": 3, "quick": 3, "write": 1, "chart": 1, "job": 16}
+# Held while a large library loads. Several loading at once leave the GUI thread too small a share of the GIL.
+LOADING = threading.Lock()
 log = logging.getLogger(__name__)
 
 
@@ -31,6 +36,12 @@ def sentence(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     log.error("Unexpected error", exc_info=error)
     return tr("Something went wrong, and this step was not finished. Help > Show log has the details.")
+
+
+def _give_way(lane: Lane) -> None:
+    """Let the GUI thread have a core first. Only Linux gives each thread its own niceness."""
+    if sys.platform == "linux" and lane in ("job", "chart", "read"):
+        os.nice(10)
 
 
 class Job(QObject):
@@ -74,7 +85,9 @@ class Runner(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []
-        self._pools = {lane: ThreadPoolExecutor(size, f"tdt-{lane}") for lane, size in _THREADS.items()}
+        self._pools = {
+            lane: ThreadPoolExecutor(size, f"tdt-{lane}", _give_way, (lane,)) for lane, size in _THREADS.items()
+        }
         self._running: set[Task] = set()
         self._waiting: dict[Hashable, Task | None] = {}  # by each key that is running
         self._closed = False

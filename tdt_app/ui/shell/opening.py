@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
+from tdt_app.ui.kit.runner import LOADING
 from tdt_app.ui.views import view_table
 
 if TYPE_CHECKING:
@@ -56,9 +57,13 @@ def open_demo() -> Opened:
     return opened
 
 
-def get_ready(project: Project) -> None:
+def get_ready(project: Project, start_watching: Callable[[], None]) -> None:
     """Load what the first search, explanation and click on each view would otherwise wait for."""
-    project.library.find("预热", limit=1)
+    with LOADING:
+        project.library.find("预热", limit=1)
+    with LOADING:
+        start_watching()
     project.routing.refresh([])
-    for entry in view_table():
-        entry.load()
+    with LOADING:
+        for entry in view_table():
+            entry.load()

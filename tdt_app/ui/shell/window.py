@@ -169,13 +169,8 @@ class Window(QMainWindow):
     def _start_background_work(self) -> None:
         """Only once the first list is on show, which would otherwise share the GIL with all this."""
         session, watcher = self.session, self.watcher
-
-        def work() -> None:
-            watcher.start()
-            opening.get_ready(session.project)
-
         session.rerouter.start()
-        session.runner.submit(Task(work, lane="job"))
+        session.runner.submit(Task(lambda: opening.get_ready(session.project, watcher.start), lane="job"))
 
     def _open_at(self, path: Path, view: str, what: dict[str, object]) -> None:
         self.open_project(path, then=lambda: self.workspace.show_view(view, what))
