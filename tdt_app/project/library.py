@@ -146,6 +146,7 @@ class Library:
                 search.unindex(db, index_entries(db, rows))
                 documents.erase(db, {f.row: incoming.digest(f.id or "") for f in documents.fields(db, rows)})
                 search.purge(db)
+                workspace.backlog.invalidate()  # the filter learned from these too, labelled or not
             workspace.terms.clear()
             workspace.teaching.forget()
             workspace.filter.discard()

@@ -173,12 +173,13 @@ def test_a_row_depends_on_its_own_document_alone_also_in_another_process():
         assert np.array_equal(sent.probabilities(bags([many[row]]))[0], together[row])
 
 
-def test_a_restored_router_reads_nothing_and_goes_on_alike():
+@pytest.mark.parametrize("each", [3, 500])
+def test_a_restored_router_reads_nothing_and_goes_on_alike(each):
     class Unreadable(HeldCollection):
         def bags(self, rows):
             raise AssertionError("refitted")
 
-    desk = Desk(articles(500)).say(OIL, [0, 4, 8]).say(MUSIC, [3, 7])
+    desk = Desk(articles(each)).say(OIL, [0, 4, 8]).say(MUSIC, [3, 7])
     before, restored = desk.probabilities(FRESH), AutoRouter()
     restored.restore(desk.router.state())
     model = restored.fit(Unreadable(desk.collection.documents), desk.labels.lessons())
@@ -187,13 +188,6 @@ def test_a_restored_router_reads_nothing_and_goes_on_alike():
     desk.router = restored
     assert np.array_equal(desk.probabilities(FRESH), after)
     assert not np.array_equal(before, after)
-
-
-@pytest.mark.parametrize("each", [2, 40, 500])
-def test_the_saved_state_is_in_proportion_to_the_project(each):
-    desk = Desk(articles(each)).say(OIL, [0]).say(FOOTBALL, [1])
-    desk.model()
-    assert sum(array.nbytes for array in desk.router.state().values()) <= 1200 * 4 * each
 
 
 def test_growth_changes_the_model_only_now_and_then():

@@ -126,7 +126,7 @@ class AutoRouter:
         """Bring the profiles up to date, leaving alone those whose lesson is unchanged."""
         if self._fitted is None or self._fitted.ground != plan.ground:
             self.restore({})
-            self._fitted = Fitted(plan.ground, plan.horizon, self._workbench(collection, plan).space, {})
+            self._fitted = Fitted(plan.ground, self._workbench(collection, plan).space, {})
         fitted = self._fitted
         fitted.profiles = {
             topic: profile

@@ -1,4 +1,4 @@
-"""A fitted filter as plain arrays. All of it can be made again, so it is kept only where it is worth its room."""
+"""A fitted filter as plain arrays. With them, reopening a project refits nothing."""
 
 from dataclasses import dataclass, fields
 
@@ -8,26 +8,21 @@ from tdt_app.engine.routing.contract import State
 from tdt_app.engine.routing.profile import Profile
 from tdt_app.engine.routing.space import Space
 
-_BYTES_A_DOCUMENT = 1200
-
 
 @dataclass
 class Fitted:
     ground: str  # names all that the space and the profiles depend on, apart from the lessons
-    documents: int
     space: Space
     profiles: dict[int, Profile]
 
 
 def pack(fitted: Fitted) -> State:
-    """Nothing for a project too small to carry it: such a project is fitted again in a moment."""
     profiles = list(fitted.profiles.values())
     if not profiles:
         return {}
     weights = np.stack([profile.weights for profile in profiles])
-    state = {f"space.{field.name}": getattr(fitted.space, field.name) for field in fields(Space)} | {
+    return {f"space.{field.name}": getattr(fitted.space, field.name) for field in fields(Space)} | {
         "ground": np.frombuffer(fitted.ground.encode(), np.uint8),
-        "documents": np.array([fitted.documents]),
         "topics": np.array(list(fitted.profiles)),
         "digests": np.frombuffer(" ".join(profile.digest for profile in profiles).encode(), np.uint8),
         "weighted": np.packbits(weights != 0),
@@ -37,7 +32,6 @@ def pack(fitted: Fitted) -> State:
         "cautions": np.stack([profile.caution for profile in profiles]),
         "traits": np.stack([profile.traits for profile in profiles]),
     }
-    return state if sum(array.nbytes for array in state.values()) <= _BYTES_A_DOCUMENT * fitted.documents else {}
 
 
 def unpack(state: State) -> Fitted | None:
@@ -50,4 +44,4 @@ def unpack(state: State) -> Fitted | None:
     rest = state["dense_weights"], state["intercepts"].tolist(), state["traits"], state["cautions"]
     profiles = map(Profile, digests, weights, *rest)
     by_topic = dict(zip(state["topics"].tolist(), profiles, strict=True))
-    return Fitted(state["ground"].tobytes().decode(), int(state["documents"][0]), space, by_topic)
+    return Fitted(state["ground"].tobytes().decode(), space, by_topic)
