@@ -5,14 +5,21 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
 
 CORES = min(os.cpu_count() or 1, 8)
 _THREAD_NAME = "tdt-compute"
 _pool = ThreadPoolExecutor(CORES, thread_name_prefix=_THREAD_NAME)
+
+
+class Pending(Protocol[Result_co]):
+    """A future, of a thread here or of a worker in a cluster."""
+
+    def result(self) -> Result_co: ...
 
 
 def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -27,9 +34,11 @@ def start(work: Callable[[], Result]) -> Future[Result]:
     return _pool.submit(work)
 
 
-def stream_map(submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int = CORES) -> Iterator[Result]:
+def stream_map(
+    submit: Callable[[Item], Pending[Result]], items: Iterable[Item], ahead: int = CORES
+) -> Iterator[Result]:
     """The results of submitting each item, in order, with only a few under way so that memory stays flat."""
-    under_way: deque[Future[Result]] = deque()
+    under_way: deque[Pending[Result]] = deque()
     for item in items:
         under_way.append(submit(item))
         if len(under_way) > ahead:

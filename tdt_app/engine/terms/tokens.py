@@ -59,9 +59,9 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 
 
 @kernel
-def _mix(value: int) -> int:
+def _mix(value: int | np.int64) -> np.int64:
     value = (value ^ (value >> 31)) * 0x2545F4914F6CDD1D
-    return (value ^ (value >> 29)) & 0x7FFFFFFFFFFFFFFF
+    return np.int64(value ^ (value >> 29)) & 0x7FFFFFFFFFFFFFFF
 
 
 @kernel
