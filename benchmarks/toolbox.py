@@ -7,7 +7,6 @@ CORPORA is a folder of reuters, newsgroups and fudan-zh as .jsonl.xz. Times are 
 
 import argparse
 import json
-import lzma
 import multiprocessing
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from measuring import corpus
 from sklearn.decomposition import TruncatedSVD
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.pipeline import make_pipeline
@@ -32,11 +32,6 @@ PUBLISHED = {"naive-bayes": 0.723, "cosine": 0.799, "knn": 0.826, "svm": 0.875}
 MOST_SECONDS, MOST_BYTES, LEAST_SPEED_UP = 60, 4e9, 2
 
 
-def read(folder, name):
-    with lzma.open(folder / f"{name}.jsonl.xz") as lines:
-        return [json.loads(line) for line in lines]
-
-
 def evaluated(records, pairs):
     """By the same call as `tdt evaluate`."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -48,14 +43,14 @@ def evaluated(records, pairs):
 
 
 def ninety_topics(folder):
-    records = read(folder, "reuters")
+    records = corpus(folder, "reuters")
     train, test = ({t for r in records if r["split"] == split for t in r["labels"]} for split in ("train", "test"))
     return [record | {"labels": kept} for record in records if (kept := sorted(train & test & set(record["labels"])))]
 
 
 def newsgroups(folder):
     """Training vectors and classes, then test vectors and classes."""
-    records, parts, vocabulary = read(folder, "newsgroups"), [], None
+    records, parts, vocabulary = corpus(folder, "newsgroups"), [], None
     for split in ("train", "test"):
         chosen = [record for record in records if record["split"] == split]
         bags = count_terms([record["title"] or "" for record in chosen], [record["text"] for record in chosen])
@@ -126,10 +121,10 @@ def table(folder):
     pairs, _ = lab.pairs_from("all", "all")
     reducers = list(dict.fromkeys(pair.reducer for pair in pairs))
     largest = ("earn", "acq", "money-fx", "grain", "crude", "trade", "interest", "ship", "wheat", "corn")
-    some = [r | {"labels": [t for t in r["labels"] if t in largest]} for r in read(folder, "reuters")[::6]]
+    some = [r | {"labels": [t for t in r["labels"] if t in largest]} for r in corpus(folder, "reuters")[::6]]
     for title, records in (
-        ("newsgroups", read(folder, "newsgroups")),
-        ("fudan-zh", read(folder, "fudan-zh")),
+        ("newsgroups", corpus(folder, "newsgroups")),
+        ("fudan-zh", corpus(folder, "fudan-zh")),
         ("reuters, every sixth document and the ten largest topics", some),
     ):
         found = evaluated(records, pairs)
