@@ -25,7 +25,7 @@ from tdt_app.engine.routing.auto import AutoRouter
 from tdt_app.engine.routing.calibration import Constants, read_constants
 from tdt_app.engine.routing.labels import Labels
 from tdt_app.engine.terms import Bags, count_terms
-from tdt_app.project.sentence_model import SentenceModel
+from tdt_app.project.routing.sentence_model import SentenceModel
 
 Figures = dict[str, float]
 

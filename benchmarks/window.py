@@ -162,7 +162,7 @@ class Probe:
 
 
 def measure(folder: Path, seconds: float) -> dict:
-    from tdt_app.project.warm_up import ensure_compiled
+    from tdt_app.project.state.warm_up import ensure_compiled
 
     ensure_compiled(lambda: print("Compiling, as at a first start.", file=sys.stderr))
     with tempfile.TemporaryDirectory(dir=folder) as scratch:

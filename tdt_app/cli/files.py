@@ -12,7 +12,7 @@ from tdt_app.cli.columns import column_options, columns_from
 from tdt_app.cli.common import Place, opened, progress_bar, project_argument, say, topic_called
 
 if TYPE_CHECKING:
-    from tdt_app.project.files import Tally
+    from tdt_app.project.files.files import Tally
 
 _TOPICS_NAMED = 8  # enough to show that the right column or folders were taken
 

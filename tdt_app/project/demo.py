@@ -8,8 +8,9 @@ import orjson
 
 from tdt_app.document import Decision, Document
 from tdt_app.language import tr
-from tdt_app.project import intake, labelling
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import intake
+from tdt_app.project.labels import labelling
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.resources import RESOURCES
 
 

@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING
 
 from tdt_app.document import Decision, Document
 from tdt_app.progress import Progress, silent
-from tdt_app.project import filtering, intake, labelling
-from tdt_app.project.files import Files
-from tdt_app.project.history import History
-from tdt_app.project.library import Library
-from tdt_app.project.routing import Routing
-from tdt_app.project.topics import Topics
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import intake
+from tdt_app.project.documents.library import Library
+from tdt_app.project.files import filtering
+from tdt_app.project.files.files import Files
+from tdt_app.project.labels import labelling
+from tdt_app.project.labels.history import History
+from tdt_app.project.labels.topics import Topics
+from tdt_app.project.routing.routing import Routing
+from tdt_app.project.state.workspace import Workspace
 
 if TYPE_CHECKING:
     from tdt_app.project.demo import Demo
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from tdt_app.project.quality import Quality
     from tdt_app.project.reports import Reports
     from tdt_app.project.review import Review
-    from tdt_app.project.semantic import Semantic
+    from tdt_app.project.routing.semantic import Semantic
     from tdt_app.project.sources.sources import Sources
     from tdt_app.project.stories import Stories
     from tdt_app.project.trends import Trends
@@ -123,7 +125,7 @@ class Project:
 
     @cached_property
     def semantic(self) -> Semantic:
-        from tdt_app.project.semantic import Semantic
+        from tdt_app.project.routing.semantic import Semantic
 
         return Semantic(self._workspace)
 

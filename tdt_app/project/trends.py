@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from tdt_app.document import from_timestamp
 from tdt_app.engine.trends import DAY, Decomposition, decompose, expected_and_surprise, is_burst, period_edges
-from tdt_app.project.library import Library
+from tdt_app.project.documents.library import Library
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories.editing import resolve
-from tdt_app.project.workspace import Workspace
 from tdt_app.store import documents, stories
 from tdt_app.store.browse import Query
 

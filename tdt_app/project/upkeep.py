@@ -9,12 +9,12 @@ from pathlib import Path
 
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
-from tdt_app.project import incoming
-from tdt_app.project.backlog import PAGE
-from tdt_app.project.output import whole_file
-from tdt_app.project.revisions import index_entries
-from tdt_app.project.transfer import copy_topics
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import incoming
+from tdt_app.project.documents.revisions import index_entries
+from tdt_app.project.files.output import whole_file
+from tdt_app.project.labels.transfer import copy_topics
+from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, caches, documents, integrity, search, sources
 
 _FAULTS_SHOWN = 20

@@ -7,7 +7,7 @@ import pytest
 from commands import run, write_lines
 from news import articles
 
-from tdt_app.project import cluster
+from tdt_app.project.files import cluster
 from tdt_app.sources import shares
 
 distributed = pytest.importorskip("distributed")

@@ -5,7 +5,7 @@ import pytest
 from news import TAUGHT, article, articles, snapshot
 
 from tdt_app import Document, Project, TdtError
-from tdt_app.project.term_cache import TermCache
+from tdt_app.project.state.term_cache import TermCache
 
 
 def test_new_documents_are_routed_or_flagged_as_new(taught):

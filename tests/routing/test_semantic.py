@@ -12,7 +12,7 @@ from news import SUBJECTS, TAUGHT, articles, snapshot
 
 from tdt_app import Document, Project
 from tdt_app.errors import CancelledError, InputError
-from tdt_app.project import sentence_model
+from tdt_app.project.routing import sentence_model
 
 onnx = pytest.importorskip("onnx")
 pytestmark = pytest.mark.skipif(not sentence_model.is_installed(), reason="needs the semantic extra")

@@ -16,9 +16,9 @@ from tdt_app.engine.pairs import Pair, choose_pair
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
+from tdt_app.project.files.output import whole_file
 from tdt_app.project.lab.corpus import Corpus, read_corpus
 from tdt_app.project.lab.methods import SHORTLIST
-from tdt_app.project.output import whole_file
 from tdt_app.sources import Columns, Problem
 
 _FEW_DOCUMENTS = 100

@@ -12,7 +12,7 @@ from tdt_app.engine.terms import Bags, count_terms
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
 from tdt_app.store import documents
 

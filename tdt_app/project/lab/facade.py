@@ -6,7 +6,7 @@ from tdt_app.progress import Progress, silent
 from tdt_app.project.lab.comparison import Comparison, OnRanked, Plan, compare
 from tdt_app.project.lab.corpus import project_corpus
 from tdt_app.project.lab.mapping import DocumentMap, document_map
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 
 
 class Lab:

@@ -7,8 +7,8 @@ import numpy as np
 
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.project.library import Library
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents.library import Library
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
 
 MOST_DOCUMENTS = 5000

@@ -16,8 +16,8 @@ from tdt_app.engine.evaluation.measures import ratio
 from tdt_app.engine.evaluation.results import Result
 from tdt_app.errors import StorageError
 from tdt_app.language import tr
+from tdt_app.project.files.output import whole_file
 from tdt_app.project.lab.comparison import Comparison
-from tdt_app.project.output import whole_file
 from tdt_app.resources import FONT_FAMILIES
 
 _MOST_CURVES = 6

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.policy import NO, UNJUDGED, YES
 from tdt_app.engine.quality.evidence import AUDIT, CHECK
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
 from tdt_app.store import quality as stored
 

@@ -9,7 +9,7 @@ from tdt_app.engine.quality import estimates, evidence
 from tdt_app.engine.quality.evidence import Sample
 from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.quality.results import FEWEST_CHECKS, Confusion, Curve, History, Point, Report, Standing
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 
 PLAIN_WINDOW = 300  # the plain count is of the latest verdicts, so that it follows the filter
 _POINTS = 40

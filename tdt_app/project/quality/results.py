@@ -10,7 +10,7 @@ import orjson
 
 from tdt_app.engine.evaluation.curves import CalibrationBins
 from tdt_app.engine.quality.estimates import Advice, Figures
-from tdt_app.project import output
+from tdt_app.project.files import output
 
 FEWEST_CHECKS = 20
 

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 from tdt_app.document import from_timestamp
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.project.library import Library, Row
+from tdt_app.project.documents.library import Library, Row
 from tdt_app.project.reports.briefing import Briefing, Item, Section
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
 from tdt_app.store import quality as stored
 from tdt_app.store.browse import Query

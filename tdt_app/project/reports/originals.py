@@ -10,9 +10,9 @@ from pathlib import Path
 from tdt_app.document import Document
 from tdt_app.language import tr
 from tdt_app.progress import Progress
-from tdt_app.project.library import Library, stored_documents
+from tdt_app.project.documents.library import Library, stored_documents
 from tdt_app.project.reports.drafting import day_of
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, read_paths
 from tdt_app.store.browse import Query
 

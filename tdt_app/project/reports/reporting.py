@@ -8,10 +8,10 @@ from pathlib import Path
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
-from tdt_app.project.output import whole_file
+from tdt_app.project.files.output import whole_file
 from tdt_app.project.reports import drafting, layout, originals
 from tdt_app.project.reports.briefing import Briefing
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store.browse import Query
 
 _WRITERS = {".html": "as_html", ".htm": "as_html", ".pdf": "as_pdf", ".docx": "as_docx"}

@@ -8,11 +8,12 @@ from tdt_app.document import Document
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress
-from tdt_app.project import intake, labelling
-from tdt_app.project.revisions import index_entries
-from tdt_app.project.topics import Topics
-from tdt_app.project.transfer import copy_topics
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import intake
+from tdt_app.project.documents.revisions import index_entries
+from tdt_app.project.labels import labelling
+from tdt_app.project.labels.topics import Topics
+from tdt_app.project.labels.transfer import copy_topics
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, read_paths
 from tdt_app.store import documents, search, settings
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from tdt_app.engine.quality import audit
 from tdt_app.engine.quality.teaching import teaching_order
 from tdt_app.project.quality.ledger import Ledger
-from tdt_app.project.teaching import Topic
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.teaching import Topic
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import quality as stored
 
 MOST_SCORED = 20_000  # of a larger project, a random part, taken afresh for each draw

@@ -16,15 +16,15 @@ from tdt_app.engine.quality import remaining
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
-from tdt_app.project import labelling
-from tdt_app.project.library import stored_documents
+from tdt_app.project.documents.library import stored_documents
+from tdt_app.project.labels import labelling
 from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.review import archive
 from tdt_app.project.review.candidates import Candidates
 from tdt_app.project.review.proof import Plan, Proof, StoppingTest
-from tdt_app.project.routing import ranked_rows
-from tdt_app.project.teaching import Topic
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.routing.routing import ranked_rows
+from tdt_app.project.state.teaching import Topic
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents, journal
 from tdt_app.store import quality as stored
 

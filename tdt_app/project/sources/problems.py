@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 
 from tdt_app.progress import Progress, silent
-from tdt_app.project.files import Files
+from tdt_app.project.files.files import Files
 from tdt_app.project.sources.imported import Attempt
 from tdt_app.project.sources.types import ListedProblem, moment
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns
 from tdt_app.store import problems, sources
 

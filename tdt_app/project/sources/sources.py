@@ -13,10 +13,10 @@ from urllib.parse import urlsplit
 
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
-from tdt_app.project import output
+from tdt_app.project.files import output
 from tdt_app.project.sources.problems import Problems
 from tdt_app.project.sources.types import USUAL_INTERVAL, Listener, Source
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, limits
 from tdt_app.sources.decoding import read_at_most
 from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from tdt_app.document import Decision, Document
 from tdt_app.errors import CancelledError, TdtError
 from tdt_app.language import tr
-from tdt_app.project import intake
+from tdt_app.project.documents import intake
 from tdt_app.project.sources.types import Listener, Update
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem
 from tdt_app.sources.parsers import Parsers
 from tdt_app.sources.records import content_key

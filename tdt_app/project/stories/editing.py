@@ -5,7 +5,7 @@ from numbers import Integral
 
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, documents, stories
 from tdt_app.store.journal import Edit
 from tdt_app.store.stories import Mark

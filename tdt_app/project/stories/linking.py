@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from tdt_app.document import Document, timestamp
 from tdt_app.engine.terms import Bags
-from tdt_app.project import incoming
+from tdt_app.project.documents import incoming
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories.reading import spread
-from tdt_app.project.workspace import Workspace
 from tdt_app.store import documents, stories
 
 _STORY_MATES = 60

@@ -11,12 +11,12 @@ from tdt_app.engine.terms import Frequencies
 from tdt_app.engine.trends import DAY
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.project import labelling
-from tdt_app.project.library import Library
+from tdt_app.project.documents.library import Library
+from tdt_app.project.labels import labelling
+from tdt_app.project.labels.topics import checked_name, ensure_topics
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories import editing, linking, reading
 from tdt_app.project.stories.types import Account, Story
-from tdt_app.project.topics import checked_name, ensure_topics
-from tdt_app.project.workspace import Workspace
 from tdt_app.store import documents, stories
 from tdt_app.store.browse import Query
 

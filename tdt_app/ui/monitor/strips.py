@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
-from tdt_app.project.topics import TopicSummary
+from tdt_app.project.labels.topics import TopicSummary
 from tdt_app.ui.kit import ElidedLabel, button, icon_button, label, literal, row, set_icon, set_role, tooltip
 from tdt_app.ui.monitor.entries import Overview
 from tdt_app.ui.topics import wording

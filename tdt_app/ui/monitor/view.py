@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
 from tdt_app.project import Topic
-from tdt_app.project.explaining import Doubt
+from tdt_app.project.routing.explaining import Doubt
 from tdt_app.ui.kit import Change, Session, View, column, icon_button, splitter
 from tdt_app.ui.monitor import places, sidebar_menus
 from tdt_app.ui.monitor.commands import Commands

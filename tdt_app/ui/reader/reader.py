@@ -20,7 +20,7 @@ from tdt_app.ui.reader.page import MOST_MARKS, Page, reflowed
 from tdt_app.ui.reader.why import Why
 
 if TYPE_CHECKING:
-    from tdt_app.project.explaining import Explanation
+    from tdt_app.project.routing.explaining import Explanation
 
 REPORTS_LISTED = 30
 

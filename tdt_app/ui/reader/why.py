@@ -11,7 +11,7 @@ from tdt_app.language import tr
 from tdt_app.ui.kit import ElidedLabel, Session, Table, TopicPicker, column, formats, icon, label, row, tooltip
 
 if TYPE_CHECKING:
-    from tdt_app.project.explaining import Explanation
+    from tdt_app.project.routing.explaining import Explanation
 
 
 class Why(QWidget):

@@ -26,7 +26,7 @@ from tdt_app.ui.kit import (
 
 if TYPE_CHECKING:
     from tdt_app.project import Query
-    from tdt_app.project.files import Tally
+    from tdt_app.project.files.files import Tally
 
 PROBLEMS_SHOWN = 500
 

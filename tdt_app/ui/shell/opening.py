@@ -31,7 +31,7 @@ class Opened:
 
 
 def warm_up(compiling: Callable[[], None]) -> None:
-    from tdt_app.project.warm_up import ensure_compiled, load_dictionary
+    from tdt_app.project.state.warm_up import ensure_compiled, load_dictionary
 
     view_table()[0].load()
     ensure_compiled(compiling)

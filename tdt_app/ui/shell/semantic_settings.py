@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.project.semantic import SUGGESTED_MODEL
+from tdt_app.project.routing.semantic import SUGGESTED_MODEL
 from tdt_app.ui.kit import Change, Session, button, choose_folder, column, frame, label, row
 
 

@@ -14,7 +14,7 @@ from tdt_app.ui.kit import Change, Dialog, Session, formats, label
 from tdt_app.ui.sources.columns import ColumnMapper
 
 if TYPE_CHECKING:
-    from tdt_app.project.files import Tally
+    from tdt_app.project.files.files import Tally
 
 _TOPICS_NAMED = 6
 

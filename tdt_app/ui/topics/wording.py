@@ -1,7 +1,7 @@
 """What state a topic's filter is in, and what it needs next."""
 
 from tdt_app.language import tr
-from tdt_app.project.topics import TopicSummary
+from tdt_app.project.labels.topics import TopicSummary
 from tdt_app.ui.kit import formats
 
 

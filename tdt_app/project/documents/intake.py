@@ -11,10 +11,10 @@ from tdt_app.document import Decision, Document, timestamp
 from tdt_app.engine import parallel
 from tdt_app.engine.terms import spaced
 from tdt_app.progress import Progress, silent
-from tdt_app.project import incoming, revisions
-from tdt_app.project.backlog import as_stored
-from tdt_app.project.routing import stored_decisions
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import incoming, revisions
+from tdt_app.project.routing.routing import stored_decisions
+from tdt_app.project.state.backlog import as_stored
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import claims, documents, search
 from tdt_app.store.database import as_json
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from tdt_app.document import Document, timestamp
 from tdt_app.engine.terms import COMMON, count_terms, spaced
-from tdt_app.project import incoming
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import incoming
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, documents, search
 
 SAME_SHARE = 0.6  # of the two texts' distinct terms (the Dice coefficient)

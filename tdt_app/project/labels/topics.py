@@ -6,8 +6,8 @@ from dataclasses import astuple, dataclass, replace
 from tdt_app.engine.rules import Rules
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.project.teaching import Topic
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.teaching import Topic
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import browse, documents, labels
 from tdt_app.store.journal import Edit
 
@@ -65,7 +65,7 @@ class Topics:
 
     def create(self, name: str, keywords: str | Iterable[str] = "", examples: Iterable[str] = ()) -> Topic:
         """A new topic, taught by a few keywords, by the ids of some examples, by both, or not yet."""
-        from tdt_app.project.labelling import record
+        from tdt_app.project.labels.labelling import record
 
         workspace, name = self._workspace, checked_name(name)
         with workspace.edit(tr("Create the topic “{name}”", name=name)) as edit:

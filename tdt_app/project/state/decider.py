@@ -14,7 +14,7 @@ from tdt_app.engine.policy import NO, Outcome, leaned
 from tdt_app.engine.routing.contract import Model
 from tdt_app.engine.rules import Batch
 from tdt_app.engine.terms import Bags
-from tdt_app.project.teaching import Topic
+from tdt_app.project.state.teaching import Topic
 
 
 class Probabilities(Mapping[str, float]):

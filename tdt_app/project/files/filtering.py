@@ -7,9 +7,9 @@ import numpy as np
 from tdt_app.document import Decision, Document
 from tdt_app.engine import parallel
 from tdt_app.engine.policy import Outcome
-from tdt_app.project import incoming
-from tdt_app.project.teaching import said_of
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import incoming
+from tdt_app.project.state.teaching import said_of
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents, labels
 
 BATCH_CHARACTERS = 500_000

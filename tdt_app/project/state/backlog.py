@@ -10,10 +10,10 @@ from tdt_app.engine.parallel import parallel_map
 from tdt_app.engine.policy import Outcome
 from tdt_app.engine.rules import Batch
 from tdt_app.progress import Progress, silent
-from tdt_app.project.decider import Decider
-from tdt_app.project.live_filter import LiveFilter
-from tdt_app.project.teaching import said_of
-from tdt_app.project.term_cache import TermCache
+from tdt_app.project.state.decider import Decider
+from tdt_app.project.state.live_filter import LiveFilter
+from tdt_app.project.state.teaching import said_of
+from tdt_app.project.state.term_cache import TermCache
 from tdt_app.store import Database, claims, documents, journal
 
 PAGE = 2000

@@ -7,11 +7,12 @@ import numpy as np
 
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
-from tdt_app.project import intake, labelling
-from tdt_app.project.backlog import PAGE
-from tdt_app.project.library import stored_documents
-from tdt_app.project.topics import ensure_topics
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import intake
+from tdt_app.project.documents.library import stored_documents
+from tdt_app.project.labels import labelling
+from tdt_app.project.labels.topics import ensure_topics
+from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import labels
 
 

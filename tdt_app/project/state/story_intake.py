@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tdt_app.project import saved_state
-from tdt_app.project.term_cache import TermCache
+from tdt_app.project.state import saved_state
+from tdt_app.project.state.term_cache import TermCache
 from tdt_app.store import Database, documents, stories
 from tdt_app.store.journal import Change
 

@@ -10,11 +10,11 @@ from tdt_app.engine.pairs import choose_pair
 from tdt_app.engine.policy import NO, UNJUDGED, YES, expected_quality, leaned
 from tdt_app.engine.rules import Rules
 from tdt_app.progress import Progress, silent
-from tdt_app.project import explaining
-from tdt_app.project.backlog import PAGE
-from tdt_app.project.teaching import said_of
-from tdt_app.project.topics import tidy_rules
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.labels.topics import tidy_rules
+from tdt_app.project.routing import explaining
+from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.teaching import said_of
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
 
 PREVIEW_ROWS = 20_000  # previews look at the most recent documents

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from tdt_app.document import Document
 from tdt_app.engine.policy import NO, YES
-from tdt_app.project import incoming
-from tdt_app.project.decider import Decider
-from tdt_app.project.filtering import Sieve
-from tdt_app.project.library import stored_documents
-from tdt_app.project.teaching import said_of
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import incoming
+from tdt_app.project.documents.library import stored_documents
+from tdt_app.project.files.filtering import Sieve
+from tdt_app.project.state.decider import Decider
+from tdt_app.project.state.teaching import said_of
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, Record
 from tdt_app.store import browse, labels
 

@@ -11,10 +11,11 @@ import orjson
 from tdt_app.document import Document, from_timestamp
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import spaced
-from tdt_app.project import incoming, labelling
-from tdt_app.project.revisions import index_entries
-from tdt_app.project.teaching import said_of
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.documents import incoming
+from tdt_app.project.documents.revisions import index_entries
+from tdt_app.project.labels import labelling
+from tdt_app.project.state.teaching import said_of
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import browse, claims, documents, search, settings
 from tdt_app.store.browse import Query
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.project.decider import Decider
-from tdt_app.project.topics import checked_name, ensure_topics
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.labels.topics import checked_name, ensure_topics
+from tdt_app.project.state.decider import Decider
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import labels as stored
 from tdt_app.store.journal import Edit
 

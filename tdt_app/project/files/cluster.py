@@ -7,8 +7,8 @@ from pathlib import Path
 from tdt_app.engine.parallel import stream_map
 from tdt_app.errors import TdtError
 from tdt_app.language import tr
-from tdt_app.project.filtering import Sieve
-from tdt_app.project.records import Filtered, filtered
+from tdt_app.project.files.filtering import Sieve
+from tdt_app.project.files.records import Filtered, filtered
 from tdt_app.sources import Columns, Problem, Share, read_share, shares
 
 _CONNECT_SECONDS = 10

@@ -6,8 +6,8 @@ import numpy as np
 
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import COMMON, Bags, Frequencies, tokenise, wording
-from tdt_app.project.teaching import said_of
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.teaching import said_of
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
 
 _WORDS = 8

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 
 from tdt_app.progress import Progress, silent
-from tdt_app.project.sentence_model import SentenceModel, is_installed
-from tdt_app.project.term_cache import MODEL_SETTING
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.routing.sentence_model import SentenceModel, is_installed
+from tdt_app.project.state.term_cache import MODEL_SETTING
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents, embeddings, settings
 
 SUGGESTED_MODEL = "Xenova/all-MiniLM-L6-v2"  # for English

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from tdt_app.errors import InputError, NotFoundError, StorageError
 from tdt_app.language import tr
-from tdt_app.project.backlog import Backlog
-from tdt_app.project.incoming import stored_id
-from tdt_app.project.live_filter import LiveFilter
-from tdt_app.project.story_intake import StoryIntake
-from tdt_app.project.teaching import Teaching
-from tdt_app.project.term_cache import TermCache
+from tdt_app.project.documents.incoming import stored_id
+from tdt_app.project.state.backlog import Backlog
+from tdt_app.project.state.live_filter import LiveFilter
+from tdt_app.project.state.story_intake import StoryIntake
+from tdt_app.project.state.teaching import Teaching
+from tdt_app.project.state.term_cache import TermCache
 from tdt_app.store import Database, documents, labels
 from tdt_app.store.journal import Change, Edit
 

@@ -14,11 +14,13 @@ from tdt_app.engine import parallel
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
-from tdt_app.project import intake, labelling, output, records, revisions
-from tdt_app.project.backlog import PAGE
-from tdt_app.project.filtering import Sieve
+from tdt_app.project.documents import intake, revisions
+from tdt_app.project.files import output, records
+from tdt_app.project.files.filtering import Sieve
+from tdt_app.project.labels import labelling
 from tdt_app.project.sources.imported import ImportLog, moved_scopes
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
 from tdt_app.sources.walking import printable
 from tdt_app.store import documents
@@ -118,7 +120,7 @@ class Files:
             work = partial(records.filtered, sieve)
             results = parallel.stream_map(lambda read: parallel.start(partial(work, read)), read_paths(listed, columns))
         else:
-            from tdt_app.project.cluster import filter_on_cluster
+            from tdt_app.project.files.cluster import filter_on_cluster
 
             results = filter_on_cluster(scheduler, sieve, listed, columns)
 
@@ -144,7 +146,7 @@ class Files:
         if only is None:
             rows = documents.current(workspace.db, 0, documents.count(workspace.db))
         elif isinstance(only, Query):
-            from tdt_app.project.library import Library
+            from tdt_app.project.documents.library import Library
 
             rows = Library(workspace).find(only)
         else:

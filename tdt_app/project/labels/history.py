@@ -2,7 +2,7 @@
 
 import threading
 
-from tdt_app.project.workspace import Workspace
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import journal
 from tdt_app.store.journal import Action
 

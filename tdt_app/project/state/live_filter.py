@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from tdt_app.engine.pairs import AUTO, Pair
 from tdt_app.engine.routing.contract import Model, Router
 from tdt_app.engine.routing.labels import Lesson
-from tdt_app.project import saved_state
-from tdt_app.project.decider import Decider
-from tdt_app.project.teaching import Teaching
-from tdt_app.project.term_cache import TermCache
+from tdt_app.project.state import saved_state
+from tdt_app.project.state.decider import Decider
+from tdt_app.project.state.teaching import Teaching
+from tdt_app.project.state.term_cache import TermCache
 from tdt_app.store import Database, settings
 
 DEFAULT_METHOD = ("none", AUTO)

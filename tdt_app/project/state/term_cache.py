@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tdt_app.engine.terms import Bags, count_terms
-from tdt_app.project.sentence_model import SentenceModel
+from tdt_app.project.routing.sentence_model import SentenceModel
 from tdt_app.store import Database, documents, embeddings, settings
 
 Encoder = Callable[[Sequence[str], Sequence[str]], Bags]  # titles and texts to bags; it must pickle

@@ -1,0 +1,1 @@
+"""Adding, revising, browsing and deleting stored documents."""

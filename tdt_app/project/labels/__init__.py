@@ -1,0 +1,1 @@
+"""The analyst's word: topics, verdicts, and the history that undoes them."""

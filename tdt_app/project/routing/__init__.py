@@ -1,0 +1,1 @@
+"""Asking the filter, choosing it, and giving it a sentence model."""
