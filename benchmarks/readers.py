@@ -24,7 +24,7 @@ import xlsxwriter
 
 from tdt_app import Project
 from tdt_app.sources import Problem, read_paths
-from tdt_app.sources.markup import html_text
+from tdt_app.sources.readers.common.markup import html_text
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from source_support import book, lines, message, open_document, page, pdf, rss, slides, write, zipped

@@ -8,8 +8,8 @@ from types import ModuleType
 from typing import IO, Any
 
 from tdt_app.language import tr
-from tdt_app.sources.columns import count_known
 from tdt_app.sources.records import Columns, Origin, UnreadableError
+from tdt_app.sources.tables.columns import count_known
 
 # What to do with a file of a known kind. It is a module-level function, so that a child process can be told it.
 Task = Callable[[str, IO[bytes], Origin], Iterator[Any]]

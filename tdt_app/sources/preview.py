@@ -6,11 +6,11 @@ from itertools import islice
 from typing import IO
 
 from tdt_app.sources import formats
-from tdt_app.sources.columns import cell_text
-from tdt_app.sources.parsers import Job, Parsers
+from tdt_app.sources.parsing.pool import Job, Parsers
 from tdt_app.sources.reading import Paths, Piece, open_piece, pieces
 from tdt_app.sources.records import Columns, Origin, Problem, Record, UnreadableError
-from tdt_app.sources.rows import Layout
+from tdt_app.sources.tables.columns import cell_text
+from tdt_app.sources.tables.rows import Layout
 
 _ROWS = 20
 _FILES_LOOKED_AT = 5000

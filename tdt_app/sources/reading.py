@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tdt_app.sources import formats, limits
-from tdt_app.sources.parsers import Parsers
+from tdt_app.sources.archives.unpacking import Items, unpack
+from tdt_app.sources.folders.walking import printable, walk
+from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.records import Columns, Origin, Problem, Record, Results, UnreadableError
-from tdt_app.sources.rows import BATCH_CHARACTERS, BATCH_RECORDS
-from tdt_app.sources.unpacking import Items, unpack
-from tdt_app.sources.walking import printable, walk
+from tdt_app.sources.tables.rows import BATCH_CHARACTERS, BATCH_RECORDS
 
 SHARE_BYTES = 16 * limits.MB
 SHARE_FILES = 500

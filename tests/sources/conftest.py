@@ -3,7 +3,7 @@ import os
 import pytest
 from source_support import serving
 
-from tdt_app.sources import folders
+from tdt_app.sources.folders import scanning
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +26,6 @@ def project(empty):
 @pytest.fixture
 def inbox(tmp_path, monkeypatch):
     """A folder whose files count as settled at once."""
-    monkeypatch.setattr(folders, "SETTLE_SECONDS", -60)
+    monkeypatch.setattr(scanning, "SETTLE_SECONDS", -60)
     (tmp_path / "inbox").mkdir()
     return (tmp_path / "inbox").resolve()

@@ -11,8 +11,8 @@ from source_support import CHINESE, ENGLISH, eventually, lines, message, stored,
 from tdt_app import Project
 from tdt_app.errors import NotFoundError
 from tdt_app.project import Columns, Query
-from tdt_app.sources.events import FolderEvents
-from tdt_app.sources.folders import FolderScanner
+from tdt_app.sources.folders.events import FolderEvents
+from tdt_app.sources.folders.scanning import FolderScanner
 
 
 def visit(project):

@@ -28,7 +28,7 @@ from source_support import (
 )
 
 from tdt_app.sources import limits, read_share, shares
-from tdt_app.sources.parsers import Job, Parsers
+from tdt_app.sources.parsing.pool import Job, Parsers
 from tdt_app.sources.records import Origin
 
 

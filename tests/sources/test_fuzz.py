@@ -15,7 +15,7 @@ from tdt_app.sources.dates import order_of, parse_date
 from tdt_app.sources.feeds.addresses import canonical, normalised, scrubbed, without_secrets
 from tdt_app.sources.feeds.items import Item, recognise
 from tdt_app.sources.feeds.opml import Subscription, read_opml, write_opml
-from tdt_app.sources.markup import html_text
+from tdt_app.sources.readers.common.markup import html_text
 from tdt_app.sources.records import Origin, UnreadableError
 
 quick = settings(max_examples=60)

@@ -22,7 +22,7 @@ from tdt_app.project.sources.imported import ImportLog, moved_scopes
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
-from tdt_app.sources.walking import printable
+from tdt_app.sources.folders.walking import printable
 from tdt_app.store import documents
 from tdt_app.store.browse import Query
 

@@ -14,8 +14,8 @@ import orjson
 
 from tdt_app.errors import InputError, StorageError
 from tdt_app.language import tr
-from tdt_app.sources.columns import EXPORT_FIELDS
-from tdt_app.sources.labels import spelled_labels
+from tdt_app.sources.tables.columns import EXPORT_FIELDS
+from tdt_app.sources.tables.labels import spelled_labels
 
 EXTENSIONS = (".jsonl", ".csv", ".xlsx")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")  # Text that only looks guarded is guarded too, so that it reads back the same.

@@ -11,10 +11,10 @@ from tdt_app.document import Document
 from tdt_app.project.sources.types import columns_of
 from tdt_app.project.sources.watch import Watch
 from tdt_app.sources import Problem, Record
-from tdt_app.sources.events import FolderEvents
-from tdt_app.sources.folders import Change, FolderScanner, Scan
-from tdt_app.sources.ledger import Entry
-from tdt_app.sources.parsers import Job
+from tdt_app.sources.folders.events import FolderEvents
+from tdt_app.sources.folders.ledger import Entry
+from tdt_app.sources.folders.scanning import Change, FolderScanner, Scan
+from tdt_app.sources.parsing.pool import Job
 from tdt_app.sources.reading import open_piece
 from tdt_app.store import problems, sources
 

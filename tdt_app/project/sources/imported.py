@@ -8,8 +8,8 @@ from pathlib import Path
 import orjson
 
 from tdt_app.sources import Columns, Problem
-from tdt_app.sources.ledger import Entry, free_scope
-from tdt_app.sources.walking import printable
+from tdt_app.sources.folders.ledger import Entry, free_scope
+from tdt_app.sources.folders.walking import printable
 from tdt_app.store import Database, problems, sources
 
 

@@ -11,7 +11,7 @@ from tdt_app.project.sources.folder_watch import FolderWatch
 from tdt_app.project.sources.types import Listener
 from tdt_app.project.sources.watch import Post, Watch
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.sources.parsers import Parsers
+from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.store import documents, sources
 
 _FEEDS_AT_ONCE = 48

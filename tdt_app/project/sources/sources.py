@@ -21,10 +21,10 @@ from tdt_app.sources import Columns, limits
 from tdt_app.sources.decoding import read_at_most
 from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets
 from tdt_app.sources.feeds.opml import Subscription, read_opml, write_opml
-from tdt_app.sources.parsers import Parsers
+from tdt_app.sources.folders.walking import printable
+from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.preview import Preview, preview, subfolders
 from tdt_app.sources.records import Origin
-from tdt_app.sources.walking import printable
 from tdt_app.store import problems, sources
 from tdt_app.store.database import as_json
 

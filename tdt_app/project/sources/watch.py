@@ -14,7 +14,7 @@ from tdt_app.project.documents import intake
 from tdt_app.project.sources.types import Listener, Update
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem
-from tdt_app.sources.parsers import Parsers
+from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.records import content_key
 from tdt_app.store import documents, sources
 

@@ -9,8 +9,8 @@ from tdt_app.sources.decoding import decode
 from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets
 from tdt_app.sources.feeds.polling import Visit
 from tdt_app.sources.feeds.web import Page
-from tdt_app.sources.markup import parse_html
-from tdt_app.sources.parsers import Parsers
+from tdt_app.sources.parsing.pool import Parsers
+from tdt_app.sources.readers.common.markup import parse_html
 from tdt_app.sources.records import UnreadableError
 
 _FEED_TYPE = re.compile(r"application/(rss\+xml|atom\+xml|rdf\+xml|feed\+json|json)$|text/xml$")

@@ -8,7 +8,7 @@ from tdt_app.sources import formats
 from tdt_app.sources.feeds.addresses import scrubbed, without_secrets
 from tdt_app.sources.feeds.items import Feed, Item
 from tdt_app.sources.feeds.web import FetchError, Page, Site
-from tdt_app.sources.parsers import Job, Parsers
+from tdt_app.sources.parsing.pool import Job, Parsers
 from tdt_app.sources.records import Origin, Problem, UnreadableError
 
 _LONGEST_BACK_OFF = 6 * 3600.0

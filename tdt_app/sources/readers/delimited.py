@@ -11,11 +11,11 @@ from typing import IO
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.columns import count_known
 from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, encoding_of
-from tdt_app.sources.grid import TOP_ROWS, table_of
 from tdt_app.sources.records import Columns, Origin, Results, UnreadableError
-from tdt_app.sources.rows import Table, read_tables
+from tdt_app.sources.tables.columns import count_known
+from tdt_app.sources.tables.grid import TOP_ROWS, table_of
+from tdt_app.sources.tables.rows import Table, read_tables
 
 _SEPARATORS = "\t,;|，"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*\n', re.IGNORECASE)

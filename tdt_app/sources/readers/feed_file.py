@@ -13,7 +13,7 @@ from tdt_app.language import tr
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.decoding import decode
 from tdt_app.sources.feeds.items import Feed, Item
-from tdt_app.sources.markup import html_text
+from tdt_app.sources.readers.common.markup import html_text
 from tdt_app.sources.records import Origin, Record, Results, UnreadableError, content_key
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["'](?!utf|gb|big5|us-ascii)""", re.IGNORECASE)

@@ -8,7 +8,7 @@ from trafilatura.settings import Extractor
 
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.decoding import decode
-from tdt_app.sources.markup import html_text, parse_html
+from tdt_app.sources.readers.common.markup import html_text, parse_html
 from tdt_app.sources.records import Origin, Results, UnreadableError
 
 _SITE_NAME = 25  # A <title> no longer than this may name only the site.

@@ -7,11 +7,11 @@ import orjson
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.columns import assign
 from tdt_app.sources.decoding import decode, read_at_most
 from tdt_app.sources.readers.json_lines import loads_leniently
 from tdt_app.sources.records import Origin, Results, UnreadableError
-from tdt_app.sources.rows import Row, Table, read_tables
+from tdt_app.sources.tables.columns import assign
+from tdt_app.sources.tables.rows import Row, Table, read_tables
 
 _WRAPPERS = 3
 

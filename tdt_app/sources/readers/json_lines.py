@@ -9,7 +9,7 @@ from tdt_app.language import tr
 from tdt_app.sources import limits
 from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, decode, encoding_of
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
-from tdt_app.sources.rows import Layout, Row, Table, read_tables
+from tdt_app.sources.tables.rows import Layout, Row, Table, read_tables
 
 _LINES_NAMED = 5
 

@@ -11,9 +11,9 @@ from email.utils import collapse_rfc2231_value
 from typing import IO
 
 from tdt_app.sources import formats
-from tdt_app.sources.attachments import with_attachments
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.decoding import decode, unix_lines
+from tdt_app.sources.readers.common.attachments import with_attachments
 from tdt_app.sources.records import Origin, Results, content_key
 
 # Mailers name the small character set and use the large one, or name a default and use anything.
@@ -70,7 +70,7 @@ def _bodies(part: Message) -> Iterator[str]:
     elif part.get_content_maintype() in ("text", "multipart") and not _name(part):
         text = _decoded(_payload(part), part.get_content_charset())
         if part.get_content_subtype() == "html":
-            from tdt_app.sources.markup import html_text
+            from tdt_app.sources.readers.common.markup import html_text
 
             text = html_text(text)
         yield text.strip()

@@ -6,7 +6,7 @@ from typing import IO
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.parsers import Job
+from tdt_app.sources.parsing.pool import Job
 from tdt_app.sources.readers.mail import read_from_mailbox
 from tdt_app.sources.records import Origin, Problem, UnreadableError
 

@@ -7,7 +7,7 @@ import anydoc
 
 from tdt_app.language import tr
 from tdt_app.sources.dates import parse_date
-from tdt_app.sources.properties import office_properties, real_title
+from tdt_app.sources.readers.common.properties import office_properties, real_title
 from tdt_app.sources.records import Origin, Results, UnreadableError
 
 

@@ -4,9 +4,9 @@ from typing import IO
 
 from oxmsg import Message
 
-from tdt_app.sources.attachments import with_attachments
 from tdt_app.sources.decoding import unix_lines
-from tdt_app.sources.markup import html_text
+from tdt_app.sources.readers.common.attachments import with_attachments
+from tdt_app.sources.readers.common.markup import html_text
 from tdt_app.sources.records import Origin, Results
 
 

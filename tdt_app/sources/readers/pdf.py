@@ -9,7 +9,7 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMA
 from tdt_app.language import tr
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.decoding import unix_lines
-from tdt_app.sources.properties import real_title
+from tdt_app.sources.readers.common.properties import real_title
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
 
 _SAMPLED = 100  # characters a page

@@ -8,10 +8,10 @@ from typing import IO, Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from tdt_app.sources.columns import count_known
-from tdt_app.sources.grid import table_of
 from tdt_app.sources.records import Origin, Results, UnreadableError
-from tdt_app.sources.rows import Table, read_tables
+from tdt_app.sources.tables.columns import count_known
+from tdt_app.sources.tables.grid import table_of
+from tdt_app.sources.tables.rows import Table, read_tables
 
 _NOTE_ROWS = 5
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")

@@ -9,10 +9,10 @@ from typing import IO
 
 import orjson
 
-from tdt_app.sources.ledger import Entry, digest_of, free_scope, is_fully_digested, last_record_start
+from tdt_app.sources.folders.ledger import Entry, digest_of, free_scope, is_fully_digested, last_record_start
+from tdt_app.sources.folders.walking import printable, walk
 from tdt_app.sources.reading import Piece, ranged_kind
 from tdt_app.sources.records import Origin, Problem
-from tdt_app.sources.walking import printable, walk
 
 SETTLE_SECONDS = 0.6
 _HELD_OPEN_SECONDS = 60.0  # A writer that is still open but has been silent for this long is taken to have finished.

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
-from tdt_app.sources.walking import is_passed_over
+from tdt_app.sources.folders.walking import is_passed_over
 
 
 class FolderEvents(FileSystemEventHandler):

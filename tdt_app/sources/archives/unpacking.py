@@ -8,9 +8,9 @@ from typing import IO, Any
 from tdt_app.language import tr
 from tdt_app.sources import formats, limits
 from tdt_app.sources.decoding import read_at_most
-from tdt_app.sources.parsers import Job
+from tdt_app.sources.folders.walking import is_passed_over
+from tdt_app.sources.parsing.pool import Job
 from tdt_app.sources.records import Origin, Problem, Record, UnreadableError
-from tdt_app.sources.walking import is_passed_over
 
 Items = Iterator[list[Record] | Problem | Job]
 _COMPRESSIONS = ("gzip", "lzma", "bz2")
@@ -104,23 +104,23 @@ class _Unpacker:
             yield origin.problem(error)
 
     def _container(self, kind: str, stream: IO[bytes], name: str, origin: Origin, depth: int) -> Items:
-        from tdt_app.sources import archives
+        from tdt_app.sources.archives import members
 
         if depth > limits.ARCHIVE_DEPTH:
             message = tr("Archives are nested more than {depth} deep.", depth=limits.ARCHIVE_DEPTH)
             raise UnreadableError("too large", message)
         if kind in _COMPRESSIONS:
-            with archives.decompressed(kind, stream) as inner:
+            with members.decompressed(kind, stream) as inner:
                 metered = io.BufferedReader(_Metered(inner, self.budget), 1 << 16)
                 yield from self.layer(metered, name.rpartition(".")[0], origin, depth)
             return
-        with archives.members(kind, stream) as listed:
+        with members.listed(kind, stream) as listed:
             # A tar is as large as what it holds, and any compression around it has been paid for.
             self.budget.spend(sum(member.size for member in listed if member.is_compressed), len(listed))
             wanted = [member for member in listed if not any(map(is_passed_over, member.parts))]
             if not wanted:
                 raise UnreadableError.empty()
-            for member, folder in zip(wanted, archives.folders(wanted), strict=True):
+            for member, folder in zip(wanted, members.folders(wanted), strict=True):
                 inside = "!" + "/".join(member.parts)
                 within = replace(
                     origin, path=origin.path + inside, scope=origin.scope + inside, folder=origin.folder or folder

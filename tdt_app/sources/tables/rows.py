@@ -9,11 +9,11 @@ from typing import Any
 
 from tdt_app.document import Document
 from tdt_app.language import tr
-from tdt_app.sources import columns as naming
-from tdt_app.sources.columns import cell_text
 from tdt_app.sources.dates import needs_order, order_of, parse_date
-from tdt_app.sources.labels import is_plural, read_exported, read_labels
 from tdt_app.sources.records import DateOrder, Origin, Problem, Record, Results, UnreadableError, content_key
+from tdt_app.sources.tables import columns as naming
+from tdt_app.sources.tables.columns import cell_text
+from tdt_app.sources.tables.labels import is_plural, read_exported, read_labels
 
 Row = Mapping[str, Any]
 SAMPLE_ROWS = 1000

@@ -8,9 +8,9 @@ from itertools import islice
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.columns import cell_text, count_known
 from tdt_app.sources.records import Columns, Origin, Problem, UnreadableError
-from tdt_app.sources.rows import Row, Table
+from tdt_app.sources.tables.columns import cell_text, count_known
+from tdt_app.sources.tables.rows import Row, Table
 
 Grid = Callable[[], Iterator[Sequence[object]]]
 TOP_ROWS = 30

@@ -1,4 +1,4 @@
-"""Child processes for the parsers that may hang or crash, so that such a file costs only itself."""
+"""The parent's side: jobs go out to the children, and their results come back in order."""
 
 import os
 import pickle
@@ -22,6 +22,7 @@ from tdt_app.sources.records import Origin, Problem
 T = TypeVar("T")
 _MOST_CHILDREN = 8
 _JOBS_AHEAD = 4  # for each child
+_START = "import sys; sys.path.append(sys.argv[1]); from tdt_app.sources.parsing.child import serve; serve()"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,10 +107,9 @@ class Parsers:
                     return child
             # Not multiprocessing, which would run the caller's script again. -P keeps the current folder, which
             # may be full of strangers' files, off the import path.
-            package_home = str(Path(__file__).parents[2])
-            start = "import sys; sys.path.append(sys.argv[1]); from tdt_app.sources.child import serve; serve()"
+            package_home = str(Path(__file__).parents[3])
             child = subprocess.Popen(
-                [sys.executable, "-P", "-c", start, package_home],
+                [sys.executable, "-P", "-c", _START, package_home],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from tdt_app.sources.columns import cell_text, plain
+from tdt_app.sources.tables.columns import cell_text, plain
 
 _NONE_OF_MINE = "(none)"
 _MISSING = ("null", "nan", "n/a", "#n/a", "-")  # how databases, pandas, spreadsheets and people leave a cell empty

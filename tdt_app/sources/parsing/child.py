@@ -9,7 +9,7 @@ from typing import Any
 
 from tdt_app.language import current_language, set_language
 from tdt_app.sources import limits
-from tdt_app.sources.parsers import Job
+from tdt_app.sources.parsing.pool import Job
 
 
 def serve() -> None:

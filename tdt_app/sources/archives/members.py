@@ -30,7 +30,7 @@ def decompressed(kind: str, stream: IO[bytes]) -> IO[bytes]:
 
 
 @contextmanager
-def members(kind: str, stream: IO[bytes]) -> Iterator[list[Member]]:
+def listed(kind: str, stream: IO[bytes]) -> Iterator[list[Member]]:
     if kind == "zip":
         with zipfile.ZipFile(stream) as archive:
             files = [info for info in archive.infolist() if not info.is_dir()]

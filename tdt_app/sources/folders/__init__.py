@@ -1,0 +1,1 @@
+"""Folders: which files to read, and which of them have changed."""
