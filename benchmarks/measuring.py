@@ -1,7 +1,5 @@
 """What the benchmarks share: clocks, peak memory, whole commands, and files of documents."""
 
-import json
-import lzma
 import subprocess
 import sys
 import threading
@@ -15,6 +13,9 @@ import orjson
 import psutil
 
 from tdt_app import Document
+
+sys.path.append(str(Path(__file__).parents[1] / "tools"))  # the fitting scripts, and their reader of corpora
+from corpora import corpus as corpus
 
 
 @dataclass
@@ -61,12 +62,6 @@ def command(*arguments: object) -> Cost:
         if process.returncode:
             raise RuntimeError(errors.decode())
     return cost
-
-
-def corpus(folder: Path, name: str) -> list[dict]:
-    """The records of `name.jsonl.xz`: id, title, text, date, labels, and for some corpora split."""
-    with lzma.open(folder / f"{name}.jsonl.xz") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def write_lines(path: Path, labelled: Iterable[tuple[Document, list[str]]], most_bytes: float = float("inf")) -> int:

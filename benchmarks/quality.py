@@ -2,14 +2,12 @@
 
     python benchmarks/quality.py CORPORA [audit] [stopping] [teach] [--cache FOLDER]
 
-CORPORA holds NAME.jsonl.xz files with `id`, `title`, `text` and `labels`. `teach` drives a real project throughout.
+CORPORA holds NAME.jsonl.xz, as tools/corpora.py describes. `teach` drives a real project throughout.
 For `audit` and `stopping`, a real project gives its decisions and its reading order once for each corpus; the
 simulated analysts then run over those arrays, through the same engine functions that a project calls.
 """
 
 import argparse
-import json
-import lzma
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -17,12 +15,13 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import measuring
 import numpy as np
 
 from tdt_app import Document, Project
 from tdt_app.engine.evaluation.measures import micro
 from tdt_app.engine.quality import audit, estimates, evidence, remaining, stopping
-from tdt_app.project.quality.measuring import PLAIN_WINDOW
+from tdt_app.project.quality.quality import PLAIN_WINDOW
 
 DOCUMENTS, TOPICS, RUNS, BUDGET, PROOFS = 5000, 5, 200, 200, 1000
 LESSONS = (600, 900, 1200, 1500)  # complete labels behind each of the filters that the stream meets in turn
@@ -34,10 +33,8 @@ Arrays = dict[str, np.ndarray]
 class Corpus:
     """A shuffled sample, and topics from common to rare."""
 
-    def __init__(self, path: Path) -> None:
-        self.name = path.name.partition(".")[0]
-        with lzma.open(path, "rt", encoding="utf-8") as lines:
-            items = list(map(json.loads, lines))
+    def __init__(self, folder: Path, name: str) -> None:
+        self.name, items = name, measuring.corpus(folder, name)
         self._items = [items[i] for i in np.random.default_rng(0).permutation(len(items))[:DOCUMENTS]]
         sizes = Counter(label for item in self._items for label in item["labels"])
         usable = [label for label, size in sizes.most_common() if size >= 40]
@@ -238,7 +235,7 @@ def main() -> None:
     parser.add_argument("--names", nargs="+", default=["reuters", "newsgroups", "dtels-zh"])
     parser.add_argument("--cache", type=Path, help="a folder that keeps what the project gave, for the next run")
     arguments = parser.parse_args()
-    corpora = [Corpus(arguments.corpora / f"{name}.jsonl.xz") for name in arguments.names]
+    corpora = [Corpus(arguments.corpora, name) for name in arguments.names]
     for part in arguments.parts or parts:
         for corpus in corpora:
             parts[part](corpus, arguments.cache)

@@ -26,7 +26,7 @@ from tdt_app import Project
 from tdt_app.sources import Problem, read_paths
 from tdt_app.sources.readers.common.markup import html_text
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 from source_support import book, lines, message, open_document, page, pdf, rss, slides, write, zipped
 
 TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+")

@@ -4,7 +4,7 @@
     python benchmarks/stories.py segments FOLDER     # Pk beside TextTiling, which needs nltk
     python benchmarks/stories.py scale [DOCUMENTS]   # the detector alone: time per document, memory, state
 
-FOLDER holds NAME.jsonl.xz, as tools/story_streams.py describes.
+FOLDER holds NAME.jsonl.xz, as tools/corpora.py describes.
 """
 
 import argparse
@@ -23,15 +23,16 @@ from tdt_app.engine.stories.sentences import sentences
 from tdt_app.engine.terms import COMMON, count_terms, tokenise
 
 sys.path.append(str(Path(__file__).parent.parent / "tools"))
+from corpora import corpus
 from fit_stories import measure, print_figures
-from story_streams import EVENT_CORPORA, as_stream, read_rows
+from story_streams import EVENT_CORPORA, as_stream
 
 _BULLETINS = 40
 _SEGMENTED = ["giveme5w", "dtels-zh", "incidents", "reuters", "current-events", "newsgroups"]
 
 
 def quality(folder: Path) -> None:
-    print_figures({name: measure(as_stream(read_rows(folder, name))) for name in EVENT_CORPORA})
+    print_figures({name: measure(as_stream(corpus(folder, name))) for name in EVENT_CORPORA})
 
 
 def pk(true: list[str], found: list[str]) -> float:
@@ -62,7 +63,7 @@ def segments(folder: Path) -> None:
     """Three to ten articles run together, without their titles or any line break."""
     print(f"{'Pk':16}{'TDT':>12}{'TextTiling':>12}{'no cuts':>12}{'lone articles left whole':>28}")
     for name in _SEGMENTED:
-        texts = [" ".join(row["text"].split()) for row in read_rows(folder, name) if 80 < len(row["text"]) < 5000]
+        texts = [" ".join(row["text"].split()) for row in corpus(folder, name) if 80 < len(row["text"]) < 5000]
         texts = [t if t[-1] in '.!?。！？"”' else t + ("." if t[-1].isascii() else "。") for t in texts]
         rng = random.Random(0)
         bulletins = [rng.sample(texts, rng.randint(3, 10)) for _ in range(_BULLETINS)]

@@ -13,10 +13,11 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from corpora import corpus
 from numpy.random import Generator
 from numpy.typing import NDArray
 from story_network import Examples, fit_network, threshold_networks
-from story_streams import EVENT_CORPORA, EVENTLESS_CORPORA, Stream, as_stream, read_rows, variations, without_events
+from story_streams import EVENT_CORPORA, EVENTLESS_CORPORA, Stream, as_stream, variations, without_events
 
 from tdt_app.engine.evaluation.streams import b_cubed, minimum_detection_cost
 from tdt_app.engine.stories import StoryDetector
@@ -146,8 +147,8 @@ def main() -> None:
     parser.add_argument("--leave-one-out", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    corpora = {name: as_stream(read_rows(options.folder, name)) for name in options.corpora}
-    eventless = [as_stream(read_rows(options.folder, name)) for name in options.eventless]
+    corpora = {name: as_stream(corpus(options.folder, name)) for name in options.corpora}
+    eventless = [as_stream(corpus(options.folder, name)) for name in options.eventless]
     if options.leave_one_out:
         fitted = {
             out: fit([s for name, s in corpora.items() if name != out], eventless, options.seed) for out in corpora

@@ -4,12 +4,9 @@ A handful of corpora is too few to learn from: a network soon tells them apart, 
 is thinned, shuffled, shortened, stripped of dates or capitals, and mixed with others.
 """
 
-import json
-import lzma
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -40,13 +37,8 @@ class Stream(NamedTuple):
         return np.isin(np.arange(len(self.events)), np.unique(self.events, return_index=True)[1])
 
 
-def read_rows(folder: Path, name: str) -> list[dict]:
-    """NAME.jsonl.xz has an object a line, in order, with `title`, `text`, `date` and the event first in `labels`."""
-    with lzma.open(folder / f"{name}.jsonl.xz", "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
 def as_stream(rows: list[dict]) -> Stream:
+    """A document's event is the first of its `labels`."""
     return Stream(
         count_terms([row["title"] for row in rows], [row["text"] for row in rows]),
         np.array([row["date"] and timestamp(datetime.fromisoformat(row["date"])) for row in rows], float),

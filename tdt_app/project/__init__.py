@@ -1,11 +1,37 @@
-"""The one door: every use case, for the window, the command line and scripts alike."""
+"""The one door: every use case, for the window, the command line and scripts alike.
+
+A part of `Project` such as `project.stories` is the class in `stories/stories.py`. The public names are those in
+`__all__`: here, and in the packages of the parts that load on first use.
+"""
 
 from tdt_app.engine.compiled import on_first_compilation
 from tdt_app.engine.rules import Rules
 from tdt_app.project.documents.library import Row
+from tdt_app.project.files.files import Tally
+from tdt_app.project.labels.topics import TopicSummary
 from tdt_app.project.project import Project
+from tdt_app.project.routing.explaining import Doubt, Explanation, Neighbour
+from tdt_app.project.routing.routing import LeanEffect, RuleEffect
 from tdt_app.project.state.teaching import Topic
 from tdt_app.sources import Columns, Problem
 from tdt_app.store.browse import Query
+from tdt_app.store.journal import Action
 
-__all__ = ["Columns", "Problem", "Project", "Query", "Row", "Rules", "Topic", "on_first_compilation"]
+__all__ = [
+    "Action",
+    "Columns",
+    "Doubt",
+    "Explanation",
+    "LeanEffect",
+    "Neighbour",
+    "Problem",
+    "Project",
+    "Query",
+    "Row",
+    "RuleEffect",
+    "Rules",
+    "Tally",
+    "Topic",
+    "TopicSummary",
+    "on_first_compilation",
+]

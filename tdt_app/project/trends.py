@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.document import from_timestamp
-from tdt_app.engine.trends import DAY, Decomposition, decompose, expected_and_surprise, is_burst, period_edges
+from tdt_app.engine.trends import DAY, Cycle, Decomposition, decompose, expected_and_surprise, is_burst, period_edges
 from tdt_app.project.documents.library import Library
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories.editing import resolve
 from tdt_app.store import documents, stories
 from tdt_app.store.browse import Query
 
-__all__ = ["Alert", "Decomposition", "Trends", "Volume"]
+__all__ = ["Alert", "Cycle", "Decomposition", "Trends", "Volume"]
 
 _ALERT_HISTORY = 56  # days
 _EARLIEST = datetime(1, 1, 2, tzinfo=UTC).timestamp()

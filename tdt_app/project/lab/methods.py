@@ -7,8 +7,6 @@ from tdt_app.engine import FILTERS, REDUCTIONS
 from tdt_app.engine.pairs import Pair, named_pair, refusal
 from tdt_app.errors import InputError
 
-__all__ = ["FILTERS", "REDUCTIONS", "SHORTLIST", "Pair", "pairs_from", "refusal"]
-
 SHORTLIST = (
     Pair("none", "auto"),
     Pair("none", "svm"),

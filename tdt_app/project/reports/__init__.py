@@ -2,6 +2,6 @@
 
 from tdt_app.project.reports.briefing import Briefing, Item, Section
 from tdt_app.project.reports.originals import Copied
-from tdt_app.project.reports.reporting import Reports
+from tdt_app.project.reports.reports import Reports
 
 __all__ = ["Briefing", "Copied", "Item", "Reports", "Section"]

@@ -1,6 +1,7 @@
 """`project.review`: the review queue, and reviewing an archive until there is proof."""
 
-from tdt_app.project.review.proof import Plan, Proof
-from tdt_app.project.review.reviewing import Aim, Gain, Question, Review
+from tdt_app.engine.quality.remaining import Forecast
+from tdt_app.project.review.proof import Proof, ProofPlan
+from tdt_app.project.review.review import Aim, Gain, Question, Review
 
-__all__ = ["Aim", "Gain", "Plan", "Proof", "Question", "Review"]
+__all__ = ["Aim", "Forecast", "Gain", "Proof", "ProofPlan", "Question", "Review"]

@@ -18,7 +18,7 @@ MOST_LATECOMERS = 20  # documents that came after the sample was drawn are simpl
 
 
 @dataclass(frozen=True)
-class Plan:
+class ProofPlan:
     """What a proof would cost, in documents to read."""
 
     least: int  # if nothing relevant turns up
@@ -62,13 +62,13 @@ class StoppingTest:
         pool, latecomers = self._pool(self._stages[-1]), self._latecomers(self._stages)
         return np.concatenate([latecomers, pool[(self._said[pool] == UNJUDGED) & ~np.isin(pool, latecomers)]])
 
-    def plan(self, recall: float, confidence: float, forecast: Forecast | None) -> Plan:
+    def plan(self, recall: float, confidence: float, forecast: Forecast | None) -> ProofPlan:
         _check(recall, confidence)
         stages = self._continued()
         least, likely = (
             self._cost(stages, recall, confidence, guess) for guess in (0, forecast.left if forecast else 0)
         )
-        return Plan(least, max(least, likely), len(self._unjudged), forecast is None or forecast.pays)
+        return ProofPlan(least, max(least, likely), len(self._unjudged), forecast is None or forecast.pays)
 
     def begin(self, recall: float, confidence: float) -> None:
         _check(recall, confidence)

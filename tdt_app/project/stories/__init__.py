@@ -2,6 +2,6 @@
 
 from tdt_app.engine.stories.differences import Passage
 from tdt_app.project.stories.stories import ORDERS, Stories
-from tdt_app.project.stories.types import Account, Report, Story
+from tdt_app.project.stories.types import Account, Story, TimelineEntry
 
-__all__ = ["ORDERS", "Account", "Passage", "Report", "Stories", "Story"]
+__all__ = ["ORDERS", "Account", "Passage", "Stories", "Story", "TimelineEntry"]

@@ -14,7 +14,7 @@ from tdt_app.document import from_timestamp
 from tdt_app.engine.stories import describing
 from tdt_app.engine.stories.ranking import Heat, heat
 from tdt_app.engine.terms import Frequencies
-from tdt_app.project.stories.types import Account, Report, Story
+from tdt_app.project.stories.types import Account, Story, TimelineEntry
 from tdt_app.store import Database, documents, stories
 
 T = TypeVar("T")
@@ -100,15 +100,17 @@ def spread(items: Sequence[T], count: int) -> list[T]:
     return [items[at] for at in np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)]
 
 
-def _timeline(db: Database, coverage: Coverage, places: NDArray[np.int64]) -> list[Report]:
+def _timeline(db: Database, coverage: Coverage, places: NDArray[np.int64]) -> list[TimelineEntry]:
     rows = coverage.row[places].tolist()
     reports = {
-        row: Report(fields.id or "", describing.caption(*lead), from_timestamp(coverage.time[at]), coverage.outlets[at])
+        row: TimelineEntry(
+            fields.id or "", describing.caption(*lead), from_timestamp(coverage.time[at]), coverage.outlets[at]
+        )
         for row, at, fields, lead in zip(
             rows, places, documents.fields(db, rows), stories.leads(db, rows, 400), strict=True
         )
     }
-    copies: dict[int, list[Report]] = {row: [] for row in rows}
+    copies: dict[int, list[TimelineEntry]] = {row: [] for row in rows}
     for row, original in sorted(zip(rows, coverage.copy_of[places].tolist(), strict=True)):
         if original in copies:
             copies[original].append(reports[row])

@@ -19,14 +19,14 @@ class Story:
 
 
 @dataclass(frozen=True)
-class Report:
+class TimelineEntry:
     """One document of a story's timeline."""
 
     id: str
     title: str
     date: datetime
     source: str
-    copies: tuple["Report", ...] = ()  # its near-duplicates
+    copies: tuple["TimelineEntry", ...] = ()  # its near-duplicates
 
 
 @dataclass(frozen=True)
@@ -37,4 +37,4 @@ class Account:
     key_terms: list[str]
     summary: list[tuple[str, str]]  # a sentence, and the id of the document that it is from
     sources: dict[str, int]  # documents by source, the busiest first
-    timeline: list[Report]  # oldest first; of a very large story, the first report and the latest ones
+    timeline: list[TimelineEntry]  # oldest first; of a very large story, the first report and the latest ones

@@ -9,12 +9,14 @@ from tdt_app.ui.kit.plotting import percent_axis, say_instead, shortened
 from tdt_app.ui.quality.wording import measure_names
 
 if TYPE_CHECKING:
-    from tdt_app.project.quality import History, Report
+    from tdt_app.project.quality import QualityHistory, QualityReport
 
 _MARKERS = "os^"  # the measures differ in more than colour
 
 
-def over_time(history: "History", figure: Any, theme: Theme, *, small: bool = False, by_date: bool = False) -> None:
+def over_time(
+    history: "QualityHistory", figure: Any, theme: Theme, *, small: bool = False, by_date: bool = False
+) -> None:
     """Once the audit speaks, the plain count stays as dotted lines, which still move with every label."""
     if not history.plain:
         say_instead(figure, theme, tr("Confirm or correct a few documents,\nand precision and recall appear here."))
@@ -48,7 +50,7 @@ def over_time(history: "History", figure: Any, theme: Theme, *, small: bool = Fa
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, columnspacing=1.2)
 
 
-def trade_off(report: "Report", figure: Any, theme: Theme) -> None:
+def trade_off(report: "QualityReport", figure: Any, theme: Theme) -> None:
     if report.curve is None:
         say_instead(figure, theme, tr("Too few labels"))
         return
@@ -63,7 +65,7 @@ def trade_off(report: "Report", figure: Any, theme: Theme) -> None:
     axes.legend(loc="lower left", handletextpad=0.1)
 
 
-def calibration(report: "Report", figure: Any, theme: Theme) -> None:
+def calibration(report: "QualityReport", figure: Any, theme: Theme) -> None:
     if report.calibration is None:
         say_instead(figure, theme, tr("Too few labels"))
         return
@@ -71,7 +73,7 @@ def calibration(report: "Report", figure: Any, theme: Theme) -> None:
     axes.plot(report.calibration.predicted, report.calibration.observed, "o-", color=theme.colour(0), markersize=4)
 
 
-def confusions(report: "Report", figure: Any, theme: Theme) -> None:
+def confusions(report: "QualityReport", figure: Any, theme: Theme) -> None:
     if not report.confusions:
         say_instead(figure, theme, tr("No errors among the\ndocuments you checked."))
         return

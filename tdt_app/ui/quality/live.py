@@ -10,7 +10,7 @@ from tdt_app.ui.kit import Change, Chart, ElidedLabel, Session, View, column, do
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:
-    from tdt_app.project.quality import History
+    from tdt_app.project.quality import QualityHistory
 
 
 class LiveChart(View):
@@ -20,7 +20,7 @@ class LiveChart(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.topic: str | None = None
-        self.history: History | None = None
+        self.history: QualityHistory | None = None
         self.precision, self.recall = label(), label()
         self.basis = ElidedLabel(role="caption")
         self.warning = label(tr("Too few labels"), "warning")
@@ -43,7 +43,7 @@ class LiveChart(View):
         project, topic = self.session.project, self.topic
         self.fetch(lambda: project.quality.history(topic if topic in project.topics else None), self._show)
 
-    def _show(self, history: "History") -> None:
+    def _show(self, history: "QualityHistory") -> None:
         standing = history.standing
         for measure, text in enumerate((self.precision, self.recall)):
             figure = standing.figures[measure]

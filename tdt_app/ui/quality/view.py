@@ -11,7 +11,7 @@ from tdt_app.ui.kit import Change, Chart, Session, View, button, card, column, f
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:
-    from tdt_app.project.quality import Figure, Report, Standing
+    from tdt_app.project.quality import Figure, QualityReport, Standing
 
 
 class QualityView(View):
@@ -19,7 +19,7 @@ class QualityView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.report: Report | None = None
+        self.report: QualityReport | None = None
         self.picker = kit.TopicPicker(session, tr("All topics"))
         self.picker.picked.connect(self.invalidate)
         self.audit = button(tr("Audit now"), self._audit, icon="dice-multiple-outline", role="primary")
@@ -88,7 +88,7 @@ class QualityView(View):
         titles = column(label(title, "heading"), self.captions[name], spacing=0)
         return frame(column(row((titles, 1), *controls, save), (chart, 1), margins=(14, 10, 10, 6), spacing=2), "card")
 
-    def _show(self, report: "Report") -> None:
+    def _show(self, report: "QualityReport") -> None:
         is_same = self.report is not None and report.history.stamp == self.report.history.stamp
         self.report, standing = report, report.standing
         self.pages.setCurrentIndex(0 if report.topics else 1)

@@ -11,7 +11,7 @@ from tdt_app.ui.kit import Change, Dialog, Session, form, label
 from tdt_app.ui.kit.formats import count, percent
 
 if TYPE_CHECKING:
-    from tdt_app.project.review import Plan, Proof
+    from tdt_app.project.review import Proof, ProofPlan
 
 
 class ProofDialog(Dialog):
@@ -64,7 +64,7 @@ class ProofDialog(Dialog):
         self.ok.setEnabled(False)
         self.session.read(self, lambda: review.plan_proof(*aim), self._show, key="plan", failed=self.show_error)
 
-    def _show(self, plan: "Plan") -> None:
+    def _show(self, plan: "ProofPlan") -> None:
         self.ok.setEnabled(True)
         self.cost.setText(
             tr("Read {least} of the {unread} documents left", least=count(plan.least), unread=count(plan.unread))

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from tdt_app.language import tr
-from tdt_app.project.lab.methods import FILTERS, REDUCTIONS, Pair, refusal
+from tdt_app.project.lab import FILTERS, REDUCTIONS, Pair, refusal
 from tdt_app.ui.kit import Change, Session, column, form, label
 from tdt_app.ui.shell.semantic_settings import SemanticSettings
 

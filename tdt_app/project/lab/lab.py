@@ -1,4 +1,4 @@
-"""`project.lab`."""
+"""The calls of `project.lab`."""
 
 from tdt_app.engine.pairs import choose_pair
 from tdt_app.errors import InputError

@@ -8,7 +8,15 @@ from tdt_app.engine.evaluation import curves, measures
 from tdt_app.engine.quality import estimates, evidence
 from tdt_app.engine.quality.evidence import Sample
 from tdt_app.project.quality.ledger import Ledger
-from tdt_app.project.quality.results import FEWEST_CHECKS, Confusion, Curve, History, Point, Report, Standing
+from tdt_app.project.quality.types import (
+    FEWEST_CHECKS,
+    Confusion,
+    Curve,
+    Point,
+    QualityHistory,
+    QualityReport,
+    Standing,
+)
 from tdt_app.project.state.workspace import Workspace
 
 PLAIN_WINDOW = 300  # the plain count is of the latest verdicts, so that it follows the filter
@@ -25,11 +33,11 @@ class Quality:
         """Precision, recall and F1 as they are now."""
         return self._evidence(Ledger(self._workspace), topic).standing()
 
-    def history(self, topic: str | None = None) -> History:
+    def history(self, topic: str | None = None) -> QualityHistory:
         """The same, and how they came to be."""
         return self._evidence(Ledger(self._workspace), topic).history()
 
-    def report(self, topic: str | None = None) -> Report:
+    def report(self, topic: str | None = None) -> QualityReport:
         """The history, each topic's standing, the precision-recall curve, calibration and confusions."""
         ledger = Ledger(self._workspace)
         chosen = self._evidence(ledger, topic)
@@ -43,7 +51,7 @@ class Quality:
             bins = curves.calibration_bins(relevant, probability, 5 if len(weight) < 1000 else 10, weight)
         standings = {each.name: _Evidence(ledger, [each.id]).standing() for each in ledger.topics}
         confusions = [each for each in _confusions(ledger) if topic is None or topic.strip() in each[:2]]
-        return Report(chosen.history(), standings, curve, bins, confusions)
+        return QualityReport(chosen.history(), standings, curve, bins, confusions)
 
     def _evidence(self, ledger: Ledger, topic: str | None) -> "_Evidence":
         return _Evidence(
@@ -84,7 +92,7 @@ class _Evidence:
             estimates.Advice(0, 0.0) if self.is_complete else estimates.advise(self.weighed, audited),
         )
 
-    def history(self) -> History:
+    def history(self) -> QualityHistory:
         standing, moments = self.standing(), self.checks["moment"]
         plain = [
             Point(from_timestamp(moments[count - 1]), count, estimates.estimate(self._plain(count)))
@@ -101,7 +109,7 @@ class _Evidence:
         if self.is_complete:
             audited.append(plain[-1]._replace(figures=standing.figures))
         stamp = hash((tuple(self.topics), self.checks.tobytes(), self.answers.tobytes(), self.is_complete))
-        return History(standing, plain, audited, stamp)
+        return QualityHistory(standing, plain, audited, stamp)
 
     def _plain(self, count: int) -> Sample:
         return evidence.unweighted(self.checks[:count][-PLAIN_WINDOW:])

@@ -42,7 +42,7 @@ class Point(NamedTuple):
 
 
 @dataclass(frozen=True)
-class History:
+class QualityHistory:
     standing: Standing
     plain: list[Point]
     audited: list[Point]  # from when the audit could speak
@@ -65,8 +65,8 @@ class Confusion(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
-    history: History
+class QualityReport:
+    history: QualityHistory
     topics: dict[str, Standing]
     curve: Curve | None  # None, like the calibration, with too few labels
     calibration: CalibrationBins | None

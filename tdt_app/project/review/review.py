@@ -21,7 +21,7 @@ from tdt_app.project.labels import labelling
 from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.review import archive
 from tdt_app.project.review.candidates import Candidates
-from tdt_app.project.review.proof import Plan, Proof, StoppingTest
+from tdt_app.project.review.proof import Proof, ProofPlan, StoppingTest
 from tdt_app.project.routing.routing import ranked_rows
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
@@ -122,7 +122,7 @@ class Review:
         counts = int((said != UNJUDGED).sum()), int((said == YES).sum()), unread
         return Gain(*counts, np.r_[0, finds.cumsum()], forecast, test.status())
 
-    def plan_proof(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> Plan:
+    def plan_proof(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> ProofPlan:
         """What it would cost to prove this recall. Nothing is drawn or stored."""
         return self._test(topic).plan(recall, confidence, self.gain(topic).forecast)
 
