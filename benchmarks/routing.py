@@ -23,6 +23,7 @@ from synthetic import stream
 
 from tdt_app.engine.routing.auto import AutoRouter
 from tdt_app.engine.routing.calibration import Constants, read_constants
+from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.labels import Labels
 from tdt_app.engine.terms import Bags, count_terms
 from tdt_app.project.routing.sentence_model import SentenceModel
@@ -42,7 +43,7 @@ class Corpus:
         return topics[self.gold[self.is_test][:, topics].any(0)]
 
 
-class Desk:
+class Desk(Collection):
     """A router with its collection: these rows of the corpus, or as many of them as have `arrived`."""
 
     def __init__(self, data: Corpus, rows: NDArray, topics: NDArray) -> None:
@@ -150,7 +151,8 @@ def review(data: Corpus) -> Figures:
         read[np.random.default_rng(0).choice(np.flatnonzero(desk.gold))] = True
         while (read & desk.gold).sum() < 0.95 * sizes[topic] and read.sum() < 2000:
             desk.judge(read)
-            scores = desk.router.ranking(desk, desk.labels.lessons(), 0)
+            desk.router.fit(desk, desk.labels.lessons())
+            scores = desk.router.scorer(0)(data.bags)
             read[np.argsort(np.where(read[:, 0], np.inf, -scores))[:10]] = True
         wasted.append((read & ~desk.gold).sum())
     return {"wasted reads": np.expm1(np.log1p(wasted).mean())}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from routing_corpora import Corpus, between, topic_sizes, variation
 
 from tdt_app.engine.routing.calibration import log_odds, read_constants, response
+from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.routing.material import Material
 from tdt_app.engine.routing.profile import Profile
@@ -24,7 +25,7 @@ _FUTURE = 2500
 
 
 @dataclass(frozen=True)
-class Stored:
+class Stored(Collection):
     """A collection of some of a corpus's documents. Its keywords are written as term numbers."""
 
     corpus: Corpus

@@ -117,6 +117,14 @@ def revisions(db: Database, row: int) -> list[Revision]:
     return list(map(Revision._make, db.query(sql, [row])))
 
 
+def revised(db: Database) -> list[int]:
+    """A row for each time that a text was changed in place, in order of time."""
+    # A document that is replaced hands its revisions on, so each belongs to the next row that was left behind.
+    left = "SELECT former_row FROM revisions WHERE row = r.row AND rowid > r.rowid AND former_row IS NOT NULL"
+    sql = f"SELECT coalesce(({left} ORDER BY rowid), row) FROM revisions r WHERE former_row IS NULL ORDER BY rowid"
+    return [row for (row,) in db.query(sql)]
+
+
 def erase(db: Database, id_digests: dict[int, int]) -> None:
     """Wipe these rows and their earlier texts. A digest of each id stays, so that no source brings it back."""
     formers = db.query(f"SELECT former_row FROM revisions WHERE row {AMONG}", [as_json(list(id_digests))])

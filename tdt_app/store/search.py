@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
+import orjson
+
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.store.database import Database
@@ -40,6 +42,12 @@ def recreate(db: Database) -> None:
     db.execute("DROP TABLE search")
     db.execute(definition)
     db.execute_many("INSERT INTO search (search, rank) VALUES (?, ?)", tuning)
+
+
+def rows_with(db: Database, phrase: str, stop: int) -> list[int]:
+    """The rows below `stop` that have this prepared phrase."""
+    sql = "SELECT json_group_array(rowid) FROM search WHERE search MATCH ? AND rowid < ?"
+    return orjson.loads(db.value(sql, ['"' + phrase.replace('"', " ") + '"', stop]))
 
 
 def condition(text: str, prepare: Callable[[str], str], typing: bool) -> tuple[str, list[str]]:

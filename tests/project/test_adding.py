@@ -138,3 +138,20 @@ def test_the_method_is_chosen_per_project(taught, reducer, filter_):
         assert project.routing.method == (reducer, filter_)
         decisions = project.classify([article("oil", 90), article("football", 90)])
     assert [decision.topics for decision in decisions] == [("oil",), ("football",)]
+
+
+@pytest.mark.parametrize("method", ["auto", "cosine"])
+@pytest.mark.parametrize("number", [0, 20, 29], ids=["example", "background", "too new for the background"])
+def test_after_a_light_revision_the_decisions_are_those_of_a_fresh_fit(taught, method, number):
+    taught.routing.choose(method)
+    taught.judge([("oil-29", "oil", True)])
+    old, before = article("oil", number), snapshot(taught)
+    taught.add([replace(old, text=old.text + " violin encore concert piano")])
+    revised, listed = snapshot(taught), taught.library.rows(taught.library.find())
+    assert taught.library.revisions(old.id) and len(revised) == len(before) and revised != before
+    taught.close()
+    with Project.open(taught.path) as reopened:
+        assert snapshot(reopened) == revised
+        assert reopened.upkeep.check() == []  # which fits again from nothing
+        assert [d[2] for d in snapshot(reopened)] == [pytest.approx(d[2], abs=1e-6) for d in revised]
+        assert reopened.library.rows(reopened.library.find()) == listed

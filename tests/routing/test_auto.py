@@ -218,9 +218,10 @@ def test_a_slip_is_the_most_doubted_label():
 @pytest.mark.parametrize("longest", [20_000, 60])
 def test_review_finds_the_whole_topic_first(longest, monkeypatch):
     monkeypatch.setattr(shortlist, "_SHORTLIST", longest)
-    desk, read = Desk(articles(50)).say(MUSIC, [3]), [3]
+    desk, read, best = Desk(articles(50)).say(MUSIC, [3]), [3], shortlist.Shortlist()
     for _ in range(7):
-        scores = desk.router.ranking(desk.collection, desk.labels.lessons(), MUSIC)
+        desk.model()
+        scores = best.ranking(200, np.array(read), lambda r: desk.router.scorer(MUSIC)(desk.collection.bags(r)), None)
         scores[read] = -np.inf
         read += np.argsort(-scores)[:7].tolist()
         desk.say(MUSIC, read)

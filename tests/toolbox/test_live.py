@@ -141,7 +141,7 @@ def test_evidence_doubts_and_ranking(stored):
     evidence = router.fit(stored, slip).evidence(bags(["wheat harvest crude barrel"]), 2)
     assert evidence[:2].min() > max(evidence[2:].max(), 0)
     assert router.doubts(1).argmin() == 5
-    assert set(np.argsort(-router.ranking(stored, slip, 2))[:10]) == set(range(10, 20))
+    assert set(np.argsort(-router.scorer(2)(stored.documents))[:10]) == set(range(10, 20))
 
 
 @pytest.mark.parametrize("pair", [Pair("none", "naive-bayes"), Pair("lda-gsvd", "gaussian-bayes")], ids=str)

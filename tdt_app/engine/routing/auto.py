@@ -4,8 +4,7 @@ Its model is a function of the documents and the lessons alone. All that the rou
 undo, a restart or another order of calls gives the same model to the last bit.
 """
 
-from collections.abc import Mapping
-from hashlib import blake2b
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +12,19 @@ import numpy as np
 from tdt_app.engine.parallel import parallel_map
 from tdt_app.engine.routing.calibration import Constants, cautious, read_constants, response
 from tdt_app.engine.routing.contract import Collection, State
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import Lesson, digest_of, teaching
+from tdt_app.engine.routing.layout import Layout
 from tdt_app.engine.routing.material import Material
-from tdt_app.engine.routing.model import AutoModel, Block
+from tdt_app.engine.routing.model import AutoModel
 from tdt_app.engine.routing.profile import Profile
 from tdt_app.engine.routing.rivalry import Members, rivalry
 from tdt_app.engine.routing.saved import Fitted, pack, unpack
-from tdt_app.engine.routing.shortlist import Shortlist
 from tdt_app.engine.routing.space import Space
 from tdt_app.engine.routing.study import Study, study
-from tdt_app.engine.routing.vectors import Floats, Rows
-from tdt_app.engine.routing.workbench import Workbench, horizon_of, needs_components
+from tdt_app.engine.routing.vectors import Floats
+from tdt_app.engine.routing.workbench import Workbench, horizon_of, is_sampled, needs_components
+from tdt_app.engine.terms import Bags
 
-_MOST_BLOCKS = 12
 _SURE_FROM = 10  # examples, and as many counter-examples
 
 
@@ -35,21 +34,20 @@ class _Plan(NamedTuple):
     lessons: dict[int, Lesson]  # of the topics that have an example or keywords
     horizon: int
     reduce: bool
-    ground: str
+    ground: str  # names all that the model depends on, apart from the lessons
     version: str
 
 
 class AutoRouter:
     def __init__(self, constants: Constants | None = None) -> None:
         self._constants = constants or read_constants()
-        self._edition = _digest(*(array.tobytes() for array in self._constants.values()))
+        self._edition = digest_of(*(array.tobytes() for array in self._constants.values()))
         self._members: dict[int, Members] = {}
-        self._shortlist = -1, Shortlist()
         self._fitted: Fitted | None = None
         self._bench: Workbench | None = None
         self._model: AutoModel | None = None
         self._made_from = ""  # the version of the model's plan
-        self._laid_out: dict[int, Profile] = {}  # the profiles in its blocks
+        self._layout = Layout()
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> AutoModel:
         plan = self._plan(collection, lessons)
@@ -62,23 +60,25 @@ class AutoRouter:
         return self._model
 
     def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
-        return self._model is not None and self._made_from == self._plan(collection, lessons).version
+        plan, fitted = self._plan(collection, lessons), self._fitted
+        if fitted is None:
+            return not plan.lessons
+        learned = {topic: profile.digest for topic, profile in fitted.profiles.items()}
+        return fitted.ground == plan.ground and learned == {t: lesson.digest for t, lesson in plan.lessons.items()}
 
-    def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> Floats:
-        model = self.fit(collection, lessons)
-        if topic not in model.topics:
-            return np.zeros(len(collection), np.float32)
-        _, found = self._study(topic)
-        profile = Profile.of(found, "", self._constants, for_review=True)
+    def prepare(self) -> None:
+        """Studying the largest lesson fills the workbench, and loads every compiled loop."""
+        self._study(max(self._last[2].lessons, key=lambda topic: len(self._last[1][topic].rows)))
 
-        def score(rows: Rows) -> Floats:
-            bags = collection.bags(rows)
-            scores = profile.scores(model.space.vectors(bags), np.arange(len(rows)))
-            return np.where(np.diff(bags.indptr) > 0, scores, -1e6)
+    def scorer(self, topic: int) -> Callable[[Bags], Floats]:
+        collection, _, plan = self._last
+        space = self._workbench(collection, plan).space
+        profile = Profile.of(self._study(topic)[1], "", self._constants, for_review=True)
 
-        if self._shortlist[0] != topic:
-            self._shortlist = topic, Shortlist()
-        return self._shortlist[1].ranking(len(collection), lessons[topic].rows, score)
+        def score(bags: Bags) -> Floats:
+            return np.where(np.diff(bags.indptr) > 0, profile.scores(space.vectors(bags), np.arange(len(bags))), -1e6)
+
+        return score
 
     def doubts(self, topic: int) -> Floats:
         """Of a lesson too large to be used whole, the verdicts that were left out are taken at their word."""
@@ -94,7 +94,7 @@ class AutoRouter:
 
     def restore(self, state: State) -> None:
         self._fitted = unpack(state)
-        self._bench, self._model, self._made_from, self._laid_out = None, None, "", {}
+        self._bench, self._model, self._made_from, self._layout = None, None, "", Layout()
 
     def _plan(self, collection: Collection, lessons: Mapping[int, Lesson]) -> _Plan:
         known = self._members
@@ -102,12 +102,11 @@ class AutoRouter:
             topic: known[topic] if topic in known and known[topic].digest == lesson.digest else Members.of(lesson)
             for topic, lesson in lessons.items()
         }
-        taught = {t: lessons[t] for t in sorted(lessons) if lessons[t].seed or len(self._members[t].rows)}
-        horizon = horizon_of(len(collection))
+        taught, horizon = teaching(lessons), horizon_of(len(collection))
         reduce = needs_components(horizon, taught.values())
-        ground = f"{self._edition} {horizon} {reduce}"
+        ground = f"{self._edition} {horizon} {reduce} {np.count_nonzero(is_sampled(collection.revised, horizon))}"
         said = " ".join(f"{topic} {lesson.digest}" for topic, lesson in taught.items())
-        return _Plan(taught, horizon, reduce, ground, _digest(f"{ground} {said}".encode()) if taught else "")
+        return _Plan(taught, horizon, reduce, ground, digest_of(ground, said) if taught else "")
 
     def _workbench(self, collection: Collection, plan: _Plan) -> Workbench:
         if self._bench is None:
@@ -162,9 +161,9 @@ class AutoRouter:
             topics=np.array(list(profiles), np.int64),
             thresholds=shape[-1],
             provisional=np.minimum(examples, verdicts - examples) < _SURE_FROM,
-            version=_digest(plan.version.encode(), fitted.space.embedding_centre.tobytes()),
+            version=digest_of(plan.version, fitted.space.embedding_centre.tobytes()),
             space=fitted.space,
-            blocks=self._blocks(profiles),
+            blocks=self._layout.blocks(profiles),
             dense_weights=np.stack([profile.dense_weights for profile in profiles.values()], 1),
             intercepts=np.array([profile.intercept for profile in profiles.values()], np.float32),
             shape=shape,
@@ -172,25 +171,8 @@ class AutoRouter:
             separate=rivals.separate,
         )
 
-    def _blocks(self, profiles: dict[int, Profile]) -> tuple[Block, ...]:
-        """The last model's blocks and one more for the topics that have changed; or, now and then, one for all."""
-        before, self._laid_out = self._laid_out, profiles
-        blocks = self._model.blocks if self._model else ()
-        ordered = list(profiles.values())
-        changed = [column for column, topic in enumerate(profiles) if profiles[topic] is not before.get(topic)]
-        if list(before) != list(profiles) or len(changed) > _MOST_BLOCKS:
-            blocks, changed = (), list(range(len(ordered)))
-        blocks = tuple(block for block in blocks if not set(block.topics.tolist()) <= set(changed))
-        if changed:
-            blocks += (Block.of(changed, [ordered[column].weights for column in changed]),)
-        return blocks if len(blocks) <= _MOST_BLOCKS else (Block.merged(blocks),)
-
 
 def _no_model(collection: Collection) -> AutoModel:
     none, table = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
     space = Space.of(collection.encode([]), False)
     return AutoModel(none.astype(np.int64), none, none.astype(bool), "", space, (), table, none, table, table, table)
-
-
-def _digest(*parts: bytes) -> str:
-    return blake2b(b"".join(parts), digest_size=12).hexdigest()

@@ -1,6 +1,6 @@
 """What a project gives a live filter, and what it gets back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +16,11 @@ class Collection(Protocol):
     """The stored documents, as rows 0 to len - 1 in order of arrival. A deleted document is an empty bag."""
 
     def __len__(self) -> int: ...
+
+    @property
+    def revised(self) -> NDArray[np.int64]:
+        """A row for each time that a text was changed in place, in order of time."""
+        return np.zeros(0, np.int64)
 
     def bags(self, rows: NDArray[np.int64]) -> Bags:
         """Recent and recently used rows come from memory; the others are read and counted again."""
@@ -66,11 +71,17 @@ class Router(Protocol):
         ...
 
     def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
-        """Whether `fit` would return the last model."""
+        """Whether `fit` has nothing to learn."""
         ...
 
-    def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> NDArray[np.float32]:
-        """A score for every row of the collection: the higher, the sooner to be read to find all of the topic."""
+    def prepare(self) -> None:
+        """After `fit`: load what the next correction would wait for. It changes no later result."""
+
+    def scorer(self, topic: int) -> Callable[[Bags], NDArray[np.float32]]:
+        """After `fit`, for a topic of the model: the higher a document scores, the sooner a review should read it.
+
+        Like a model, it never changes, and threads may share it.
+        """
         ...
 
     def doubts(self, topic: int) -> NDArray[np.float32]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.method import UNKNOWN
-from tdt_app.engine.routing.contract import Model
+from tdt_app.engine.routing.contract import Collection, Model
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.terms import Bags, count_terms
 
@@ -14,7 +14,7 @@ _SUREST = 1e-7  # single precision tells no probability nearer to 1 from it
 
 
 @dataclass
-class HeldCollection:
+class HeldCollection(Collection):
     documents: Bags
 
     def __len__(self) -> int:

@@ -1,6 +1,6 @@
 """The analyst's word as the engine sees it. Documents are row numbers and topics are permanent numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -18,12 +18,27 @@ class Lesson:
     complete: NDArray[np.bool_]  # the document was labelled for every topic at once, not judged for this one
     representative: NDArray[np.bool_]  # and belongs to a fair sample of what will come
     seed: str  # the topic's name and keywords if it has keywords, else empty
+    revisions: int = 0  # of these documents' texts, in place
+
+    @cached_property
+    def teaches(self) -> bool:
+        return bool(self.seed or self.relevant.any())
 
     @cached_property
     def digest(self) -> str:
         """Equal for equal lessons, also after an undo or in another process: what tells that a refit is due."""
         arrays = (self.rows, self.relevant, self.complete, self.representative)
-        return blake2b(b"".join(a.tobytes() for a in arrays) + self.seed.encode(), digest_size=12).hexdigest()
+        return digest_of(*(array.tobytes() for array in arrays), self.seed, self.revisions)
+
+
+def digest_of(*parts: bytes | str | int) -> str:
+    joined = b"\0".join(part if isinstance(part, bytes) else str(part).encode() for part in parts)
+    return blake2b(joined, digest_size=12).hexdigest()
+
+
+def teaching(lessons: Mapping[int, Lesson]) -> dict[int, Lesson]:
+    """Those with an example or keywords, by topic in ascending order."""
+    return {topic: lessons[topic] for topic in sorted(lessons) if lessons[topic].teaches}
 
 
 class Labels:
@@ -34,6 +49,7 @@ class Labels:
         self._verdicts: dict[int, dict[int, bool]] = {}
         self._complete: dict[int, tuple[int, bool]] = {}
         self._complete_table: NDArray[np.int64] | None = None
+        self._revised = np.zeros(0, np.int64)
         self._lessons: dict[int, Lesson] = {}
 
     def set_topics(self, seeds: dict[int, str]) -> None:
@@ -59,6 +75,11 @@ class Labels:
             else:
                 self._complete[row] = (last_topic, representative)
 
+    def add_revisions(self, rows: list[int]) -> None:
+        """These rows' texts have changed, once for each mention."""
+        self._revised = np.append(self._revised, np.array(rows, np.int64))
+        self._lessons = {t: lesson for t, lesson in self._lessons.items() if not np.isin(rows, lesson.rows).any()}
+
     def lessons(self) -> dict[int, Lesson]:
         """A snapshot, by topic in ascending order, that later changes leave alone."""
         for topic in self._seeds.keys() - self._lessons.keys():
@@ -78,4 +99,5 @@ class Labels:
         relevant[np.searchsorted(rows, judged)] = np.fromiter(verdicts.values(), bool, len(verdicts))
         marked = np.searchsorted(rows, marks[:, 0])
         complete[marked], representative[marked] = True, marks[:, 2]
-        return Lesson(rows, relevant, complete, representative, self._seeds[topic])
+        revisions = int(np.isin(self._revised, rows).sum()) if len(self._revised) else 0
+        return Lesson(rows, relevant, complete, representative, self._seeds[topic], revisions)

@@ -32,6 +32,13 @@ def needs_components(horizon: int, lessons: Iterable[Lesson]) -> bool:
     return any(len(lesson.rows) < _MOSTLY_JUDGED * horizon for lesson in lessons)
 
 
+def is_sampled(rows: Rows, horizon: int) -> NDArray[np.bool_]:
+    """Which of these rows the background is drawn from."""
+    older = horizon - _RECENT
+    is_drawn = horizon <= _SAMPLE or (rows >= older) | (lots(rows) < (_SAMPLE - _RECENT) / older)
+    return (rows < horizon) & is_drawn
+
+
 def lots(rows: Rows) -> NDArray[np.float64]:
     """A number from 0 to 1 for each row, as if at random but the same every time."""
     mixed = (rows.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
@@ -49,6 +56,7 @@ class Workbench:
         self._place_of_row = np.full(len(collection), -1)
         self._place_of_row[self.sample_rows] = np.arange(size)
         self._place_of_text: dict[str, int] = {}
+        self._revisions = len(collection.revised)
         self.mean = self.vectors.total(np.arange(size), np.full(size, 1 / (size + 10)), self.space.width)
         self.typical_length = len(sample.terms) / max(size, 1)
 
@@ -56,6 +64,8 @@ class Workbench:
         """Where these distinct rows are, after fetching those that were not here."""
         if len(collection) > len(self._place_of_row):
             self._place_of_row = np.append(self._place_of_row, np.full(len(collection), -1))
+        revised = collection.revised  # none is in the sample, whose revision calls for a new workbench
+        self._place_of_row[revised[self._revisions :]], self._revisions = -1, len(revised)
         missing = rows[self._place_of_row[rows] < 0]
         for start in range(0, len(missing), 4 * _READ_AT_ONCE):
             part = missing[start : start + 4 * _READ_AT_ONCE]
@@ -92,10 +102,7 @@ class Workbench:
 
 def _sample(collection: Collection, horizon: int) -> tuple[Rows, Bags]:
     """In shuffled order, so that any leading part is a sample too. Deleted and empty documents are left out."""
-    rows = np.arange(horizon)
-    if horizon > _SAMPLE:
-        older = horizon - _RECENT
-        rows = rows[(rows >= older) | (lots(rows) < (_SAMPLE - _RECENT) / older)]
+    rows = np.flatnonzero(is_sampled(np.arange(horizon), horizon))
     rows = rows[np.argsort(lots(rows + (1 << 40)))]
     parts: list[Bags] = []
     for start in range(0, len(rows), _READ_AT_ONCE):

@@ -61,10 +61,10 @@ def _not_deleted(workspace: Workspace, run: dict[str, Document]) -> dict[str, Do
 def _add_run(workspace: Workspace, run: dict[str, Document], backlog: bool) -> list[Decision]:
     digests = {id_: incoming.digest(document.title or "", document.text) for id_, document in run.items()}
     known = documents.find(workspace.db, list(run))
-    replaced: dict[str, int] = {}
-    for id_, (row, digest) in known.items():
-        if digest != digests[id_] and not revisions.revise_if_alike(workspace, row, run[id_], digests[id_]):
-            replaced[id_] = row
+    changed = {id_: row for id_, (row, digest) in known.items() if digest != digests[id_]}
+    replaced = {id_: row for id_, row in changed.items() if not revisions.is_alike(workspace.db, row, run[id_])}
+    if revised := {row: run[id_] for id_, row in changed.items() if id_ not in replaced}:
+        revisions.revise(workspace, revised)
     kept = {id_: row for id_, (row, _) in known.items() if id_ not in replaced}
     fresh = {id_: document for id_, document in run.items() if id_ not in kept}
     made = _store(workspace, fresh, digests, replaced, backlog) if fresh else []

@@ -148,7 +148,7 @@ class Library:
                 documents.erase(db, {f.row: incoming.digest(f.id or "") for f in documents.fields(db, rows)})
                 search.purge(db)
                 workspace.backlog.invalidate()  # the filter learned from these too, labelled or not
-            workspace.terms.clear()
+            workspace.terms.reset()
             workspace.teaching.forget()
             workspace.filter.discard()
             workspace.stories.discard()

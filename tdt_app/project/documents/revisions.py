@@ -14,22 +14,29 @@ from tdt_app.store import Database, documents, search
 SAME_SHARE = 0.6  # of the two texts' distinct terms (the Dice coefficient)
 
 
-def revise_if_alike(workspace: Workspace, row: int, document: Document, digest: int) -> bool:
-    """Give a stored document its new text if that is substantially the old one, and say whether it was."""
-    db, title = workspace.db, document.title or ""
-    ((old_title, old_text),) = documents.texts(db, [row])
-    bags = count_terms([old_title, title], [old_text, document.text])
+def is_alike(db: Database, row: int, document: Document) -> bool:
+    """Whether a new text is substantially the stored one."""
+    ((title, text),) = documents.texts(db, [row])
+    bags = count_terms([title, document.title or ""], [text, document.text])
     old, new = (bag.terms[bag.flags & COMMON == 0] for bag in (bags.take([0]), bags.take([1])))
-    if 2 * len(np.intersect1d(old, new)) < SAME_SHARE * (len(old) + len(new)):
-        return False
-    meta = incoming.stored_meta(document)
-    with db.write():
-        search.unindex(db, index_entries(db, [row]))
-        documents.revise(db, row, digest, title, document.text, timestamp(document.date), document.url, meta)
-        search.index(db, index_entries(db, [row]))
-    workspace.terms.forget([row])
-    workspace.backlog.refresh([row])
-    return True
+    return 2 * len(np.intersect1d(old, new)) >= SAME_SHARE * (len(old) + len(new))
+
+
+def revise(workspace: Workspace, revised: dict[int, Document]) -> None:
+    """Give these rows their new texts, in place."""
+    db, rows = workspace.db, list(revised)
+    with workspace.filter.held():  # a fit must see the old texts throughout, or the new
+        with db.write():
+            workspace.teaching.topics()  # loaded first, or these revisions might be counted twice
+            search.unindex(db, index_entries(db, rows))
+            for row, new in revised.items():
+                title, meta = new.title or "", incoming.stored_meta(new)
+                digest = incoming.digest(title, new.text)
+                documents.revise(db, row, digest, title, new.text, timestamp(new.date), new.url, meta)
+            search.index(db, index_entries(db, rows))
+            workspace.teaching.note_revisions(rows)
+        workspace.terms.note_revisions(rows)
+    workspace.backlog.refresh(rows)
 
 
 def is_earlier_text(db: Database, new: Sequence[Document]) -> list[bool]:

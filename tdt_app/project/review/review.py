@@ -22,7 +22,7 @@ from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.review import archive
 from tdt_app.project.review.candidates import Candidates
 from tdt_app.project.review.proof import Proof, ProofPlan, StoppingTest
-from tdt_app.project.routing.routing import ranked_rows
+from tdt_app.project.routing.ranking import ranked_rows
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents, journal

@@ -12,6 +12,7 @@ from tdt_app.engine.rules import Rules
 from tdt_app.progress import Progress, silent
 from tdt_app.project.labels.topics import tidy_rules
 from tdt_app.project.routing import explaining
+from tdt_app.project.routing.ranking import ranked_rows
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
@@ -106,6 +107,10 @@ class Routing:
             effect.removed.extend(np.array(rows)[changed & ~then].tolist())
         return effect
 
+    def prepare(self) -> None:
+        """In a live project, load what the first correction would wait for. Opening any other has done so."""
+        self._workspace.prepare()
+
     def stale_rows(self) -> int:
         """In a live project, the rows below this one may not have been re-routed yet."""
         return self._workspace.backlog.stale_rows()
@@ -121,18 +126,6 @@ class Routing:
     def _recent_rows(self) -> list[int]:
         stored = documents.count(self._workspace.db)
         return documents.current(self._workspace.db, stored - PREVIEW_ROWS, stored)[::-1]
-
-
-def ranked_rows(workspace: Workspace, number: int) -> np.ndarray:
-    """The rows not yet judged for the topic with this number, best to read first."""
-    with workspace.filter.fitted_router() as (router, lessons):
-        lesson, stored = lessons[number], documents.count(workspace.db)
-        taught = lesson.seed or lesson.relevant.any()
-        scores = router.ranking(workspace.terms, lessons, number)[:stored] if taught else np.zeros(stored)
-    unread = np.ones(len(scores), bool)
-    unread[lesson.rows] = unread[documents.retired(workspace.db)] = False
-    rows = np.flatnonzero(unread)
-    return rows[np.argsort(-scores[rows], kind="stable")]
 
 
 def stored_decisions(workspace: Workspace, rows: Sequence[int]) -> list[Decision]:

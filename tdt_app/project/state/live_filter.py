@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from tdt_app.engine.pairs import AUTO, Pair
 from tdt_app.engine.routing.contract import Model, Router
 from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.shortlist import Shortlist
 from tdt_app.project.state import saved_state
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.teaching import Teaching
@@ -24,6 +25,8 @@ class LiveFilter:
         self._model: Model | None = None
         self._decider = Decider(None, ())
         self._unsaved = False
+        self._reviewing = threading.Lock()
+        self._shortlist: tuple[tuple, Shortlist] = (), Shortlist()
 
     @property
     def method(self) -> tuple[str, str]:
@@ -46,6 +49,12 @@ class LiveFilter:
                     self._router = None  # it may have been left half changed
                     raise
             return self.last()
+
+    def prepare(self) -> None:
+        """Load the filter, and all that the first correction would otherwise wait for."""
+        with self._lock:
+            if self.current().model:
+                self._loaded().prepare()
 
     def last(self) -> Decider:
         """The model fitted last, if any, with the topics as they are now. It never waits."""
@@ -77,6 +86,14 @@ class LiveFilter:
             while self.current().model and not self._loaded().is_current(self._terms, lessons):
                 lessons = self._teaching.lessons()  # a label came in between
             yield self._loaded(), lessons
+
+    @contextmanager
+    def shortlist(self, topic: int) -> Iterator[Shortlist]:
+        """What reviewing this topic has scored so far, for this thread alone. Only the last topic's is kept."""
+        with self._reviewing:
+            if self._shortlist[0] != (key := (topic, self.method)):
+                self._shortlist = key, Shortlist()
+            yield self._shortlist[1]
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -116,4 +133,4 @@ class LiveFilter:
 
 
 def _teaches(lessons: dict[int, Lesson]) -> bool:
-    return any(lesson.seed or lesson.relevant.any() for lesson in lessons.values())
+    return any(lesson.teaches for lesson in lessons.values())

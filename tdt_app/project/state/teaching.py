@@ -13,7 +13,7 @@ from tdt_app.engine.routing.labels import Labels, Lesson
 from tdt_app.engine.rules import Rules
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
-from tdt_app.store import Database, journal, labels
+from tdt_app.store import Database, documents, journal, labels
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class Teaching:
             if self._topics is None or (self._db.readonly and self._action != journal.last_action(self._db)):
                 self._action, self._labels = journal.last_action(self._db), Labels()
                 self._learn(labels.verdicts(self._db), labels.labelled(self._db))
+                self._labels.add_revisions(documents.revised(self._db))
                 return self._read_topics()
             return self._topics
 
@@ -84,6 +85,10 @@ class Teaching:
                 elif table == labels.LABELLED:
                     self._labels.set_complete((row, None, False) for row, *_ in removed)
                     self._learn([], self._not_deleted(added, row_column=0))
+
+    def note_revisions(self, rows: list[int]) -> None:
+        with self._lock:
+            self._labels.add_revisions(rows)
 
     def forget(self) -> None:
         """Read everything again when next asked."""

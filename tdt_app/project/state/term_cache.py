@@ -28,11 +28,15 @@ class TermCache:
         chosen = settings.get(db, MODEL_SETTING)
         self.model = SentenceModel(**chosen) if chosen else None
         self._arriving: tuple[int, Bags] | None = None
-        self.clear()
+        self.reset()
 
     def __len__(self) -> int:
         arriving = self._arriving
         return arriving[0] + len(arriving[1]) if arriving else documents.count(self._db)
+
+    @property
+    def revised(self) -> NDArray[np.int64]:
+        return self._revised
 
     @property
     def encoder(self) -> Encoder:
@@ -81,11 +85,18 @@ class TermCache:
     def arrived(self) -> None:
         self._arriving = None
 
-    def forget(self, rows: ArrayLike) -> None:
+    def note_revisions(self, rows: list[int]) -> None:
         """These documents' texts have changed."""
-        rows = np.asarray(rows, np.int64)
+        changed = np.array(rows, np.int64)
         with self._lock:
-            self._slot_of[rows[self._slots(rows) >= 0]] = -1
+            self._slots(changed)
+            self._slot_of[changed] = -1
+            self._revised = np.append(self._revised, changed)
+
+    def reset(self) -> None:
+        """Read everything again when next asked."""
+        self._revised: NDArray[np.int64] = np.array(documents.revised(self._db), np.int64)
+        self.clear()
 
     def clear(self) -> None:
         with self._lock:

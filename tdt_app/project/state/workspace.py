@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from tdt_app.errors import InputError, NotFoundError, StorageError
+from tdt_app.errors import InputError, NotFoundError, StorageError, TdtError
 from tdt_app.language import tr
 from tdt_app.project.documents.incoming import stored_id
 from tdt_app.project.state.backlog import Backlog
-from tdt_app.project.state.live_filter import LiveFilter
+from tdt_app.project.state.live_filter import DEFAULT_METHOD, LiveFilter
 from tdt_app.project.state.story_intake import StoryIntake
 from tdt_app.project.state.teaching import Teaching
 from tdt_app.project.state.term_cache import TermCache
@@ -33,6 +33,9 @@ class Workspace:
         self.on_change: list[Callable[[list[Change]], None]] = [self.stories.note_changes]
         self.on_close = ExitStack()  # unwound first: whatever has threads at work on this project
         self._closed = False
+        # A window paints first. And a classical filter may take minutes to fit, which only a decision is worth.
+        if not (readonly or live) and self.filter.method == DEFAULT_METHOD:
+            self.prepare()
 
     @contextmanager
     def edit(self, name: str, kind: str = "do", target: int | None = None) -> Iterator[Edit]:
@@ -57,6 +60,11 @@ class Workspace:
             if id_ not in found:
                 raise NotFoundError(tr("There is no document with the id “{id}”.", id=id_))
         return [found[id_][0] for id_ in wanted]
+
+    def prepare(self) -> None:
+        """Load what the first correction would wait for. Any fault is left for the call that needs the filter."""
+        with suppress(TdtError):
+            self.filter.prepare()
 
     def settle(self) -> None:
         """Bring the stored decisions up to date, unless a window does that in its own time."""

@@ -63,6 +63,7 @@ def get_ready(project: Project, start_watching: Callable[[], None]) -> None:
         project.library.find("预热", limit=1)
     with LOADING:
         start_watching()
+    project.routing.prepare()
     project.routing.refresh([])
     with LOADING:
         for entry in view_table():

@@ -5,11 +5,10 @@ is renewed when the collection has grown by a quarter or the topics change. With
 statistics learns and unlearns only the rows whose labels changed; any other is fitted again.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ from tdt_app.engine.routing.classical.closeness import Closeness
 from tdt_app.engine.routing.classical.model import ClassicalModel, Scorer
 from tdt_app.engine.routing.classical.saving import flatten, gather, learned
 from tdt_app.engine.routing.contract import Collection, State
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import Lesson, digest_of, teaching
 from tdt_app.engine.terms import Bags
 
 _GROWTH = 1.25
@@ -33,7 +32,6 @@ _SAMPLE = 3000
 _TERMS, _SPARE_TERMS = 25_000, 4096
 _SETTLED_VERDICTS = 20  # for and against, each, before probabilities stop being provisional
 _THRESHOLD = 0.5
-_BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ class ClassicalRouter:
         self._lesson_sizes = {topic: len(lesson.rows) for topic, lesson in lessons.items()}
         if self.is_current(collection, lessons):
             return self._model
-        lessons = _with_examples(lessons)
+        lessons = teaching(lessons)
         size, basis = self._basis(collection, lessons)
         scorer, taught = self._train(collection, lessons, size, basis) if lessons else (None, self._taught)
         verdicts = np.array([min(each.relevant.sum(), (~each.relevant).sum()) for each in lessons.values()], int)
@@ -76,16 +74,15 @@ class ClassicalRouter:
         return self._model
 
     def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
-        lessons = _with_examples(lessons)
+        lessons = teaching(lessons)
         return self._model.version == _version(self._basis(collection, lessons)[1], lessons)
 
-    def ranking(self, collection: Collection, lessons: Mapping[int, Lesson], topic: int) -> NDArray[np.float32]:
-        model, scores = self.fit(collection, lessons), np.zeros(len(collection), np.float32)
-        if topic in model.topics:
-            for start in range(0, len(collection), _BATCH):
-                rows = np.arange(start, min(start + _BATCH, len(collection)))
-                scores[rows] = model.probabilities(collection.bags(rows))[:, np.searchsorted(model.topics, topic)]
-        return scores
+    def prepare(self) -> None:
+        """Nothing is kept from one correction to the next that would be quicker to load now."""
+
+    def scorer(self, topic: int) -> Callable[[Bags], NDArray[np.float32]]:
+        model = self._model
+        return lambda bags: model.probabilities(bags)[:, np.searchsorted(model.topics, topic)]
 
     def doubts(self, topic: int) -> NDArray[np.float32]:
         if topic not in self._model.topics:
@@ -131,7 +128,8 @@ class ClassicalRouter:
         """The number of documents under the basis that is due, and a name that tells it from every other."""
 
         def name(size: int) -> str:
-            return _digest([str(self._pair), size, [(topic, lesson.seed) for topic, lesson in lessons.items()]])
+            seeds = repr([(topic, lesson.seed) for topic, lesson in lessons.items()])
+            return digest_of(str(self._pair), size, int(np.isin(collection.revised, _sample(size)).sum()), seeds)
 
         size = self._taught.basis_size
         if name(size) != self._taught.basis or not size <= len(collection) <= _GROWTH * size:
@@ -142,7 +140,7 @@ class ClassicalRouter:
         self, collection: Collection, lessons: Mapping[int, Lesson], size: int, basis: str
     ) -> tuple[Scorer, Taught]:
         previous = self._model.scorer if basis == self._taught.basis else None
-        sample = np.unique(np.linspace(0, size - 1, min(size, _SAMPLE)).astype(np.int64))
+        sample = _sample(size)
         rows = np.unique(np.concatenate([sample, *(lesson.rows for lesson in lessons.values())]))
         # The empty document is the background of a topic that has no other.
         unstored = collection.encode([*(lesson.seed for lesson in lessons.values() if lesson.seed), ""])
@@ -207,8 +205,8 @@ def _corrected(rule: Summing, before: Rows, now: Rows) -> Summing:
     return rule
 
 
-def _with_examples(lessons: Mapping[int, Lesson]) -> dict[int, Lesson]:
-    return {topic: lesson for topic, lesson in sorted(lessons.items()) if lesson.seed or lesson.relevant.any()}
+def _sample(size: int) -> NDArray[np.int64]:
+    return np.linspace(0, size - 1, min(size, _SAMPLE)).round().astype(np.int64)
 
 
 def _verdicts(rows: np.ndarray, lessons: Mapping[int, Lesson], count: int) -> np.ndarray:
@@ -228,11 +226,7 @@ def _is_representative(lesson: Lesson) -> bool:
 
 
 def _version(basis: str, lessons: Mapping[int, Lesson]) -> str:
-    return _digest([basis, [lesson.digest for lesson in lessons.values()]])
-
-
-def _digest(value: object) -> str:
-    return blake2b(repr(value).encode(), digest_size=12).hexdigest()
+    return digest_of(basis, *(lesson.digest for lesson in lessons.values()))
 
 
 def _as_array(text: str) -> np.ndarray:

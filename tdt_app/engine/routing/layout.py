@@ -1,0 +1,39 @@
+"""Keeping the topics' term weights laid out for scoring, so that a correction copies no other topic's."""
+
+from concurrent.futures import Future
+
+from tdt_app.engine import parallel
+from tdt_app.engine.routing.model import Block
+from tdt_app.engine.routing.profile import Profile
+
+_MOST_BLOCKS = 8  # each is one more pass over every document
+
+
+class Layout:
+    """One block of all the topics, and one more for each change since. No score depends on how they are divided."""
+
+    def __init__(self) -> None:
+        self._profiles: dict[int, Profile] = {}
+        self._blocks: tuple[Block, ...] = ()
+        self._merging: tuple[Future[Block], tuple[Block, ...]] | None = None  # and the blocks that it stands for
+
+    def blocks(self, profiles: dict[int, Profile]) -> tuple[Block, ...]:
+        before, self._profiles = self._profiles, profiles
+        ordered = list(profiles.values())
+        changed = [column for column, topic in enumerate(profiles) if profiles[topic] is not before.get(topic)]
+        if list(before) != list(profiles) or len(changed) > _MOST_BLOCKS:
+            self._blocks, self._merging, changed = (), None, list(range(len(ordered)))
+        if changed:
+            kept = (block for block in self._blocks if not set(block.topics.tolist()) <= set(changed))
+            self._blocks = (*kept, Block.of(changed, [ordered[column].weights for column in changed]))
+        self._merge()
+        return self._blocks
+
+    def _merge(self) -> None:
+        """On another core, since a hundred topics take as long as several corrections. A later call adopts it."""
+        if self._merging and self._merging[0].done():
+            (merged, parts), self._merging = self._merging, None
+            self._blocks = (merged.result(), *(b for b in self._blocks if not any(b is part for part in parts)))
+        if not self._merging and len(self._blocks) > _MOST_BLOCKS:
+            parts = self._blocks
+            self._merging = parallel.start(lambda: Block.merged(parts)), parts
