@@ -1,41 +1,36 @@
-"""Bytes to text."""
+"""Bytes to text. chardet names the encoding, and text that comes out garbled is refused."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
 from tdt_app.sources.records import UnreadableError
 
-SAMPLE_BYTES = 200_000
-_EVIDENCE_BYTES = 120
-_ASCII = bytes(range(128))
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["gb18030", "cp950", "cp1252", "cp1251", "cp932", "cp949"]
+# With every encoding to choose from, short Chinese texts are often taken for something else.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["gb18030", "cp950", "cp1252", "cp932", "cp949"]
+# Nearly any bytes pass for Western text, but no Western language has four accented letters or signs in a row.
+_NOT_WESTERN = re.compile(r"â€|(?:([¡-ÿ])(?!\1)){4}")
+_LOST = "\ufffd" * 4  # Fewer are a character that was cut in half.
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(_sample(data), include_encodings=_ENCODINGS, compat_names=False, no_match_encoding="utf-8")
-    return "utf-8-sig" if found["encoding"] in (None, "utf-8") else str(found["encoding"])
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding="utf-8"
+    )
+    return found["encoding"] or "utf-8"
 
 
-def _sample(data: bytes) -> bytes:
-    """The few lines with most non-ASCII. To chardet, one bad byte anywhere in its input rules out an encoding."""
-    if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data  # UTF-16 cannot be cut at line-feed bytes.
-    weighed = ((len(line.translate(None, _ASCII)), line) for line in data.splitlines() if not line.isascii())
-    lines, evidence = [], 0
-    for weight, line in sorted(weighed, reverse=True):
-        lines.append(line)
-        if (evidence := evidence + weight) >= _EVIDENCE_BYTES:
-            break
-    return b"\n".join(lines)
-
-
-def decode(data: bytes) -> str:
-    return unix_lines(data.decode(encoding_of(data), errors="replace"))
+def decode(data: bytes, encoding: str | None = None) -> str:
+    encoding = encoding or encoding_of(data)
+    text = data.decode(encoding, errors="replace")
+    if (encoding == "cp1252" and _NOT_WESTERN.search(text)) or (_LOST in text and _LOST.encode() not in data):
+        raise UnreadableError.garbled()
+    return unix_lines(text.removeprefix("\ufeff"))
 
 
 def unix_lines(text: str) -> str:
@@ -44,9 +39,10 @@ def unix_lines(text: str) -> str:
 
 @contextmanager
 def as_text(stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
-    """The stream from its start, as text. It stays open afterwards."""
+    """The stream from its start, in the encoding of its first part. It stays open afterwards."""
     stream.seek(0)
-    text = io.TextIOWrapper(stream, encoding, errors="replace")
+    # A start in plain ASCII says nothing of the rest, which must then prove to be UTF-8.
+    text = io.TextIOWrapper(stream, *(("utf-8", "strict") if encoding == "ascii" else (encoding, "replace")))
     try:
         yield text
     finally:

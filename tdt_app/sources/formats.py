@@ -7,7 +7,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import IO, Any
 
-from tdt_app.language import tr
 from tdt_app.sources.records import Columns, Origin, UnreadableError
 from tdt_app.sources.tables.columns import count_known
 
@@ -75,7 +74,7 @@ def kind_of(name: str, head: bytes) -> str:
     start = head.decode("utf-16" if wide else "utf-8-sig", errors="replace").lstrip()
     is_binary = "\0\0\0" in start or (named is None and re.search(r"[\0-\x08]", start))
     if named == "unsupported" or (is_binary and named in (None, "text", "markdown", "delimited")):
-        raise UnreadableError("unsupported", tr("This kind of file is not supported."))
+        raise UnreadableError.unsupported()
     return _text_kind(named, start)
 
 

@@ -65,7 +65,7 @@ def _first_table(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Previ
         try:
             rows = [_cells(record) for batch in layout.read(sample) if isinstance(batch, list) for record in batch]
         except UnreadableError as error:
-            problem = origin.problem(error)
+            problem = Problem.of(origin.path, error)
             parts = [layout.roles.get(role, "") for role in ("id", "title", "text", "date", "label")]
             rows = [[cell_text(row.get(name)) for name in parts] for row in sample]
         if sample:

@@ -93,7 +93,7 @@ def open_piece(piece: Piece | Problem, columns: Columns | None, task: formats.Ta
             else:
                 yield from unpack(stream, path.name, piece.size, origin, task)
     except Exception as error:
-        yield origin.problem(error)
+        yield Problem.of(origin.path, error)
 
 
 def ranged_kind(path: str) -> str | None:
@@ -112,7 +112,7 @@ def _piece(path: str, folder: str | None) -> Piece | Problem:
     try:
         return Piece(path, Path(path).stat().st_size, folder)
     except OSError as error:
-        return Origin(printable(path), "").problem(error)
+        return Problem.of(printable(path), error)
 
 
 def _ranges(piece: Piece, size: int) -> list[Piece]:

@@ -51,6 +51,22 @@ class Problem:
     def __str__(self) -> str:
         return f"{self.path}: {self.message}"
 
+    @classmethod
+    def of(cls, path: str, error: Exception) -> "Problem":
+        """Name the cause of whatever was raised in reading `path`."""
+        if isinstance(error, UnreadableError):
+            return cls(path, error.cause, str(error))
+        if isinstance(error, UnicodeDecodeError):
+            return cls.of(path, UnreadableError.garbled())
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            return cls(path, "missing", tr("There is no such file or folder."))
+        if isinstance(error, OSError) and error.errno and error.filename:
+            return cls(path, "busy", tr("It cannot be opened: {reason}.", reason=error.strerror))
+        if isinstance(error, MemoryError | RecursionError):
+            return cls(path, "too large", tr("It is too large or too deeply nested to be read."))
+        reason = " ".join(str(error).split())[:200] or type(error).__name__
+        return cls(path, "damaged", tr("The file is damaged ({reason}).", reason=reason))
+
 
 @dataclass(frozen=True, slots=True)
 class Columns:
@@ -83,6 +99,14 @@ class UnreadableError(InputError):
         return cls("empty", tr("The file holds no text."))
 
     @classmethod
+    def unsupported(cls) -> "UnreadableError":
+        return cls("unsupported", tr("This kind of file is not supported."))
+
+    @classmethod
+    def garbled(cls) -> "UnreadableError":
+        return cls("damaged", tr("Its text encoding is damaged, mixed or unknown. Save a copy as UTF-8."))
+
+    @classmethod
     def larger_than(cls, size: int) -> "UnreadableError":
         return cls("too large", tr("It is too large: the limit is {size} MB.", size=size // limits.MB))
 
@@ -107,19 +131,6 @@ class Origin:
             raise UnreadableError.larger_than(limits.TEXT_BYTES)
         known = {name: value for name, value in meta.items() if value}
         return Record(Document(text, self.scope, title, date, self.path, url, known or None), folder=self.folder)
-
-    def problem(self, error: Exception) -> Problem:
-        """Name the cause of whatever a reader raised."""
-        if isinstance(error, UnreadableError):
-            return Problem(self.path, error.cause, str(error))
-        if isinstance(error, FileNotFoundError | NotADirectoryError):
-            return Problem(self.path, "missing", tr("There is no such file or folder."))
-        if isinstance(error, OSError) and error.errno and error.filename:
-            return Problem(self.path, "busy", tr("It cannot be opened: {reason}.", reason=error.strerror))
-        if isinstance(error, MemoryError | RecursionError):
-            return Problem(self.path, "too large", tr("It is too large or too deeply nested to be read."))
-        reason = " ".join(str(error).split())[:200] or type(error).__name__
-        return Problem(self.path, "damaged", tr("The file is damaged ({reason}).", reason=reason))
 
 
 def content_key(*parts: object) -> str:

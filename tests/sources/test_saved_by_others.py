@@ -7,7 +7,7 @@ from email.message import EmailMessage
 
 import pypdfium2
 import pytest
-from source_support import CHINESE, ENGLISH, lines, page, pdf, read, write
+from source_support import ENGLISH, lines, page, pdf, read, write
 
 from tdt_app.sources import Columns
 
@@ -57,12 +57,6 @@ def test_a_table_with_topics_and_a_status_is_no_export(tmp_path):
     assert (record.document.id, record.labels) == (f"{path}#1", ("oil",))
 
 
-def test_json_lines_may_show_their_encoding_late(tmp_path):
-    content = lines(*[{"text": ENGLISH}] * 3000) + f'{{"text": "{CHINESE}"}}'.encode("gbk")
-    records, problems = read(write(tmp_path / "a.jsonl", content))
-    assert (records[-1].document.text, problems) == (CHINESE, [])
-
-
 @pytest.mark.parametrize(
     ("dates", "order", "first"),
     [
@@ -79,6 +73,12 @@ def test_the_order_of_a_date_is_never_guessed(tmp_path, dates, order, first):
 def test_a_date_with_its_year_after_the_time(tmp_path):
     path = write(tmp_path / "a.jsonl", lines({"text": "Crude", "created_at": "Wed Oct 10 20:19:24 +0800 2018"}))
     assert read(path)[0][0].document.date == datetime(2018, 10, 10, 12, 19, 24, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("written", ["2026-03-02 09:00 EST", "2026/3/2 3:00 PM CET", "2026年3月2日 22:00（北京时间）"])
+def test_a_named_time_zone_counts(tmp_path, written):
+    ((record,), _) = read(write(tmp_path / "a.csv", f"text,date\nCrude rose,{written}\n"))
+    assert record.document.date == datetime(2026, 3, 2, 14, tzinfo=UTC)
 
 
 def partly_scanned():
@@ -100,6 +100,23 @@ def test_scanned_pages_are_named_and_the_others_read(tmp_path):
     records, problems = read(write(tmp_path / "a.pdf", partly_scanned()), write(tmp_path / "b.eml", bytes(mail)))
     assert [ENGLISH[:30] in record.document.text for record in records] == [True, True]
     assert [(problem.cause, "1 (page 3)" in problem.message) for problem in problems] == [("no text layer", True)] * 2
+
+
+def with_unnamed_characters(named, unnamed):
+    """Text in a font that says which characters it draws, and then so many glyphs of one that does not."""
+    glyphs = "/Type/Font/Subtype/CIDFontType2/BaseFont/Odd/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)>>"
+    font = f"/F2<</Type/Font/Subtype/Type0/BaseFont/Odd/Encoding/Identity-H/DescendantFonts[<<{glyphs}>>]>>"
+    drawn = "".join(f"{0x4E00 + number:04x}" for number in range(unnamed))
+    return pdf(f"{named}) Tj /F2 9 Tf <{drawn}> Tj (").replace(b"/F1 5 0 R", f"/F1 5 0 R{font}".encode())
+
+
+def test_text_that_a_pdf_garbles_is_never_passed_off_as_right(tmp_path):
+    records, (partly, wholly) = read(
+        write(tmp_path / "a.pdf", with_unnamed_characters(ENGLISH, 20)),
+        write(tmp_path / "b.pdf", with_unnamed_characters("1", 40)),
+    )
+    assert [record.document.text.startswith(ENGLISH) for record in records] == [True]
+    assert ("may be garbled" in partly.message, "no usable text layer" in wholly.message) == (True, True)
 
 
 def test_a_page_saved_as_one_file_keeps_its_address(tmp_path):

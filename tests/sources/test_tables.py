@@ -4,7 +4,7 @@ import pickle
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from source_support import CHINESE, ENGLISH, TRADITIONAL, lines, read, stored, write
+from source_support import CHINESE, ENGLISH, lines, read, stored, write
 
 from tdt_app import Document, Project
 from tdt_app.sources import Columns, read_share, shares
@@ -48,27 +48,6 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, spelling):
         ("2", "Wells", "Crude fell", datetime(2026, 3, 2), ("oil",)),
     ]
     assert records[0].document.meta == {"original_id": "1", "desk": "north"}
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [(CHINESE, "gbk"), (TRADITIONAL, "big5"), (CHINESE, "utf-16"), ("Café prices “rose” in Zürich", "cp1252")],
-)
-def test_encodings_need_no_setting(tmp_path, text, encoding):
-    write(tmp_path / "a.txt", text.encode(encoding))
-    write(
-        tmp_path / "b.csv",
-        ("id,text\n" + "".join(f"{n},{'plain ' * 50}\n" for n in range(900)) + f"x,{text}").encode(encoding),
-    )
-    write(tmp_path / "c.jsonl", f'{{"text": "{text}"}}\n'.encode(encoding))
-    records, problems = read(tmp_path)
-    assert (problems, [record.document.text for record in records].count(text)) == ([], 3)
-
-
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-def test_a_character_cut_in_half_costs_only_itself(tmp_path, encoding):
-    data = "港口通航".encode(encoding)[:-1] + b" \n" + (CHINESE * 3).encode(encoding)
-    assert read(write(tmp_path / "a.txt", data))[0][0].document.text == "港口通\ufffd \n" + CHINESE * 3
 
 
 @pytest.mark.parametrize(

@@ -17,14 +17,13 @@ from tdt_app.project.files import output
 from tdt_app.project.sources.problems import Problems
 from tdt_app.project.sources.types import USUAL_INTERVAL, Listener, Source
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.sources import Columns, limits
+from tdt_app.sources import Columns, Problem, limits
 from tdt_app.sources.decoding import read_at_most
 from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets
 from tdt_app.sources.feeds.opml import Subscription, read_opml, write_opml
 from tdt_app.sources.folders.walking import printable
 from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.preview import Preview, preview, subfolders
-from tdt_app.sources.records import Origin
 from tdt_app.store import problems, sources
 from tdt_app.store.database import as_json
 
@@ -175,7 +174,7 @@ class Sources:
             with Path(path).open("rb") as stream:
                 listed = read_opml(read_at_most(stream, limits.FEED_BYTES))
         except OSError as error:
-            raise InputError(str(Origin(str(path), "").problem(error))) from error
+            raise InputError(str(Problem.of(str(path), error))) from error
         added, usable = 0, 0
         with self._gate, self._db.write(precious=True):
             for feed in listed:

@@ -101,7 +101,7 @@ class _Unpacker:
             else:
                 yield from self.task(kind, stream, origin)
         except Exception as error:
-            yield origin.problem(error)
+            yield Problem.of(origin.path, error)
 
     def _container(self, kind: str, stream: IO[bytes], name: str, origin: Origin, depth: int) -> Items:
         from tdt_app.sources.archives import members
@@ -137,7 +137,7 @@ class _Unpacker:
                 with member.open() as packed:
                     shutil.copyfileobj(packed, copy)
             except Exception as error:
-                yield origin.problem(error)
+                yield Problem.of(origin.path, error)
                 return
             copy.seek(0)
             yield from self.layer(copy, member.parts[-1], origin, depth)

@@ -12,7 +12,7 @@ import orjson
 from tdt_app.sources.folders.ledger import Entry, digest_of, free_scope, is_fully_digested, last_record_start
 from tdt_app.sources.folders.walking import printable, walk
 from tdt_app.sources.reading import Piece, ranged_kind
-from tdt_app.sources.records import Origin, Problem
+from tdt_app.sources.records import Problem
 
 SETTLE_SECONDS = 0.6
 _HELD_OPEN_SECONDS = 60.0  # A writer that is still open but has been silent for this long is taken to have finished.
@@ -119,7 +119,7 @@ class FolderScanner:
             except OSError as error:
                 error.filename = seen.path
                 if not isinstance(error, FileNotFoundError):
-                    yield Origin(printable(seen.path), "").problem(error)
+                    yield Problem.of(printable(seen.path), error)
                 continue
             if change.was is not None:
                 moved.add(change.entry.scope)

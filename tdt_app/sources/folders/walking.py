@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from tdt_app.sources.records import Origin, Problem
+from tdt_app.sources.records import Problem
 
 # Hidden files, editors' locks and backups, unfinished downloads, and projects with their side files.
 _PASSED_OVER = re.compile(
@@ -40,7 +40,7 @@ def walk(root: str) -> Iterator[tuple[os.DirEntry[str], str | None] | Problem]:
             with os.scandir(path) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
-            yield Origin(printable(path), "").problem(error)
+            yield Problem.of(printable(path), error)
             continue
         names = {entry.name for entry in entries}
         is_maildir = {"cur", "new"} <= names

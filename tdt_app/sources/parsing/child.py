@@ -10,6 +10,7 @@ from typing import Any
 from tdt_app.language import current_language, set_language
 from tdt_app.sources import limits
 from tdt_app.sources.parsing.pool import Job
+from tdt_app.sources.records import Problem
 
 
 def serve() -> None:
@@ -38,5 +39,5 @@ def _run(job: Job) -> list[Any]:
     try:
         results.extend(job.task(job.kind, io.BytesIO(job.data), job.origin))
     except Exception as error:
-        results.append(job.origin.problem(error))
+        results.append(Problem.of(job.origin.path, error))
     return results

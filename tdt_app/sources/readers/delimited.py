@@ -11,7 +11,7 @@ from typing import IO
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, encoding_of
+from tdt_app.sources.decoding import as_text, decode, encoding_of
 from tdt_app.sources.records import Columns, Origin, Results, UnreadableError
 from tdt_app.sources.tables.columns import count_known
 from tdt_app.sources.tables.grid import TOP_ROWS, table_of
@@ -20,6 +20,8 @@ from tdt_app.sources.tables.rows import Table, read_tables
 _SEPARATORS = "\t,;|，"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*\n', re.IGNORECASE)
 _NO_SEPARATOR = "\x1f"
+_ENCODING_SAMPLE = 8 * limits.MB  # A table in English may have its first accent far down.
+_TOP_CHARACTERS = 200_000
 csv.field_size_limit(limits.TEXT_BYTES)
 
 
@@ -28,9 +30,9 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
-    encoding = encoding_of(_telling_sample(stream))
-    with as_text(stream, encoding) as text:
-        top = text.read(SAMPLE_BYTES)
+    sample = stream.read(_ENCODING_SAMPLE)
+    encoding = encoding_of(sample)
+    top = decode(sample, encoding)[:_TOP_CHARACTERS]
     hint = _EXCEL_HINT.match(top)
     separator = hint[1] if hint else _separator(top, origin.columns)
     # Tab-separated files are often written with no quoting, and then a quotation mark is just text.
@@ -71,15 +73,6 @@ class _Lines:
         self.ended = True
 
 
-def _telling_sample(stream: IO[bytes]) -> bytes:
-    """The first lines that are not plain ASCII, which says nothing of the encoding."""
-    stream.seek(0)
-    while block := stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES):
-        if not block.isascii() or b"\0" in block:
-            break
-    return block
-
-
 def _separator(top: str, columns: Columns) -> str:
     """The separator that reveals most column names, and then gives the most even rows."""
 
@@ -104,5 +97,5 @@ def _quotes_pair_up(top: str, separator: str) -> bool:
     try:
         list(csv.reader(io.StringIO(top), delimiter=separator, strict=True))
     except csv.Error as error:
-        return len(top) == SAMPLE_BYTES and "end of data" in str(error)
+        return len(top) == _TOP_CHARACTERS and "end of data" in str(error)
     return True

@@ -7,10 +7,11 @@ import orjson
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.decoding import SAMPLE_BYTES, as_text, decode, encoding_of
+from tdt_app.sources.decoding import as_text, decode, encoding_of
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
 from tdt_app.sources.tables.rows import Layout, Row, Table, read_tables
 
+_HEAD_BYTES = 200_000
 _LINES_NAMED = 5
 
 
@@ -25,14 +26,16 @@ def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
-    encoding, ranged = encoding_of(_head(stream)), has_ranges(stream)
+    head = _head(stream)
+    encoding = encoding_of(head)
+    decode(head, encoding)  # refuses it if it is garbled
 
-    def lines() -> Iterator[bytes | str]:
-        if ranged:
+    def lines() -> Iterator[bytes]:
+        if _has_ranges(head, encoding):
             yield from _utf8_lines(stream, 0, None)
         else:
             with as_text(stream, encoding) as text:
-                yield from iter(lambda: text.readline(limits.TEXT_BYTES), "")
+                yield from iter(lambda: text.readline(limits.TEXT_BYTES).encode(), b"")
 
     yield Table(lambda: _rows(lines(), origin, 0), is_log=True)
 
@@ -40,12 +43,16 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
 def has_ranges(stream: IO[bytes]) -> bool:
     """Whether lines can be cut at line-feed bytes, and parsed as they are."""
     head = _head(stream)
-    return encoding_of(head).startswith("utf-8") and (b"\n" in head or b"\r" not in head)
+    return _has_ranges(head, encoding_of(head))
+
+
+def _has_ranges(head: bytes, encoding: str) -> bool:
+    return encoding.startswith(("ascii", "utf-8")) and (b"\n" in head or b"\r" not in head)
 
 
 def _head(stream: IO[bytes]) -> bytes:
     stream.seek(0)
-    return stream.read(SAMPLE_BYTES) + stream.readline(SAMPLE_BYTES)
+    return stream.read(_HEAD_BYTES)
 
 
 def _utf8_lines(stream: IO[bytes], start: int, end: int | None) -> Iterator[bytes]:
@@ -58,7 +65,7 @@ def _utf8_lines(stream: IO[bytes], start: int, end: int | None) -> Iterator[byte
         yield line.removeprefix(b"\xef\xbb\xbf")
 
 
-def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[Row | Problem]:
+def _rows(lines: Iterator[bytes], origin: Origin, start: int) -> Iterator[Row | Problem]:
     named: list[str] = []
     bad = last_good = 0
     for number, line in enumerate(lines, 1):
@@ -67,7 +74,7 @@ def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[
         try:
             row = orjson.loads(line)
         except orjson.JSONDecodeError:
-            row = loads_leniently(_as_text(line).rstrip().removesuffix(","))
+            row = loads_leniently(line.rstrip().removesuffix(b","))
         if row and (type(row) is dict or type(row) is str):
             last_good = number
             yield row if type(row) is dict else {"text": row}
@@ -83,19 +90,12 @@ def _rows(lines: Iterator[bytes | str], origin: Origin, start: int) -> Iterator[
         if start:
             where = tr("{lines}, counting from byte {start}", lines=where, start=start)
         message = tr(
-            "Lines that are not JSON objects were passed over: {count} (line {where}).", count=bad, where=where
+            "Lines that are not JSON objects in UTF-8 were passed over: {count} (line {where}).", count=bad, where=where
         )
         yield Problem(origin.path, "damaged", message)
 
 
-def _as_text(line: bytes | str) -> str:
-    """A file that begins in plain ASCII may turn out not to be UTF-8."""
-    if isinstance(line, str):
-        return line
-    return line.decode() if line.isascii() else decode(line) if line.lstrip().startswith(b"{") else ""
-
-
-def loads_leniently(source: str) -> object:
+def loads_leniently(source: str | bytes) -> object:
     """What Python's own `json` writes and the standard forbids: NaN, and half of an emoji. None if it is no JSON."""
     import json
 

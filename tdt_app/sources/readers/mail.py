@@ -1,5 +1,6 @@
 """One e-mail message, or a web page saved as one."""
 
+import codecs
 import email
 import io
 from collections.abc import Iterator
@@ -12,12 +13,12 @@ from typing import IO
 
 from tdt_app.sources import formats
 from tdt_app.sources.dates import parse_date
-from tdt_app.sources.decoding import decode, unix_lines
+from tdt_app.sources.decoding import decode
 from tdt_app.sources.readers.common.attachments import with_attachments
 from tdt_app.sources.records import Origin, Results, content_key
 
 # Mailers name the small character set and use the large one, or name a default and use anything.
-_MEANT = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso-8859-1": "cp1252", "ks_c_5601-1987": "cp949"}
+_MEANT = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "euc_kr": "cp949", "iso8859-1": None, "ascii": None}
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
@@ -82,10 +83,11 @@ def _payload(part: Message) -> bytes:
 
 
 def _decoded(data: bytes, charset: str | None) -> str:
-    if charset:
-        with suppress(LookupError, ValueError):
-            return unix_lines(data.decode(_MEANT.get(charset, charset)))
-    return decode(data)
+    try:
+        declared = codecs.lookup(charset or "ascii").name
+        return decode(data, _MEANT.get(declared, declared))
+    except LookupError:  # It names no character set that exists.
+        return decode(data)
 
 
 def _header(message: Message, name: str) -> str:

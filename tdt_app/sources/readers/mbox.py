@@ -47,7 +47,7 @@ def _job(message: bytearray | None, origin: Origin) -> Iterator[Job | Problem]:
     if not message or message.isspace():
         return
     if len(message) > limits.FILE_BYTES:
-        yield origin.problem(UnreadableError.larger_than(limits.FILE_BYTES))
+        yield Problem.of(origin.path, UnreadableError.larger_than(limits.FILE_BYTES))
     elif b"\0\0\0" in message[:1000]:
         yield Problem(origin.path, "damaged", tr("Part of the mailbox is not mail."))
     else:

@@ -5,7 +5,6 @@ from typing import IO
 
 import anydoc
 
-from tdt_app.language import tr
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.readers.common.properties import office_properties, real_title
 from tdt_app.sources.records import Origin, Results, UnreadableError
@@ -20,7 +19,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
     except anydoc.ResourceLimitError:
         raise MemoryError from None
     except anydoc.UnsupportedError:
-        raise UnreadableError("unsupported", tr("This kind of file is not supported.")) from None
+        raise UnreadableError.unsupported() from None
     blocks = document.blocks
     paragraphs = list(_paragraphs([*blocks, *(block for note in document.notes for block in note.blocks)]))
     about = office_properties(data)

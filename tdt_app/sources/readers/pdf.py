@@ -13,7 +13,8 @@ from tdt_app.sources.readers.common.properties import real_title
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
 
 _SAMPLED = 100  # characters a page
-_TOLERATED = 0.05
+# Where a font does not say which characters it draws, PDFium guesses, often wrongly. Shares of such characters:
+_WORTH_TELLING, _HOPELESS = 0.05, 0.8
 _STAMP = 40  # characters: a scanner's mark or a page number is no text layer
 _PAGES_NAMED = 5
 # PDFium marks a hyphen that ends a line, and Chinese lines wrap in the middle of words.
@@ -39,19 +40,21 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
             if count <= _STAMP and _is_picture(page):
                 scanned.append(str(number))
             page.close()
-    if sum(unmapped) > _TOLERATED * len(unmapped):
-        # Where a font does not say which characters it draws, PDFium gives wrong ones. Slow pdfminer opens the font.
-        from pdfminer.high_level import extract_text
-
-        stream.seek(0)
-        pages = [re.sub(r"\(cid:\d+\)", "\ufffd", extract_text(stream))]  # type: ignore[arg-type]
+    guessed = sum(unmapped) / max(len(unmapped), 1)
     text, lost = _NO_CHARACTER.subn("", _WRAPPING.sub("", unix_lines("\n\n".join(pages))))
-    if sum(map(str.isalnum, text)) <= lost:
-        message = tr("The PDF has no text layer, as with a scan. Run it through text recognition (OCR) first.")
+    if sum(map(str.isalnum, text)) <= lost or guessed > _HOPELESS:
+        message = tr("The PDF has no usable text layer, as with a scan. Run it through text recognition (OCR) first.")
         raise UnreadableError("no text layer", message)
     created = re.search(r"\d{14}|\d{8}", about.get("CreationDate", ""))
     date = parse_date(created[0]) if created else None
     yield [origin.whole(text, real_title(about.get("Title")), date, author=about.get("Author"))]
+    if guessed > _WORTH_TELLING:
+        message = tr(
+            "About {share:.0%} of its text may be garbled: its fonts do not name their characters. "
+            "Run it through text recognition (OCR).",
+            share=guessed,
+        )
+        yield Problem(origin.path, "no text layer", message)
     if scanned:
         message = tr(
             "Pages with no text layer were left out: {count} (page {where}). Run it through text recognition (OCR).",

@@ -27,5 +27,5 @@ def with_attachments(body: str, attached: Iterable[tuple[str, bytes]], origin: O
                         texts += [result[0].document.title, result[0].document.text]
         except Exception as error:
             if not (isinstance(error, UnreadableError) and error.cause == "empty"):
-                problems.append(inner.problem(error))
+                problems.append(Problem.of(inner.path, error))
     return "\n\n".join(filter(None, map(str.strip, texts))), problems
