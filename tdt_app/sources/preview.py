@@ -1,11 +1,13 @@
 """How files would be read, for the analyst to check before importing them."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO
 
 from tdt_app.sources import formats
+from tdt_app.sources.folders.walking import topic_folders
 from tdt_app.sources.parsing.pool import Job, Parsers
 from tdt_app.sources.reading import Paths, Piece, open_piece, pieces
 from tdt_app.sources.records import Columns, Origin, Problem, Record, UnreadableError
@@ -42,7 +44,10 @@ def preview(paths: Paths, columns: Columns | None = None) -> Preview | None:
 
 
 def subfolders(paths: Paths) -> list[str]:
-    """The first subfolders of folders, and of archives that are given by name, as far as a quick look finds them."""
+    """The folders that would name topics, also in archives that are given by name, as a quick look finds them."""
+    paths = [os.path.realpath(path) for path in paths]
+    if topics := topic_folders(paths):
+        return sorted(topics.values())
     found: set[str | None] = set()
     for path in paths:
         listed = [piece for piece in islice(pieces([path]), _FILES_LOOKED_AT) if isinstance(piece, Piece)]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tdt_app.sources import formats, limits
 from tdt_app.sources.archives.unpacking import Items, unpack
-from tdt_app.sources.folders.walking import printable, walk
+from tdt_app.sources.folders.walking import printable, topic_folders, walk
 from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.records import Columns, Origin, Problem, Record, Results, UnreadableError
 from tdt_app.sources.tables.rows import BATCH_CHARACTERS, BATCH_RECORDS
@@ -70,9 +70,11 @@ def shares(paths: Paths, size: int = SHARE_BYTES) -> Iterator[Share]:
 
 
 def pieces(paths: Paths) -> Iterator[Piece | Problem]:
-    for path in dict.fromkeys(map(os.path.realpath, paths)):
+    real = list(dict.fromkeys(map(os.path.realpath, paths)))
+    topics = topic_folders(real)
+    for path in real:
         if Path(path).is_dir():
-            for found in walk(path):
+            for found in walk(path, topics.get(path)):
                 yield found if isinstance(found, Problem) else _piece(found[0].path, found[1])
         else:
             yield _piece(path, None)

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from tdt_app.engine import parallel
 from tdt_app.errors import InputError
@@ -17,6 +16,7 @@ from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import intake, revisions
 from tdt_app.project.files import output, records
 from tdt_app.project.files.filtering import Sieve
+from tdt_app.project.files.output import Target
 from tdt_app.project.labels import labelling
 from tdt_app.project.sources.imported import ImportLog, moved_scopes
 from tdt_app.project.state.backlog import PAGE
@@ -27,7 +27,6 @@ from tdt_app.store import documents
 from tdt_app.store.browse import Query
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
-Target = str | os.PathLike[str] | BinaryIO  # a file named .jsonl, .csv or .xlsx, or a stream for JSON Lines
 
 
 @dataclass
@@ -212,7 +211,7 @@ def _checked_output(to: Target, inputs: Sequence[Path]) -> str | None:
     if path.is_file() and any(each.exists() and any(map(each.samefile, (path, *path.parents))) for each in inputs):
         found = read_paths([path])
         if not all(isinstance(read, Problem) and read.cause == "empty" for read in found):
-            raise InputError(tr("Writing to {path} would overwrite what is being read. Choose another name.", path=to))
+            raise output.overwriting(Path(to))
     return printable(str(path))
 
 

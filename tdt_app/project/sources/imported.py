@@ -9,7 +9,7 @@ import orjson
 
 from tdt_app.sources import Columns, Problem
 from tdt_app.sources.folders.ledger import Entry, free_scope
-from tdt_app.sources.folders.walking import printable
+from tdt_app.sources.folders.walking import printable, topic_folders
 from tdt_app.store import Database, problems, sources
 
 
@@ -40,7 +40,11 @@ def moved_scopes(db: Database) -> dict[str, str]:
 class ImportLog:
     def __init__(self, db: Database, paths: Iterable[Path], columns: Columns | None, learn: bool) -> None:
         self._db, self._columns, self._learn = db, columns or Columns(), learn
-        self._roots = [Path(printable(os.path.realpath(path))) for path in paths]
+        real = list(dict.fromkeys(map(os.path.realpath, paths)))
+        self._roots = [Path(printable(path)) for path in real]
+        # The folders whose subfolders name the topics.
+        topics = topic_folders(real) if learn else {}
+        self._tops = [Path(printable(path)).parent for path in topics] or self._roots
         if problems.IMPORTED in problems.counts(db):
             with db.write():
                 for root in self._roots:
@@ -51,8 +55,6 @@ class ImportLog:
         while "!" in file and not os.path.lexists(file):
             file = file.rpartition("!")[0]  # from a member to its archive
         file = file if os.path.lexists(file) else problem.path
-        below = next(
-            (Path(file).relative_to(root).parts for root in self._roots if Path(file).is_relative_to(root)), ()
-        )
+        below = next((Path(file).relative_to(top).parts for top in self._tops if Path(file).is_relative_to(top)), ())
         attempt = Attempt(file, self._columns, self._learn, below[0] if len(below) > 1 else None)
         problems.put(self._db, problems.IMPORTED, [(orjson.dumps(asdict(attempt)).decode(), *astuple(problem))])

@@ -60,8 +60,5 @@ class Problems:
 def _file(row: problems.ProblemRow) -> str:
     if row.source == problems.IMPORTED:
         return Attempt.of(row.item).file
-    return (
-        row.path[: row.path.find(f"{row.item}!") + len(row.item)]
-        if f"{row.item}!" in row.path and row.item
-        else row.path
-    )
+    before, archive, _ = row.path.partition(f"{row.item}!")
+    return before + row.item if row.item and archive else row.path

@@ -13,11 +13,13 @@ _SECRET_NAME = re.compile(
 )
 # WordPress says ?feed=rss2, where Reddit puts a secret.
 _HARMLESS_VALUE = re.compile(r"(comments-)?(rss2?|atom|rdf|json)|", re.IGNORECASE)
-# Paid newsletters and podcasts put a key in the path, after a word that says so. A slug has no run like it.
-_SECRET_IN_PATH = re.compile(
-    r"(?:private|secret|token|key|auth|premium|members?)[-/=](?=[\w-]*[a-z\d]{12})(?=[\w-]*\d)([\w-]{16,})",
-    re.IGNORECASE,
-)
+# Paid newsletters and alerts put a key anywhere in the address, and a public feed's id looks no different. So any long
+# name is taken for a key if a part of it is no word: a letter after a digit, a stray capital, or a very long number.
+_LONG_NAME = re.compile(r"[\w-]{12,}", re.ASCII)
+_NO_WORD = re.compile(r"\d[A-Za-z]|[a-z][A-Z](?![a-z]{2}|[A-Z]*$)|\d{12}")
+_SHORT_PART = 5  # as "5g", "2nd", or the digest that stands in for a key
+_ESCAPE = re.compile(r"%[\dA-Fa-f]{2}")
+_PUBLIC_ID = re.compile(r"(channel|playlist)_id=[\w-]*")  # YouTube's
 _TRACKING_NAME = re.compile(
     r"(utm|mc|pk|mtm|at|ns|hsa|oly)_.*|(fb|g|d|ms|y|tt|tw)clid|_hs.*|_ga|igshid|mkt_tok|spm|scm|ref|ref_src|referrer"
     r"|cmpid|cmp|ocid|ncid|smid|ito|xtor|wt[._].*|share_.*|chksm",
@@ -49,8 +51,8 @@ def without_secrets(address: str) -> str:
     """An address that may be shown, logged and exported: no password, and no key in its path or parameters."""
     parts = urlsplit(address)
     kept = [pair for pair in parts.query.split("&") if not _is_secret(pair)]
-    path = _hiding_keys(parts.path, parts.path)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path, query="&".join(kept)).geturl()
+    path, query = (_hiding_keys(part, address) for part in (parts.path, "&".join(kept)))
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path, query=query).geturl()
 
 
 def scrubbed(text: str, address: str) -> str:
@@ -62,7 +64,7 @@ def scrubbed(text: str, address: str) -> str:
         text = re.sub(rf"(?<=[?&]){re.escape(pair)}&|[?&]{re.escape(pair)}(?!\w)", "", text)
         if len(value := pair.partition("=")[2]) >= 12:
             text = text.replace(value, "…")
-    return _hiding_keys(text, parts.path)
+    return _hiding_keys(text, address)
 
 
 def canonical(link: str) -> str:
@@ -76,10 +78,12 @@ def canonical(link: str) -> str:
     return f"{parts.netloc.lower().removeprefix('www.')}{parts.path.rstrip('/')}?{urlencode(query)}#{fragment}"
 
 
-def _hiding_keys(text: str, path: str) -> str:
-    """A few digits of a digest stand in for each key of `path`, so that two private feeds of a site stay apart."""
-    for key in _SECRET_IN_PATH.findall(path):
-        text = text.replace(key, f"hidden-{sha256(key.encode()).hexdigest()[:6]}")
+def _hiding_keys(text: str, address: str) -> str:
+    """A few digits of a digest stand in for each key of `address`, so that two private feeds of a site stay apart."""
+    parts = urlsplit(address)
+    for name in _LONG_NAME.findall(_ESCAPE.sub("/", f"{parts.path}?{_PUBLIC_ID.sub('', parts.query)}")):
+        if any(len(part) > _SHORT_PART and _NO_WORD.search(part) for part in re.split("[-_]", name)):
+            text = text.replace(name, f"hidden-{sha256(name.encode()).hexdigest()[:_SHORT_PART]}")
     return text
 
 

@@ -61,6 +61,6 @@ def last_record_start(stream: IO[bytes], size: int, kind: str) -> int:
             found = max((match.start() for match in SEPARATOR.finditer(tail)), default=0)
         else:
             found = tail.rfind(b"\n") + 1
-        if found or not start or span > limits.FILE_BYTES:
+        if found or not start or span >= limits.FILE_BYTES:
             return start + found
         span *= 8

@@ -17,6 +17,7 @@ from tdt_app.sources.records import Problem
 SETTLE_SECONDS = 0.6
 _HELD_OPEN_SECONDS = 60.0  # A writer that is still open but has been silent for this long is taken to have finished.
 _GROWING_SECONDS = 1.0  # A log that never rests is read this often.
+_MAILDIR_FLAGS = ":2,"  # A mail program adds these to a message's name.
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +134,7 @@ class FolderScanner:
             if known is None and seen.size and left.get(digest):
                 old = left[digest].pop()
                 # A file that was refused under its old name may be readable under the new one.
-                is_same_type = Path(old.path).suffix == Path(name).suffix or ":2," in name
+                is_same_type = Path(old.path).suffix == Path(name).suffix or _MAILDIR_FLAGS in name
                 entry = replace(old, path=name, modified=seen.modified)
                 return Change(entry, None if is_same_type else Piece(seen.path, seen.size, scope=old.scope), old.path)
             scope = known.scope if known else free_scope(printable(seen.path), self._scopes)

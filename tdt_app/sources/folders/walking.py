@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
 
 from tdt_app.sources.records import Problem
 
@@ -13,6 +15,8 @@ _PASSED_OVER = re.compile(
     r"|\.tdt([-.](wal|shm|journal|cache))?)$",
     re.IGNORECASE,
 )
+_MAILDIR = {"cur", "new"}
+_FILES_LOOKED_AT = 20
 _WINDOWS_HIDDEN = 2
 
 
@@ -25,11 +29,23 @@ def printable(path: str) -> str:
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
 
 
-def walk(root: str) -> Iterator[tuple[os.DirEntry[str], str | None] | Problem]:
-    """Each file with the first subfolder that holds it, and each folder that cannot be listed."""
+def topic_folders(paths: Sequence[str]) -> dict[str, str]:
+    """The names of those among these paths that stand for topics themselves, as when a shell expands `train/*`.
+
+    They are several folders side by side, most of which hold documents. `train test` holds the topics a level down.
+    """
+    folders = [Path(path) for path in paths if os.path.isdir(path)]  # noqa: PTH112
+    are_siblings = len(folders) > 1 and len({folder.parent for folder in folders}) == 1
+    if are_siblings and 2 * sum(map(_holds_documents, folders)) > len(folders):
+        return {str(folder): printable(folder.name) for folder in folders}
+    return {}
+
+
+def walk(root: str, folder: str | None = None) -> Iterator[tuple[os.DirEntry[str], str | None] | Problem]:
+    """Each file with `folder`, or else the first subfolder that holds it; and each folder that cannot be listed."""
     seen: set[str] = set()
     real_root = os.path.join(os.path.realpath(root), "")  # noqa: PTH118
-    pending: list[tuple[str, str | None]] = [(root, None)]
+    pending: list[tuple[str, str | None]] = [(root, folder)]
     while pending:
         path, folder = pending.pop()
         real = os.path.realpath(path)
@@ -43,14 +59,14 @@ def walk(root: str) -> Iterator[tuple[os.DirEntry[str], str | None] | Problem]:
             yield Problem.of(printable(path), error)
             continue
         names = {entry.name for entry in entries}
-        is_maildir = {"cur", "new"} <= names
+        is_maildir = names >= _MAILDIR
         subfolders = []
         for entry in entries:
             try:
                 if entry.is_symlink() and _leads_back(entry.path, real_root):
                     continue
                 if entry.is_dir():
-                    if is_maildir and entry.name in ("cur", "new"):
+                    if is_maildir and entry.name in _MAILDIR:
                         subfolders.append((entry.path, folder))
                     elif _is_wanted_folder(entry, names, is_maildir):
                         subfolders.append((entry.path, folder or printable(entry.name).lstrip(".")))
@@ -59,6 +75,12 @@ def walk(root: str) -> Iterator[tuple[os.DirEntry[str], str | None] | Problem]:
             except OSError:
                 continue  # A link that leads to itself, or a file that has just gone.
         pending.extend(reversed(subfolders))
+
+
+def _holds_documents(folder: Path) -> bool:
+    """Whether most of its first files lie in the folder itself. A read-me beside its subfolders is not enough."""
+    first = (found for found in islice(walk(str(folder)), _FILES_LOOKED_AT) if not isinstance(found, Problem))
+    return sum(1 if subfolder is None else -1 for _, subfolder in first) > 0
 
 
 def _leads_back(link: str, real_root: str) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tdt_app.language import tr
 from tdt_app.sources.records import Columns, UnreadableError
+from tdt_app.sources.tables.exports import is_export
 
 # The likeliest name comes first. Names are compared without case, spaces or punctuation.
 _USUAL_NAMES = {
@@ -24,11 +25,6 @@ _USUAL_NAMES = {
 }
 _NAMES = {role: names.split() for role, names in _USUAL_NAMES.items()}
 _ALL_NAMES = {name for names in _NAMES.values() for name in names}
-DECISION_FIELDS = ("topics", "probabilities", "status", "story", "is_new", "novelty")
-VERDICT_FIELDS = ("relevant", "not_relevant")
-EXPORT_FIELDS = frozenset(
-    ("id", "title", "text", "date", "source", "url", "labels", "starred", "note", *VERDICT_FIELDS, *DECISION_FIELDS)
-)
 _LONGEST_NAME = 200
 _PROSE_LENGTH = 15
 _PROSE_SHARE = 0.6
@@ -60,14 +56,6 @@ def count_known(cells: Iterable[str], columns: Columns) -> int:
     """How many of these cells are the name of a column."""
     chosen = {plain(name) for name in chosen_names(columns).values() if name}
     return sum(name in _ALL_NAMES or name in chosen for name in (plain(cell[:_LONGEST_NAME]) for cell in cells))
-
-
-def is_export(names: Collection[str]) -> bool:
-    """Whether these are the fields that `tdt export` or `tdt filter` writes."""
-    telling = ("probabilities", "is_new", "not_relevant")  # others' tables have topics and a status too
-    return all(name in names for name in ("id", "source", "topics", "status")) and any(
-        name in names for name in telling
-    )
 
 
 def assign(names: Sequence[str], columns: Columns) -> dict[str, str]:

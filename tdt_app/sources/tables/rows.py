@@ -1,6 +1,5 @@
 """Rows of named cells to records: the part that tables and JSON share."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,8 +10,8 @@ from tdt_app.document import Document
 from tdt_app.language import tr
 from tdt_app.sources.dates import needs_order, order_of, parse_date
 from tdt_app.sources.records import DateOrder, Origin, Problem, Record, Results, UnreadableError, content_key
-from tdt_app.sources.tables import columns as naming
-from tdt_app.sources.tables.columns import cell_text
+from tdt_app.sources.tables import exports
+from tdt_app.sources.tables.columns import assign, cell_text, prose_column, require_chosen
 from tdt_app.sources.tables.labels import is_plural, read_exported, read_labels
 
 Row = Mapping[str, Any]
@@ -21,8 +20,6 @@ BATCH_RECORDS = 2000
 BATCH_CHARACTERS = 4_000_000
 _SHAPES_KEPT = 1000
 _NO_VERDICTS: Mapping[str, bool] = {}
-_CONTINUED = re.compile(r"(.+) \(continued \d+\)")
-_GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +54,13 @@ class Layout:
         self._contents: dict[int, int] = {}  # a hash of each id so far, and of its row
         self.sample = _sample(table)
         self.names = list(dict.fromkeys(name for row in self.sample for name in row))
-        self.roles = naming.assign(self.names, self._columns)
+        self.roles = assign(self.names, self._columns)
         if "id" in self.roles and self._columns.id is None and not table.is_log and self._ids_repeat():
             self._columns = replace(self._columns, id="")
             del self.roles["id"]
         if "text" not in self.roles and self._columns.text is None:
             free = [name for name in self.names if name not in self.roles.values()]
-            if prose := naming.prose_column(free, self.sample):
+            if prose := prose_column(free, self.sample):
                 self._columns = replace(self._columns, text=prose)
                 self.roles["text"] = prose
 
@@ -79,7 +76,7 @@ class Layout:
     def read(self, rows: Iterable[Row | Problem] | None = None) -> Results:
         """The records of the table, or of some of its `rows`."""
         if self.sample:
-            naming.require_chosen(self.names, self._origin.columns)
+            require_chosen(self.names, self._origin.columns)
         order = self.date_order()
         batch: list[Record] = []
         size = 0
@@ -103,16 +100,15 @@ class Layout:
         return any(key and rows[key] != row for row in self.sample if (key := cell_text(row.get(self.roles["id"]))))
 
     def _shape(self, names: tuple[str, ...]) -> _Shape:
-        roles = naming.assign(names, self._columns)
-        exported = naming.is_export(names)
+        roles = assign(names, self._columns)
+        exported = exports.is_export(names)
         if exported and "text" not in names and self._origin.columns.text is None:
             # Its ids are those of real documents, whose text it would otherwise replace with nothing.
             message = tr("It holds TDT's decisions, but not the documents' text. Only an export can be read back.")
             raise UnreadableError("empty", message)
-        used = naming.EXPORT_FIELDS if exported else set(roles.values())
-        others = [name for name in names if name not in used and not (exported and _CONTINUED.fullmatch(name))]
-        # Columns that an export would overwrite are kept under another name.
-        kept = [(name, f"original_{name}" if name in naming.EXPORT_FIELDS else name) for name in others]
+        used = exports.FIELDS if exported else set(roles.values())
+        others = [name for name in names if name not in used and not (exported and exports.is_spill(name))]
+        kept = [(name, exports.kept_name(name)) for name in others]
         if "id" in roles and not exported:
             kept.insert(0, (roles["id"], "original_id"))
         text = [roles["text"]] if "text" in roles else [] if {"text", "title"} & self.roles.keys() else others
@@ -125,7 +121,9 @@ class Layout:
         names = tuple(row)
         shape = self._shapes.get(names) or self._shape(names)
         if shape.exported and not self._table.is_log:
-            row = _unexported(row, self._table.guards_formulas)
+            if self._table.guards_formulas:
+                row = {name: exports.unguarded(cell) for name, cell in row.items()}
+            row = exports.unspilled(row)
         roles, origin = shape.roles, self._origin
         text = cell_text(row[shape.text[0]] if len(shape.text) == 1 else [row[name] for name in shape.text])
         title = cell_text(row[roles["title"]]) if "title" in roles else ""
@@ -187,15 +185,3 @@ def _sample(table: Table) -> list[Row]:
                 if size > BATCH_CHARACTERS:
                     break
     return sample
-
-
-def _unexported(row: Row, guarded: bool) -> Row:
-    """An export puts an apostrophe before what looks like a formula, and spills long cells into further columns."""
-    cells = {
-        name: cell[1:] if guarded and isinstance(cell, str) and _GUARDED_FORMULA.match(cell) else cell
-        for name, cell in row.items()
-    }
-    for name, cell in row.items():
-        if cell and (spilled := _CONTINUED.fullmatch(name)):
-            cells[spilled[1]] = f"{cells.get(spilled[1], '')}{cell}"
-    return cells
