@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from tdt_app.cli.common import say
+from tdt_app.cli.printing import say
 from tdt_app.errors import TdtError
 
-# A command's name, and its module here. The module's function has the name, with `_command` added.
+# A command's name, and its module in `commands`. The module's function has the name, with `_command` added.
 COMMANDS = {
     "open": "window",
     "demo": "window",
@@ -18,19 +18,19 @@ COMMANDS = {
     "learn": "files",
     "filter": "files",
     "watch": "watch",
-    "sources": "watch",
+    "sources": "sources",
     "export": "files",
     "evaluate": "evaluate",
     "status": "status",
     "search": "documents",
     "label": "documents",
     "stories": "stories",
-    "quality": "report",
+    "quality": "status",
     "report": "report",
     "copy": "report",
     "topic": "topic",
-    "method": "topic",
-    "semantic": "semantic",
+    "method": "method",
+    "semantic": "method",
     "check": "upkeep",
     "backup": "upkeep",
 }
@@ -41,7 +41,9 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return getattr(import_module(f"tdt_app.cli.{COMMANDS[name]}"), f"{name}_command") if name in COMMANDS else None
+        if name not in COMMANDS:
+            return None
+        return getattr(import_module(f"tdt_app.cli.commands.{COMMANDS[name]}"), f"{name}_command")
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # `tdt` and `tdt desk.tdt` open the window. A mistyped command must not become a new project.

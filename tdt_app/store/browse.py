@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from tdt_app.choices import DOCUMENT_STATES
 from tdt_app.document import timestamp
 from tdt_app.errors import InputError
 from tdt_app.language import tr
@@ -16,7 +17,7 @@ from tdt_app.store.database import AMONG, Database, as_json
 
 _JUDGED = "(d.row IN (SELECT row FROM verdicts JOIN topics ON id = topic) OR d.row IN (SELECT row FROM labelled))"
 _MUTED = "(d.muted OR d.story IN (SELECT story FROM story_marks WHERE story_marks.muted))"
-STATES = {
+_IN_STATE = {
     "all": "1",
     "routed": "d.status = 'routed'",
     "unsure": "d.status = 'unsure'",
@@ -47,7 +48,7 @@ class Query:
     text: str = ""  # words, "phrases", AND, OR, NOT, brackets
     typing: bool = False  # the last word may be unfinished
     topic: str | None = None  # routed to it; or, with the state `unsure`, unsure for it
-    state: str = "all"  # a key of STATES
+    state: str = "all"  # one of DOCUMENT_STATES
     source: str | None = None  # this source, or anything inside this folder or archive
     story: int | None = None
     since: datetime | None = None
@@ -85,9 +86,13 @@ class Listed(NamedTuple):
 
 
 def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int | None = None) -> list[int]:
-    if query.state not in STATES or query.sort not in SORTS:
+    if query.state not in DOCUMENT_STATES or query.sort not in SORTS:
         raise InputError(
-            tr("The states are {states}, and the sorts {sorts}.", states=", ".join(STATES), sorts=", ".join(SORTS))
+            tr(
+                "The states are {states}, and the sorts {sorts}.",
+                states=", ".join(DOCUMENT_STATES),
+                sorts=", ".join(SORTS),
+            )
         )
     where, parameters = _where(query, prepare)
     direction = "DESC" if query.descending else "ASC"
@@ -133,7 +138,7 @@ def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]
 
     unsure = query.state == "unsure"
     if not (unsure and query.topic is not None):
-        narrow(STATES[query.state])
+        narrow(_IN_STATE[query.state])
     claimed = "SELECT row FROM claims WHERE topic = (SELECT id FROM topics WHERE name = ?) AND accepted = ?"
     narrow(f"d.row IN ({claimed})", query.topic, not unsure)
     if query.source is not None:

@@ -5,6 +5,7 @@ from datetime import date
 from importlib import import_module
 from pathlib import Path
 
+from tdt_app.choices import BRIEFING_FORMATS
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
@@ -14,7 +15,6 @@ from tdt_app.project.reports.briefing import Briefing
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store.browse import Query
 
-_WRITERS = {".html": "as_html", ".htm": "as_html", ".pdf": "as_pdf", ".docx": "as_docx"}
 _ROUTED = Query(state="routed", descending=False)
 
 
@@ -38,9 +38,9 @@ class Reports:
     def write(self, briefing: Briefing, path: str | Path) -> None:
         """As one self-contained file: HTML, PDF or docx, by its extension."""
         path = Path(path)
-        if path.suffix.lower() not in _WRITERS:
+        if path.suffix.lower() not in BRIEFING_FORMATS:
             raise InputError(tr("A briefing's name must end in .html, .pdf or .docx."))
-        writer = import_module(f"{__package__}.{_WRITERS[path.suffix.lower()]}")
+        writer = import_module(f"{__package__}.as_{BRIEFING_FORMATS[path.suffix.lower()]}")
         blocks = layout.blocks(briefing)
         with whole_file(path) as scratch:
             scratch.write_bytes(writer.render(blocks[0].text, blocks))

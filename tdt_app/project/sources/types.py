@@ -9,7 +9,6 @@ import orjson
 
 from tdt_app.document import Decision
 from tdt_app.sources import Columns, Problem
-from tdt_app.sources.preview import Preview as Preview
 from tdt_app.store.sources import SourceRow
 
 USUAL_INTERVAL = {"folder": 60.0, "feed": 900.0}

@@ -8,18 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tdt_app.cli.common import (
-    document_called,
+from tdt_app.cli.opening import document_called, opened, topic_called
+from tdt_app.cli.options import (
     json_option,
-    opened,
-    plain,
-    print_json,
-    print_table,
     project_argument,
-    say,
-    topic_called,
-    wants_json,
 )
+from tdt_app.cli.printing import plain, print_json, print_table, say
 
 if TYPE_CHECKING:
     from tdt_app.project import Project
@@ -56,12 +50,12 @@ def list_stories(
     project_path: Path, order: str, text: str, topic: str | None, muted: bool, limit: int | None, as_json: bool
 ) -> None:
     """List the stories, those that are breaking first."""
-    limit = 30 if limit is None and not wants_json(as_json) else limit
+    limit = 30 if limit is None and not as_json else limit
     with opened(project_path, readonly=True) as project:
         found = project.stories.ranked(
             order, limit, text=text, topic=topic and topic_called(project, topic), muted=muted
         )
-    if wants_json(as_json):
+    if as_json:
         print_json(map(asdict, found))
     else:
         cells = ([s.id, "↑" * s.is_growing, s.title, s.documents, s.sources, s.latest.date()] for s in found)
@@ -76,7 +70,7 @@ def show(project_path: Path, story: int, as_json: bool) -> None:
     """Show a story's key terms, summary, sources and timeline."""
     with opened(project_path, readonly=True) as project:
         account = project.stories.account(story)
-    if wants_json(as_json):
+    if as_json:
         fields = asdict(account)
         print_json([fields.pop("story") | {"documents_by_source": fields.pop("sources")} | fields])
     else:
@@ -163,7 +157,7 @@ def similar(project_path: Path, document: str, limit: int, as_json: bool) -> Non
     with opened(project_path, readonly=True) as project:
         similar = project.stories.similar(document_called(project, document), limit)
         found = [(id_, project.library.get(id_), chance) for id_, chance in similar]
-    if wants_json(as_json):
+    if as_json:
         print_json({"id": id_, "title": other.title, "probability": round(chance, 4)} for id_, other, chance in found)
     else:
         print_table(["Same event", "Title", "Id"], ([f"{p:.0%}", d.title or d.text[:70], id_] for id_, d, p in found))
@@ -201,7 +195,7 @@ def trend(project_path: Path, topic: str | None, story: int | None, cycles: bool
             columns[f"cycle_{number}"] = cycle.values.round(2).tolist()
             days = cycle.length * volume.step.total_seconds() / 86_400
             say(f"Cycle {number} lasts about {days:.3g} days, and is {cycle.share:.0%} of what the trend leaves.")
-    if wants_json(as_json):
+    if as_json:
         print_json(dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True))
         return
     columns["start"] = [f"{start:%Y-%m-%d %H:%M}".removesuffix(" 00:00") for start in volume.starts]
@@ -218,7 +212,7 @@ def alerts(project_path: Path, as_json: bool) -> None:
     """List the topics that are bursting, and the stories that are breaking, now."""
     with opened(project_path, readonly=True) as project:
         bursts, breaking = project.trends.alerts(), project.stories.breaking()
-    if wants_json(as_json):
+    if as_json:
         print_json([{"kind": "burst"} | asdict(b) for b in bursts] + [{"kind": "story"} | asdict(s) for s in breaking])
         return
     for burst in bursts:

@@ -1,34 +1,25 @@
 """Commands that find and label stored documents."""
 
-from dataclasses import asdict
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import click
 
-from tdt_app.cli.common import (
-    DAY,
-    document_called,
-    json_option,
-    opened,
-    print_json,
-    print_table,
-    project_argument,
-    say,
-    topic_called,
-    wants_json,
-)
+from tdt_app.choices import DOCUMENT_STATES
+from tdt_app.cli.opening import document_called, opened, topic_called
+from tdt_app.cli.options import DAY, json_option, project_argument, topic_option
+from tdt_app.cli.printing import print_json, print_table, say
 
-_STATES = ["all", "routed", "unsure", "new", "none", "unread", "starred", "noted", "labelled", "unlabelled"]
+_FOUND_FIELDS = ("id", "title", "snippet", "date", "source", "url", "status", "story", "is_new", "starred", "note")
 
 
 # `-wheat` excludes a word, and must not be taken apart in search of `-h`.
 @click.command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @project_argument
 @click.argument("words", nargs=-1)
-@click.option("--topic", help="Only what is routed to this topic.")
+@topic_option
 @click.option("--source", help="Only what came from this file, folder or feed.")
-@click.option("--state", type=click.Choice(_STATES), default="all", help="Only documents in this state.")
+@click.option("--state", type=click.Choice(DOCUMENT_STATES), default="all", help="Only documents in this state.")
 @click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="Only from this day on (UTC).")
 @click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Only up to and including this day (UTC).")
 @click.option("--limit", type=click.IntRange(0), help="At most this many. By default 50 on a terminal, else all.")
@@ -60,11 +51,13 @@ def search_command(
         found = project.library.find(
             Query(" ".join(words), topic=topic, state=state, source=source, since=since, until=end)
         )
-        shown = found[: 50 if limit is None and not wants_json(as_json) else limit]
+        shown = found[: 50 if limit is None and not as_json else limit]
         rows = (row for at in range(0, len(shown), 1000) for row in project.library.rows(shown[at : at + 1000]))
-        if wants_json(as_json):
+        if as_json:
             print_json(
-                asdict(row) | {"topics": list(row.topics), "probabilities": row.topics | row.unsure} for row in rows
+                {name: getattr(row, name) for name in _FOUND_FIELDS}
+                | {"topics": list(row.topics), "probabilities": row.topics | row.unsure}
+                for row in rows
             )
         else:
             cells = ([(r.date or r.arrived).date(), r.title or r.snippet[:70], ", ".join(r.topics), r.id] for r in rows)

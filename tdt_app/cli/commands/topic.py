@@ -1,4 +1,4 @@
-"""Commands that shape how a project routes."""
+"""`tdt topic`: create a topic, or change it."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,7 +6,11 @@ from typing import Any
 
 import click
 
-from tdt_app.cli.common import opened, project_argument, say, topic_called
+from tdt_app.cli.opening import opened, topic_called
+from tdt_app.cli.options import (
+    project_argument,
+)
+from tdt_app.cli.printing import say
 
 _RULE = "A word, a phrase or source:NAME. Repeat it for several; '' clears them."
 
@@ -39,18 +43,3 @@ def topic_command(project_path: Path, name: str, merge_into: str | None, delete:
                 say(f"Created the topic “{name}”.")
             topics.update(name, rules=replace(topics[name].rules, **rules), **changes)
         say(f"Saved. Documents that moved: {len(project.routing.reroute()):,}.")
-
-
-@click.command("method")
-@project_argument
-@click.option(
-    "--filter", "filter_", metavar="F", help="auto, svm, knn, naive-bayes, cosine... See `tdt evaluate --help`."
-)
-@click.option("--reducer", metavar="R", help="none, pca, rlda...")
-def method_command(project_path: Path, filter_: str | None, reducer: str | None) -> None:
-    """Show or choose a project's filter and reduction."""
-    with opened(project_path, readonly=not (filter_ or reducer)) as project:
-        if filter_ or reducer:
-            project.routing.choose(filter_, reducer)
-            project.routing.reroute()
-        click.echo("reducer {}, filter {}".format(*project.routing.method))

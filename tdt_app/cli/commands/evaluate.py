@@ -8,9 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tdt_app.cli.columns import column_options, columns_from
-from tdt_app.cli.common import json_option, plain, print_json, print_table, progress_bar, say, wants_json
-from tdt_app.cli.files import paths_argument
+from tdt_app.cli.opening import opened
+from tdt_app.cli.options import (
+    column_options,
+    columns_from,
+    json_option,
+    output_option,
+    paths_argument,
+)
+from tdt_app.cli.printing import plain, print_json, print_table, progress_bar, say
 from tdt_app.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,7 +39,7 @@ _SHOWN = ("micro_precision", "micro_recall", "micro_fbeta", "macro_fbeta", "micr
     show_default=True,
     help="Which methods get all four error estimates. They take further fits.",
 )
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A .json file to write.")
+@output_option([".json"])
 @click.option("--pictures", type=click.Path(file_okay=False, path_type=Path), help="A folder to draw the charts in.")
 @json_option
 @column_options
@@ -51,10 +57,8 @@ def evaluate_command(
     Repeat --reducer and --filter, or list names with commas, to compare every valid pair. With neither, a shortlist
     is compared. A corpus's own `split` field is honoured.
     """
-    from tdt_app.project import Project, lab
+    from tdt_app.project import lab
 
-    if output and output.suffix.lower() not in (".json", ".jsonl"):
-        raise click.BadParameter("the name must end in .json", param_hint="--output")
     try:
         pairs, reasons = lab.pairs_from(reducers, filters)
         plan = lab.Plan(pairs, *(options.pop(name) for name in ("stream", "folds", "beta", "estimates")))
@@ -64,11 +68,11 @@ def evaluate_command(
         say(f"Skipped: {reason}")
     with progress_bar("Evaluating") as progress:
         if len(paths) == 1 and paths[0].suffix.lower() == ".tdt":
-            with Project.open(paths[0], readonly=True) as project:
+            with opened(paths[0], readonly=True) as project:
                 comparison = project.lab.compare(plan, progress=progress)
         else:
             comparison = lab.evaluate(paths, plan, columns_from(options), progress=progress, on_problem=say)
-    if wants_json(as_json):
+    if as_json:
         print_json([comparison.as_dict()])
     else:
         _print(comparison)

@@ -6,11 +6,14 @@ from pathlib import Path
 
 import click
 
+from tdt_app.cli.options import (
+    FILE,
+)
 from tdt_app.errors import TdtError
 
 
 @click.command("open")
-@click.argument("project", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("project", required=False, type=FILE)
 def open_command(project: Path | None) -> None:
     """Open the window, on PROJECT if given."""
     _run(project, demo=False)

@@ -1,10 +1,29 @@
-"""The command that chooses a project's sentence model."""
+"""Commands that choose a project's filter, reduction and sentence model."""
 
 from pathlib import Path
 
 import click
 
-from tdt_app.cli.common import opened, plain, progress_bar, project_argument
+from tdt_app.cli.opening import opened
+from tdt_app.cli.options import (
+    project_argument,
+)
+from tdt_app.cli.printing import plain, progress_bar
+
+
+@click.command("method")
+@project_argument
+@click.option(
+    "--filter", "filter_", metavar="F", help="auto, svm, knn, naive-bayes, cosine... A wrong name lists them all."
+)
+@click.option("--reducer", metavar="R", help="none, pca, rlda...")
+def method_command(project_path: Path, filter_: str | None, reducer: str | None) -> None:
+    """Show or choose a project's filter and reduction."""
+    with opened(project_path, readonly=not (filter_ or reducer)) as project:
+        if filter_ or reducer:
+            project.routing.choose(filter_, reducer)
+            project.routing.reroute()
+        click.echo("reducer {}, filter {}".format(*project.routing.method))
 
 
 @click.command("semantic")

@@ -5,7 +5,12 @@ from pathlib import Path
 
 import click
 
-from tdt_app.cli.common import opened, progress_bar, project_argument, say
+from tdt_app.cli.opening import opened
+from tdt_app.cli.options import (
+    FILE,
+    project_argument,
+)
+from tdt_app.cli.printing import progress_bar, say
 
 
 @click.command("check")
@@ -24,7 +29,7 @@ def check_command(project_path: Path, verify_only: bool) -> None:
 
 @click.command("backup")
 @project_argument
-@click.argument("copy", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("copy", type=FILE)
 @click.option("--hand-over", is_flag=True, help="For a colleague: without credentials, and with the sources paused.")
 @click.option("--examples-only", is_flag=True, help="For a colleague: only the topics and their examples.")
 @click.option("--overwrite", is_flag=True, help="Replace COPY if it exists.")

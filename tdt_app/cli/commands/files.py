@@ -8,8 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tdt_app.cli.columns import column_options, columns_from
-from tdt_app.cli.common import Place, opened, progress_bar, project_argument, say, topic_called
+from tdt_app.choices import EXPORT_EXTENSIONS
+from tdt_app.cli.opening import opened, topic_called
+from tdt_app.cli.options import (
+    column_options,
+    columns_from,
+    output_option,
+    paths_argument,
+    project_argument,
+    search_option,
+    topic_option,
+)
+from tdt_app.cli.printing import counted, progress_bar, say, summarise
 
 if TYPE_CHECKING:
     from tdt_app.project.files.files import Tally
@@ -17,22 +27,7 @@ if TYPE_CHECKING:
 _TOPICS_NAMED = 8  # enough to show that the right column or folders were taken
 
 
-def _output_name(ctx: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
-    if path is not None and path.suffix.lower() not in (".jsonl", ".csv", ".xlsx"):
-        raise click.BadParameter("the name must end in .jsonl, .csv or .xlsx")
-    return path
-
-
-paths_argument = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=Place(readable=False, path_type=Path)
-)
-output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_output_name,
-    help="A .jsonl, .csv or .xlsx file to write. By default, JSON Lines go to standard output.",
-)
+_rows_option = output_option(EXPORT_EXTENSIONS, otherwise="By default, JSON Lines go to standard output.")
 
 
 @click.command("add")
@@ -46,7 +41,7 @@ def add_command(project_path: Path, paths: tuple[Path, ...], **columns: Any) -> 
             tally = project.files.add(paths, columns_from(columns), progress=progress, on_problem=say)
         with progress_bar("Routing") as progress:
             project.routing.reroute(progress=progress)
-    _finish(tally, f"Read {tally.read:,} documents: {tally.added:,} new, {tally.routed:,} routed to a topic.")
+    _finish(tally, f"Read {counted(tally.read, 'document')}: {tally.added:,} new, {tally.routed:,} routed to a topic.")
 
 
 @click.command("learn")
@@ -57,7 +52,8 @@ def add_command(project_path: Path, paths: tuple[Path, ...], **columns: Any) -> 
 def learn_command(project_path: Path, paths: tuple[Path, ...], representative: bool, **columns: Any) -> None:
     """Add labelled documents, and learn their topics.
 
-    Labels come from a labels, label, topic or category field, or else from the names of subfolders.
+    Labels come from a labels, label, topic or category field, or else from the names of subfolders,
+    or of the folders themselves if several are given, as in `train/*`.
     """
     with opened(project_path, create=True) as project:
         with progress_bar("Adding") as progress:
@@ -69,18 +65,18 @@ def learn_command(project_path: Path, paths: tuple[Path, ...], representative: b
         topics = [topic.name for topic in project.topics]
     if tally.read and not tally.labelled:
         raise click.ClickException(
-            f"Read {tally.read:,} documents, but found no labels. Name their column with --label-column, or put each "
-            "topic's files in a subfolder."
+            f"Read {counted(tally.read, 'document')}, but found no labels. Name their column with --label-column, "
+            "or put each topic's files in a subfolder."
         )
     names = ", ".join(topics[:_TOPICS_NAMED]) + "…" * (len(topics) > _TOPICS_NAMED)
-    summary = f"Read {tally.read:,} documents, {tally.labelled:,} of them labelled. Topics: {len(topics):,}"
+    summary = f"Read {counted(tally.read, 'document')}, {tally.labelled:,} of them labelled. Topics: {len(topics):,}"
     _finish(tally, f"{summary} ({names})." if names else f"{summary}.")
 
 
 @click.command("filter")
 @project_argument
 @paths_argument
-@output_option
+@_rows_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @column_options
 def filter_command(
@@ -92,14 +88,14 @@ def filter_command(
         tally = project.files.filter(
             paths, to, columns_from(columns), scheduler=scheduler, progress=progress, on_problem=say
         )
-    _finish(tally, f"Filtered {tally.read:,} documents: {tally.routed:,} routed to a topic.")
+    _finish(tally, f"Filtered {counted(tally.read, 'document')}: {tally.routed:,} routed to a topic.")
 
 
 @click.command("export")
 @project_argument
-@output_option
-@click.option("--topic", help="Only the documents routed to this topic.")
-@click.option("--search", "text", default="", help="Only the documents that this search finds.")
+@_rows_option
+@topic_option
+@search_option
 def export_command(project_path: Path, output: Path | None, topic: str | None, text: str) -> None:
     """Write every document, with its labels and decision."""
     from tdt_app.project import Query
@@ -107,10 +103,9 @@ def export_command(project_path: Path, output: Path | None, topic: str | None, t
     with opened(project_path, readonly=True) as project, progress_bar("Exporting") as progress:
         only = Query(text, topic=topic and topic_called(project, topic), descending=False) if text or topic else None
         count = project.files.export(output or sys.stdout.buffer, only, progress=progress)
-    say(f"Exported {count:,} documents.")
+    say(f"Exported {counted(count, 'document')}.")
 
 
 def _finish(tally: Tally, summary: str) -> None:
-    sys.stdout.flush()
-    say(f"{summary} Could not be read: {len(tally.problems):,}." if tally.problems else summary)
+    summarise(summary, len(tally.problems))
     sys.exit(1 if tally.problems else 0)
