@@ -31,11 +31,15 @@ json_option = click.option(
     "--json",
     "as_json",
     is_flag=True,
-    callback=lambda _context, _option, given: given or not sys.stdout.isatty(),
+    callback=lambda _context, _option, given: given or _is_piped(),
     help="Print JSON, as when the output is piped.",
 )
 topic_option = click.option("--topic", help="Only the documents routed to this topic.")
 search_option = click.option("--search", "text", default="", help="Only the documents that this search finds.")
+
+
+def _is_piped() -> bool:
+    return not sys.stdout.isatty()
 
 
 def output_option(extensions: Collection[str], *, required: bool = False, otherwise: str = "") -> Callable:

@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -5,6 +6,8 @@ import sys
 import pytest
 from commands import rows, run, run_process, write_lines
 from news import article, articles
+
+from tdt_app.choices import DOCUMENT_STATES
 
 
 @pytest.fixture
@@ -25,6 +28,54 @@ def archive(tmp_path):
 def test_learn_from_folders_then_filter(learned, archive):
     assert [row["topics"] for row in rows(run("filter", learned, archive))] == [["oil"], [], ["医疗"], []]
     assert rows(run("status", learned))[0]["documents"] == 16
+
+
+def examples(project):
+    return {topic["name"]: topic["examples"] for topic in rows(run("status", project))[0]["topics"]}
+
+
+@pytest.mark.parametrize(
+    ("files", "given"),
+    [
+        ("train/oil/1.txt train/oil/2.txt train/oil/old/3.txt train/grain/4.txt train/README", "train/*"),
+        ("train/oil/1.txt train/oil/2.txt train/README test/oil/3.txt test/grain/4.txt", "t*"),
+        ("train/oil/1.txt train/oil/2.txt train/oil/3.txt train/grain/4.txt to-read/5.txt", "t*"),
+    ],
+)
+def test_topics_are_the_folders_that_hold_the_documents(tmp_path, files, given):
+    for name in files.split():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"The text of {name}")
+    run("learn", tmp_path / "desk.tdt", *tmp_path.glob(given))
+    assert examples(tmp_path / "desk.tdt") == {"oil": 3, "grain": 1}
+
+
+def test_a_retried_file_keeps_the_topic_of_the_folder_that_was_given(tmp_path):
+    for topic, content in {"oil": b"Crude fell", "grain": bytes(4)}.items():
+        (tmp_path / topic).mkdir()
+        (tmp_path / topic / "1.txt").write_bytes(content)
+    run("learn", tmp_path / "desk.tdt", tmp_path / "oil", tmp_path / "grain", status=1)
+    (tmp_path / "grain" / "1.txt").write_text("Wheat rose")
+    run("sources", tmp_path / "desk.tdt", "--retry")
+    assert examples(tmp_path / "desk.tdt") == {"oil": 1, "grain": 1}
+
+
+def test_every_state_that_is_offered_can_be_searched(learned):
+    found = {state: len(rows(run("search", learned, "--state", state))) for state in DOCUMENT_STATES}
+    assert {state for state, count in found.items() if count} == {"all", "routed", "unread", "labelled"}
+
+
+def test_an_unknown_id_says_where_to_find_one(learned):
+    assert "tdt search" in run("label", learned, "s001", "oil", status=1).stderr
+
+
+def test_results_may_go_to_a_text_stream(taught, tmp_path):
+    binary, text = io.BytesIO(), io.StringIO()
+    with (tmp_path / "all.jsonl").open("w", encoding="cp1252") as file:
+        for stream in (binary, text, file):
+            taught.files.export(stream)
+    assert not binary.getvalue().isascii()
+    assert binary.getvalue() == text.getvalue().encode() == (tmp_path / "all.jsonl").read_bytes()
 
 
 def test_learn_reads_one_topic_in_any_letter_case(tmp_path):

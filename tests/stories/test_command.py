@@ -6,8 +6,6 @@ import pytest
 from commands import rows, run
 from events import report, story_of, stream
 
-from tdt_app.cli import stories as command
-
 
 @pytest.fixture
 def made(empty):
@@ -34,7 +32,7 @@ def test_reading(made):
 
 def test_on_a_terminal(made, monkeypatch):
     path, story = made
-    monkeypatch.setattr(command, "wants_json", lambda _: False)
+    monkeypatch.setattr("tdt_app.cli.options._is_piped", lambda: False)
     assert "Headline" in run("stories", path).stdout
     assert "copy:" in run("stories", "show", path, story["3-0"]).stdout
     assert "%" in run("stories", "similar", path, "1-0").stdout

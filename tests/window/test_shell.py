@@ -11,7 +11,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QSplitter
 
 from tdt_app import Project
-from tdt_app.project.sources.types import Update
+from tdt_app.project.sources import Update
 from tdt_app.ui import preferences
 from tdt_app.ui.kit import Chart, theme
 from tdt_app.ui.views import view_table

@@ -1,7 +1,10 @@
 """Commands that find and label stored documents."""
 
+from __future__ import annotations
+
 from datetime import date, datetime, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,6 +12,9 @@ from tdt_app.choices import DOCUMENT_STATES
 from tdt_app.cli.opening import document_called, opened, topic_called
 from tdt_app.cli.options import DAY, json_option, project_argument, topic_option
 from tdt_app.cli.printing import print_json, print_table, say
+
+if TYPE_CHECKING:
+    from tdt_app.project import Row
 
 _FOUND_FIELDS = ("id", "title", "snippet", "date", "source", "url", "status", "story", "is_new", "starred", "note")
 
@@ -54,15 +60,16 @@ def search_command(
         shown = found[: 50 if limit is None and not as_json else limit]
         rows = (row for at in range(0, len(shown), 1000) for row in project.library.rows(shown[at : at + 1000]))
         if as_json:
-            print_json(
-                {name: getattr(row, name) for name in _FOUND_FIELDS}
-                | {"topics": list(row.topics), "probabilities": row.topics | row.unsure}
-                for row in rows
-            )
+            print_json(map(_found, rows))
         else:
             cells = ([(r.date or r.arrived).date(), r.title or r.snippet[:70], ", ".join(r.topics), r.id] for r in rows)
             print_table(["Date", "Title", "Topics", "Id"], cells)
     say(f"Found {len(found):,}.")
+
+
+def _found(row: Row) -> dict[str, object]:
+    fields = {name: getattr(row, name) for name in _FOUND_FIELDS}
+    return fields | {"topics": list(row.topics), "probabilities": row.topics | row.unsure}
 
 
 @click.command("label")

@@ -22,7 +22,7 @@ from tdt_app.cli.printing import counted, print_json, say, summarise
 from tdt_app.errors import InputError
 
 if TYPE_CHECKING:
-    from tdt_app.project.sources.types import Update
+    from tdt_app.project.sources import Update
 
 _SIGNAL_PAUSE = 0.2  # Windows delivers a signal only between waits.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from tdt_app.language import tr
 from tdt_app.project import Project
 from tdt_app.project.labels.topics import TopicSummary
-from tdt_app.project.sources.types import Source
+from tdt_app.project.sources import Source
 from tdt_app.ui.kit import formats
 from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.places import Key, Place

@@ -16,7 +16,7 @@ from tdt_app.ui.kit import Change, Session, formats
 
 if TYPE_CHECKING:
     from tdt_app.project import Project
-    from tdt_app.project.sources.types import Update
+    from tdt_app.project.sources import Update
 
 GATHER_MS = 3000  # what arrives together is told together
 LINES = 4

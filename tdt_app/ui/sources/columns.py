@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Columns
-from tdt_app.project.sources.types import Preview
+from tdt_app.project.sources import Preview
 from tdt_app.ui.kit import Dialog, ElidedLabel, Session, Table, column, label
 
 _SHOWN_CHARACTERS = 200

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStackedWi
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project import Columns
-from tdt_app.project.sources.types import ListedProblem, Source
+from tdt_app.project.sources import ListedProblem, Source
 from tdt_app.ui.kit import Change, EmptyState, Session, Table, button, column, formats, label, row, set_role, tooltip
 from tdt_app.ui.sources import words
 from tdt_app.ui.sources.columns import ColumnsDialog

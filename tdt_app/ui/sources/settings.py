@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Columns
-from tdt_app.project.sources.types import USUAL_INTERVAL, Source
+from tdt_app.project.sources import USUAL_INTERVAL, Source
 from tdt_app.ui.kit import Change, Dialog, Session, button, choose_folder, form, label, row
 from tdt_app.ui.sources.columns import ColumnsDialog
 from tdt_app.ui.sources.words import every

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget
 
 from tdt_app.language import tr
-from tdt_app.project.sources.types import ListedProblem, Source
+from tdt_app.project.sources import ListedProblem, Source
 from tdt_app.ui.kit import (
     Change,
     ElidedLabel,
