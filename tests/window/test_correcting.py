@@ -114,6 +114,7 @@ def test_what_was_pressed_just_before_quitting_is_kept(analyst, tmp_path):
     desk.press(*"1j2s", wait=False)
     noted = analyst.monitor.reader.opened.row.id
     analyst.monitor.reader.note.setPlainText("ring the <b>desk</b>")
+    desk.window.close_project()
     desk.window.open_project(tmp_path / "desk.tdt")
     desk.wait()
     assert analyst.stored("music-11").verdicts == {"oil": True}

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 
 from tdt_app import Document
+from tdt_app.project import Query
 from tdt_app.ui.monitor import last_look
 
 
@@ -71,6 +72,17 @@ def test_narrowing_and_a_saved_search(analyst):
     assert analyst.listed() == found
     analyst.on_entry("To do", "Forget this search")
     assert desk.project.library.saved_searches() == {}
+
+
+def test_a_search_within_a_saved_search_stays_within_it(analyst):
+    library = analyst.desk.project.library
+    library.save_search("Mine", Query("(crude OR refinery"))
+    analyst.desk.sync()
+    analyst.go("Mine")
+    analyst.desk.press("/")
+    analyst.desk.type("guitar OR pipel")
+    expected = library.ids_of(library.find("(crude OR refinery) pipeline"))
+    assert analyst.listed() == expected != []
 
 
 def test_sorting_folding_and_reading_a_whole_story(newcomer):

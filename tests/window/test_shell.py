@@ -27,6 +27,11 @@ def drop_on(desk, *paths):
     desk.wait()
 
 
+def endless(progress):
+    while not threading.Event().wait(0.002):
+        progress(1, 2)
+
+
 def test_a_drop_on_the_welcome_page_starts_a_project(newcomer, tmp_path):
     desk = newcomer.desk
     desk.press("Ctrl+W")
@@ -46,16 +51,36 @@ def test_a_drop_on_the_welcome_page_starts_a_project(newcomer, tmp_path):
     assert [source.name for source in desk.project.sources] == ["watched"]
 
 
-def test_a_file_that_is_no_project_is_refused_in_a_sentence(desk, tmp_path):
+def test_a_file_that_is_no_project_is_refused_in_a_sentence_and_the_open_one_stays(desk, tmp_path):
+    project = desk.project
     (tmp_path / "junk.tdt").write_bytes(b"not a database at all" * 100)
-    for name in ("junk.tdt", "gone.tdt"):
+    for name in ("junk.tdt", "gone.tdt", "desk.tdt"):
         with desk.choosing(tmp_path / name):
             desk.press("Ctrl+O")
     junk, gone = desk.take_complaints()
     assert "is not a TDT project" in junk
     assert "There is no project" in gone
     assert not (tmp_path / "gone.tdt").exists()
+    assert desk.window.has_project and desk.project is project
+    assert "already open" in desk.text()
+    desk.press("Ctrl+W")
+    with desk.choosing(tmp_path / "junk.tdt"):
+        desk.press("Ctrl+O")
+    assert desk.take_complaints() == [junk]
     assert desk.button("New project")
+
+
+@pytest.mark.parametrize("leave", ["close", "ask_to_quit", "close_project", "open_demo"])
+def test_leaving_asks_while_a_job_runs(desk, leave, monkeypatch):
+    monkeypatch.setattr(desk.window, "quit", desk.window.shut_down)  # the tests' application must go on
+    job = desk.session.job("Counting", endless)
+    getattr(desk.window, leave)()
+    assert "Counting" in desk.text(desk.dialog())
+    desk.button("Cancel").click()
+    assert desk.window.isVisible() and not job.cancelled
+    getattr(desk.window, leave)()
+    desk.button("Stop and leave").click()
+    desk.wait_until(lambda: job.cancelled)
 
 
 def test_export_backup_and_hand_over(analyst, tmp_path):
@@ -174,10 +199,6 @@ def test_notifications_are_gathered_rationed_and_never_for_a_backlog(analyst):
 
 def test_a_job_can_be_cancelled_and_a_bug_is_a_sentence(desk, caplog):
     finished = []
-
-    def endless(progress):
-        while not threading.Event().wait(0.002):
-            progress(1, 2)
 
     desk.session.job("Counting", endless, finished.append)
     desk.wait_until(lambda: "Counting" in desk.text())

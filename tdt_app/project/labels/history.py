@@ -24,6 +24,11 @@ class History:
         undo, redo = self._next_actions()
         return undo.name if undo else None, redo.name if redo else None
 
+    def position(self) -> int:
+        """The id of the action that `undo` would take back, or 0. Later actions have higher ones."""
+        undo, _ = self._next_actions()
+        return undo.id if undo else 0
+
     def undo(self, only: int | None = None) -> str | None:
         """Take back the last action, and return its name; None if there is none, or if its id is not `only`."""
         return self._step("undo", only)

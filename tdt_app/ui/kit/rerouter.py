@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 ROWS_A_STEP = 1000
 REPORT_SECONDS = 0.4
-_CORRECTIONS = Change.LABELS | Change.TOPICS | Change.SETTINGS
 
 
 class Rerouter(QObject):
@@ -50,7 +49,7 @@ class Rerouter(QObject):
         self._step()
 
     def _note_change(self, change: Change) -> None:
-        if change & _CORRECTIONS:
+        if change & Change.LESSONS:
             self._corrections += 1
             self._moved, self._spared, self.judged = set(), self.judged, set()
             self.start()

@@ -95,7 +95,7 @@ class Runner(QObject):
 
     @property
     def idle(self) -> bool:
-        return not self._running
+        return self._closed or not self._running
 
     def submit(self, task: Task) -> None:
         if self._closed:

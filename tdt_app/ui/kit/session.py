@@ -1,15 +1,18 @@
 """What every view is given: the open project, a way to work on it, and word of what has changed."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.ui.kit import theme
 from tdt_app.ui.kit.changes import Change
 from tdt_app.ui.kit.rerouter import Rerouter
 from tdt_app.ui.kit.runner import Job, Lane, Runner, Task
+from tdt_app.ui.kit.steps import Steps
 
 if TYPE_CHECKING:
     from tdt_app.project import Project, Topic
@@ -26,7 +29,9 @@ class Session(QObject):
     changed = Signal(object)  # a Change
     topics_changed = Signal()  # `topics` has been read again, and differs
     theme_changed = Signal()
-    said = Signal(str, bool)  # the text, and whether to offer Undo
+    said = Signal(str)
+    stepped = Signal(str, object)  # what to say of a step that Undo would take back, and its Change
+    saved = Signal(str, object)  # what to say of a file or folder that was written, and its Path
     complained = Signal(str)
     view_wanted = Signal(str, object)
     project_wanted = Signal(object, str, object)  # another project's path, a view, and what its `reveal` takes
@@ -37,7 +42,7 @@ class Session(QObject):
         self.project = project
         self.topics: list[Topic] = []
         self._colours: dict[str, int] = {}
-        self.runner = Runner(self)
+        self.runner, self.steps = Runner(self), Steps(project)
         self.runner.failed.connect(self.complained)
         self.changed.connect(self._read_topics)
         self.rerouter = Rerouter(self)
@@ -79,18 +84,23 @@ class Session(QObject):
         *,
         owner: QObject | None = None,
         say: str = "",
-        undoable: bool = False,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """Run a short write, after those asked for before it, and tell every view what it changed."""
+        """Run a short write, after those asked for before it, and tell every view what it changed.
+
+        `say` is shown once it is on disk, with Undo if it made a step.
+        """
 
         def announce() -> T:
+            before = self.steps.position()
             try:
                 result = work()
             finally:
                 self.changed.emit(changes)
-            if say:
-                self.said.emit(say, undoable)
+            if self.steps.position() != before:  # even with nothing to say: the Undo on show is no longer this one's
+                self.stepped.emit(say, changes)
+            elif say:
+                self.said.emit(say)
             return result
 
         self.runner.submit(Task(announce, then, failed, owner, lane="write"))
@@ -120,8 +130,12 @@ class Session(QObject):
 
         return self.runner.start_job(title, announce, then=then, failed=failed, owner=owner)
 
-    def say(self, text: str, *, undoable: bool = False) -> None:
-        self.said.emit(text, undoable)
+    def say(self, text: str) -> None:
+        self.said.emit(text)
+
+    def say_saved(self, path: Path, text: str = "") -> None:
+        """Say that a file or folder was written, and offer to show where."""
+        self.saved.emit(text or tr("Saved {name}.", name=path.name), path)
 
     def complain(self, text: str) -> None:
         self.complained.emit(text)

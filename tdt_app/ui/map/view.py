@@ -112,7 +112,7 @@ class MapView(View):
             else tr("{count} kept out of “{topic}”.", count=count, topic=topic)
         )
         work = partial(self.session.project.judge, verdicts)
-        self.session.write(work, Change.LABELS, lambda _: self.refresh(), owner=self, say=said, undoable=True)
+        self.session.write(work, Change.LABELS, lambda _: self.refresh(), owner=self, say=said)
         self.canvas.select([])
 
     def _ask_for_topic(self) -> None:

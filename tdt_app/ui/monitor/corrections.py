@@ -1,6 +1,7 @@
 """What the analyst does to the selected documents. Each change shows at once, and is written in order behind it."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -71,23 +72,33 @@ class Corrections(QObject):
 
     def clear_labels(self) -> None:
         if keys := self.documents.selected_keys():
-            self.session.rerouter.judged = set(keys)
+            self.session.rerouter.judged, library = set(keys), self._library
+            said = tr("Labels cleared.")
             self._write(
-                keys, lambda row: row.verdicts.clear(), self._library.unlabel, Change.LABELS, tr("Labels cleared.")
+                keys,
+                lambda row: row.verdicts.clear(),
+                lambda: library.unlabel(library.ids_of(keys)),
+                Change.LABELS,
+                said,
             )
 
     def toggle_star(self) -> None:
-        on = not (self.documents.current and self.documents.current.starred)
-        keys = self.documents.selected_keys()
-        self._write(
-            keys, lambda row: setattr(row, "starred", on), lambda ids: self._library.star(ids, on), Change.MARKS
-        )
+        keys, on = self.documents.selected_keys(), not (self.documents.current and self.documents.current.starred)
+
+        def work() -> None:
+            starred = set(self._library.find(Query(rows=tuple(keys), state="starred")))
+            changing = [key for key in keys if (key in starred) != on]
+            self._take_step(tr("Star") if on else tr("Remove the star"), self._library.star, changing, on)
+
+        self._write(keys, lambda row: setattr(row, "starred", on), work, Change.MARKS)
 
     def toggle_read(self) -> None:
-        current, keys = self.documents.current, self.documents.selected_keys()
-        was_read = bool(current and (current.read or current.row in self._seen))
-        self._seen.difference_update(keys)
-        self._mark_read(keys, not was_read)
+        self.save_seen()
+        keys, read = self.documents.selected_keys(), not (self.documents.current and self.documents.current.read)
+        with_folded = self._with_folded(keys)
+        self._write(
+            keys, lambda row: setattr(row, "read", read), lambda: self._set_read(with_folded(), read), Change.MARKS
+        )
 
     def note_seen(self, row: Row) -> None:
         """Skimming marks many documents read in one write."""
@@ -97,8 +108,15 @@ class Corrections(QObject):
                 self._dwell.start()
 
     def save_seen(self) -> None:
-        seen, self._seen = list(self._seen), set()
-        self._mark_read(seen, True)
+        """Merely reading is no step to undo."""
+        seen, self._seen, library = list(self._seen), set(), self._library
+        with_folded = self._with_folded(seen)
+        self._write(
+            seen,
+            lambda row: setattr(row, "read", True),
+            lambda: library.mark_read(library.ids_of(with_folded())),
+            Change.MARKS,
+        )
 
     def mark_story_read(self) -> None:
         if current := self.documents.current:
@@ -107,17 +125,22 @@ class Corrections(QObject):
 
     def mark_all_read(self, query: Query) -> None:
         """Only what had arrived when the list was last shown."""
-        library, newest = self._library, self.documents.listing.newest
-
-        def work() -> int:
-            rows = [row for row in library.find(query) if row <= newest]
-            library.mark_read(library.ids_of(rows))
-            return len(rows)
+        self.save_seen()
+        newest, session = self.documents.listing.newest, self.session
 
         def then(count: int) -> None:
-            self.session.say(tr("Marked {documents} as read.", documents=formats.documents(count)))
+            if count:
+                session.stepped.emit(
+                    tr("Marked {documents} as read.", documents=formats.documents(count)), Change.MARKS
+                )
+            else:
+                session.say(tr("All of them had been read."))
 
-        self.session.write(work, Change.MARKS, then)
+        session.write(
+            lambda: self._set_read([row for row in self._library.find(query) if row <= newest], True),
+            Change.MARKS,
+            then,
+        )
 
     def delete(self) -> None:
         if not (keys := self.documents.selected_keys()):
@@ -146,7 +169,7 @@ class Corrections(QObject):
         # What is on the screen is what the analyst answered, whatever the filter says by the time of the write.
         known = {key: (loaded[key].id, verdicts(loaded[key])) for key in loaded.keys() & keys}
 
-        def work(_: list[str]) -> None:
+        def work() -> None:
             others = (
                 (row.id, verdicts(row)) for row in project.library.rows([key for key in keys if key not in known])
             )
@@ -156,26 +179,35 @@ class Corrections(QObject):
         said = said if len(keys) == 1 else f"{formats.documents(len(keys))}: {said}"
         self._write(keys, lambda row: _apply(row, known[row.row][1]), work, Change.LABELS, said)
 
-    def _mark_read(self, keys: list[int], read: bool) -> None:
-        library, folded = self._library, self.documents.fold == "copies"
+    def _with_folded(self, keys: list[int]) -> Callable[[], list[int]]:
+        """For the writer's thread: these rows, and the duplicates that the list now folds under them."""
+        return partial(self._library.with_copies, keys) if self.documents.fold == "copies" else keys.copy
 
-        def work(ids: list[str]) -> None:
-            library.mark_read(library.ids_of(library.with_copies(keys)) if folded else ids, read)
+    def _set_read(self, keys: list[int], read: bool) -> int:
+        """On the writer's thread. Returns how many documents it changed."""
+        unread = set(self._library.find(Query(rows=tuple(keys), state="unread")))
+        changing = [key for key in keys if (key in unread) == read]
+        documents = formats.documents(len(changing))
+        name = (
+            tr("Mark {documents} read", documents=documents)
+            if read
+            else tr("Mark {documents} unread", documents=documents)
+        )
+        self._take_step(name, self._library.mark_read, changing, read)
+        return len(changing)
 
-        self._write(keys, lambda row: setattr(row, "read", read), work, Change.MARKS)
+    def _take_step(self, name: str, mark: Callable[[list[str], bool], object], keys: list[int], value: bool) -> None:
+        library = self._library
+        if keys:
+            self.session.steps.take(name, lambda forwards: mark(library.ids_of(keys), value == forwards))
 
     def _write(
-        self,
-        keys: list[int],
-        show: Callable[[Row], object],
-        work: Callable[[list[str]], object],
-        change: Change,
-        said: str = "",
+        self, keys: list[int], show: Callable[[Row], object], work: Callable[[], object], change: Change, said: str = ""
     ) -> None:
         """The rows show the change at once. `said` acknowledges it, and so waits until it is on disk."""
         if not keys:
             return
-        release, library = self.documents.listing.edit(keys, show), self._library
+        release = self.documents.listing.edit(keys, show)
 
         def ended(_: object = None) -> None:
             release()
@@ -185,9 +217,7 @@ class Corrections(QObject):
             ended()
             self.session.complain(sentence)
 
-        self.session.write(
-            lambda: work(library.ids_of(keys)), change, ended, owner=self, say=said, undoable=True, failed=failed
-        )
+        self.session.write(work, change, ended, owner=self, say=said, failed=failed)
 
 
 def _apply(row: Row, verdicts: dict[str, bool]) -> None:

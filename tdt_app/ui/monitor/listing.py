@@ -27,7 +27,7 @@ from tdt_app.ui.kit import (
 from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.document_list import DocumentList
 from tdt_app.ui.monitor.places import Place
-from tdt_app.ui.monitor.search import Search
+from tdt_app.ui.monitor.search import Search, keep_search
 
 FIRST_PAGE = 30
 
@@ -128,12 +128,7 @@ class Listing(View):
             self.session.read(self, work, then, key="search", failed=refused, lane="quick")
 
     def save_search(self) -> None:
-        library, query = self.session.project.library, self.query
-
-        def save(name: str) -> None:
-            said = tr("Saved the search “{name}”.", name=name)
-            self.session.write(lambda: library.save_search(name, query), Change.MARKS, say=said)
-
+        save = partial(keep_search, self.session, query=self.query)
         ask_text(self, tr("Save this search"), tr("Name"), self.search.field.text().strip(), save)
 
     def _folded(self) -> Query:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDateEdit, QFrame, QLineEdit
 
 from tdt_app.language import tr
 from tdt_app.project import Query
-from tdt_app.ui.kit import Session, TopicPicker, column, frame, label, row, set_icon, tooltip
+from tdt_app.ui.kit import Change, Session, TopicPicker, column, frame, label, row, set_icon, tooltip
 from tdt_app.ui.monitor.places import Place
 
 BETWEEN = -1
@@ -50,8 +50,11 @@ class Search(QFrame):
 
     def narrowed(self, query: Query) -> Query:
         if text := self.field.text().strip():
-            # What is muted is out of the way, not out of reach.
-            query = replace(query, text=f"({query.text}) {text}" if query.text else text, typing=True, hide_muted=False)
+            # An OR must not reach outside a saved search. Its bracket stays open, so that the last word is last.
+            both = f"({_closed(query.text)}) ({text}" if query.text else text
+            query = replace(
+                query, text=both, typing=True, hide_muted=False
+            )  # muted is out of the way, not out of reach
         if self.topic.topic:
             query = replace(query, topic=self.topic.topic, hide_muted=False)
         query = replace(
@@ -91,6 +94,19 @@ class Search(QFrame):
         self.changed.emit()
 
 
+def keep_search(session: Session, name: str, query: Query | None) -> None:
+    """Save a search under a name, or with None forget it, as a step that can be undone."""
+    library = session.project.library
+
+    def work() -> None:
+        former = library.saved_searches().get(name)
+        step = tr("Save this search") if query else tr("Forget this search")
+        session.steps.take(step, lambda forwards: library.save_search(name, query if forwards else former))
+
+    said = tr("Saved the search “{name}”.", name=name) if query else tr("Forgot the search “{name}”.", name=name)
+    session.write(work, Change.MARKS, say=said)
+
+
 def _states() -> dict[str, object]:
     return {
         tr("Any state"): None,
@@ -120,6 +136,10 @@ def _day(name: str, from_today: int) -> QDateEdit:
     field.setCalendarPopup(True)
     field.setDisplayFormat("yyyy-MM-dd")
     return field
+
+
+def _closed(text: str) -> str:
+    return text + ")" * (text.count("(") - text.count(")"))
 
 
 def _midnight(day: QDate) -> datetime:

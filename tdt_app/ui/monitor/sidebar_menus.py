@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change
 from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.entries import Entry
+from tdt_app.ui.monitor.search import keep_search
 from tdt_app.ui.shell import intake
 from tdt_app.ui.topics.menu import fill_topic_menu
 from tdt_app.ui.views import package
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def fill(menu: QMenu, view: MonitorView, entry: Entry) -> None:
-    session, library = view.session, view.session.project.library
+    session = view.session
     if place := entry.place:
         menu.addAction(tr("Mark all read"), lambda: view.corrections.mark_all_read(place.query))
         menu.addSeparator()
@@ -34,7 +34,7 @@ def fill(menu: QMenu, view: MonitorView, entry: Entry) -> None:
     elif entry.key[0] == "search":
 
         def forget() -> None:
-            session.write(lambda: library.save_search(entry.title, None), Change.MARKS)
+            keep_search(session, entry.title, None)
             view.go(places.everything())
 
         menu.addAction(tr("Forget this search"), forget)

@@ -41,7 +41,7 @@ class Menus(QMenuBar):
             self._work_menus()
         file.addSeparator()
         self._add(file, tr("Settings…"), window.show_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
-        self._add(file, tr("Quit"), window.quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        self._add(file, tr("Quit"), window.ask_to_quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         menu = self.addMenu(tr("&Help"))
         if window.has_project:
             self._add(menu, tr("Keyboard shortcuts"), self._show_shortcuts).setShortcuts(

@@ -1,13 +1,28 @@
 """The status bar: what has just happened, with Undo, and the jobs in progress, with Cancel."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import ElidedLabel, Job, Session, button, formats, frame, icon_button, label, literal, picture, row
+from tdt_app.ui.kit import (
+    Change,
+    ElidedLabel,
+    Job,
+    Session,
+    button,
+    formats,
+    frame,
+    icon_button,
+    label,
+    literal,
+    picture,
+    row,
+)
 
 MESSAGE_MS = 12_000
-NEWS_MS = 50_000
 JOBS_SHOWN = 2
 
 
@@ -19,32 +34,38 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.message = ElidedLabel()
         self.undo = button(tr("Undo"), self.undo_wanted.emit, role="link")
+        self.show_file = button(tr("Show the folder"), self._show_folder, role="link")
         self.effect = label()
+        self._folder = Path()
+        self._has_taught = False  # whether the message is of a correction, whose effect is then shown beside it
         self.news = button("", self._open_news, icon="bell-outline", role="link")
         self.activity = label(role="caption")
         self.bars: list[JobBar] = []
         self._jobs = row(spacing=14)
         self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
         self._expiry.timeout.connect(lambda: self.say(""))
-        line = row(
-            self.message, self.effect, self.undo, None, self.news, self._jobs, self.activity, margins=(10, 0, 10, 0)
-        )
+        links, work = (self.undo, self.show_file), (self.news, self._jobs, self.activity)
+        line = row(self.message, self.effect, *links, None, *work, margins=(10, 0, 10, 0))
         self.addPermanentWidget(frame(line), 1)
         self.setFixedHeight(30)
-        self.undo.hide()
         self.news.hide()
+        self.say("")
 
     def follow(self, session: Session) -> None:
         self._session = session
         session.said.connect(self.say)
+        session.stepped.connect(self._offer_undo)
+        session.saved.connect(self._offer_folder)
         session.runner.jobs_changed.connect(self._show_jobs)
         session.rerouter.progressed.connect(self._show_rerouting)
         self._show_jobs()
 
-    def say(self, text: str, undoable: bool = False) -> None:
+    def say(self, text: str) -> None:
         self.message.setText(text)
         self.effect.clear()
-        self.undo.setVisible(undoable)
+        self.undo.hide()
+        self.show_file.hide()
+        self._has_taught = False
         if text:
             self._expiry.start()
 
@@ -52,7 +73,20 @@ class StatusBar(QStatusBar):
         """Beside the message and not in its place: news must not take away Undo."""
         self.news.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 320)))
         self.news.show()
-        QTimer.singleShot(NEWS_MS, self.news, self.news.hide)
+
+    def _offer_undo(self, text: str, change: Change) -> None:
+        self.say(text)
+        self.undo.setVisible(bool(text))
+        self._has_taught = bool(text and change & Change.LESSONS)
+
+    def _offer_folder(self, text: str, path: Path) -> None:
+        self.say(text)
+        self._folder = path.parent
+        self.show_file.show()
+        self._expiry.stop()  # a long job may end while nobody is looking
+
+    def _show_folder(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder))
 
     def _open_news(self) -> None:
         self.news.hide()
@@ -63,7 +97,7 @@ class StatusBar(QStatusBar):
         self.activity.setText(
             tr("Routing again: {count} to go", count=formats.count(left)) if left else tr("Press ? for the keys")
         )
-        if moved is None or self.undo.isHidden() or (left and not moved):
+        if moved is None or not self._has_taught or (left and not moved):
             return
         self._expiry.start()
         if left:

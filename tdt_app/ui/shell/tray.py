@@ -12,6 +12,9 @@ from tdt_app.ui.kit import icons
 if TYPE_CHECKING:
     from tdt_app.ui.shell.window import Window
 
+# Some desktops read a notification as markup, with images, and others would show its escapes.
+_LOOK_ALIKES = str.maketrans("<>&", "‹›＆")
+
 
 class Tray(QSystemTrayIcon):
     def __init__(self, window: Window) -> None:
@@ -26,27 +29,21 @@ class Tray(QSystemTrayIcon):
 
     def fill_menu(self) -> None:
         self._menu.clear()
-        self._menu.addAction(tr("Show TDT"), self._come_forward)
-        self._menu.addAction(tr("Quit"), self._window.quit)
+        self._menu.addAction(tr("Show TDT"), self._window.come_forward)
+        self._menu.addAction(tr("Quit"), self._window.ask_to_quit)
 
     def notify(self, title: str, text: str, view: str, what: dict[str, object]) -> None:
         self._target = view, what
         if self.isVisible() and not self._window.isActiveWindow():
-            # Some desktops read a notification as markup, with images, and others would show its escapes.
-            self.showMessage(title, text.replace("<", "‹").replace(">", "›"), icons.application_icon())
+            self.showMessage(title, text.translate(_LOOK_ALIKES), icons.application_icon())
         else:
             self._window.status.show_news(f"{title}: {text.splitlines()[0]}")
 
     def _activate(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:
-            self._come_forward()
-
-    def _come_forward(self) -> None:
-        (self._window.showNormal if self._window.isMinimized() else self._window.show)()
-        self._window.raise_()
-        self._window.activateWindow()
+            self._window.come_forward()
 
     def show_news(self) -> None:
-        self._come_forward()
+        self._window.come_forward()
         if self._window.has_project and self._target:
             self._window.workspace.show_view(*self._target)

@@ -8,37 +8,30 @@ from PySide6.QtGui import QAction, QKeySequence
 from tdt_app.language import tr
 from tdt_app.ui.kit import Change, Session, literal
 
-_UNDOABLE = Change.LABELS | Change.TOPICS | Change.STORIES
-
 
 class Undoing(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self._session, history = session, session.project.history
+        self._session = session
         self.undo, self.redo = QAction(tr("Undo"), self), QAction(tr("Redo"), self)
         self.undo.setShortcuts(QKeySequence.StandardKey.Undo)
-        self.redo.setShortcuts(
-            list(
-                {
-                    key.toString(): key
-                    for key in (QKeySequence("Ctrl+Shift+Z"), *QKeySequence.keyBindings(QKeySequence.StandardKey.Redo))
-                }.values()
-            )
-        )
+        self.redo.setShortcuts(QKeySequence.StandardKey.Redo)
+        if (everywhere := QKeySequence("Ctrl+Shift+Z")) not in self.redo.shortcuts():
+            self.redo.setShortcuts([everywhere, *self.redo.shortcuts()])
         # Both stay enabled: the key may come before the window has heard of the step that it takes back.
-        self.undo.triggered.connect(lambda: self._take(history.undo, _undone))
-        self.redo.triggered.connect(lambda: self._take(history.redo, _redone))
+        self.undo.triggered.connect(lambda: self._take(session.steps.undo, _undone))
+        self.redo.triggered.connect(lambda: self._take(session.steps.redo, _redone))
         for action in (self.undo, self.redo):
             action.setData(action.text())
         session.changed.connect(self._read_names)
-        self._read_names(_UNDOABLE)
+        self._read_names(Change.UNDOABLE)
 
     def _take(self, step: Callable[[], str | None], words: Callable[[str | None], str]) -> None:
-        self._session.write(step, _UNDOABLE, lambda name: self._session.say(words(name)))
+        self._session.write(step, Change.UNDOABLE, lambda name: self._session.say(words(name)))
 
     def _read_names(self, change: Change) -> None:
-        if change & _UNDOABLE:
-            self._session.read(self, self._session.project.history.next_steps, self._show_names, key="names")
+        if change & Change.UNDOABLE:
+            self._session.read(self, self._session.steps.names, self._show_names, key="names", lane="write")
 
     def _show_names(self, names: tuple[str | None, str | None]) -> None:
         undo, redo = (name and literal(name[:80]) for name in names)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import EmptyState, Session, choose_files, column, frame, icons, theme
+from tdt_app.ui.kit import EmptyState, Job, Session, choose_files, column, confirm, frame, icons, theme
 from tdt_app.ui.kit.runner import Runner, Task
 from tdt_app.ui.shell import intake, opening
 from tdt_app.ui.shell.demo import DemoBanner
@@ -71,14 +71,20 @@ class Window(QMainWindow):
             self.open_project(path, create=False)
 
     def open_project(self, path: Path, create: bool = True, then: Callable[[], object] = lambda: None) -> None:
-        self._open(path.stem, lambda: opening.open_file(path, create), then)
+        if self._opened and self._opened.project.path == path.resolve():
+            self.status.say(tr("That project is already open."))
+        else:
+            self._leave(lambda: self._open(path.stem, lambda: opening.open_file(path, create), then))
 
     def open_demo(self) -> None:
-        self._open(tr("the demo"), opening.open_demo, lambda: None)
+        self._leave(lambda: self._open(tr("the demo"), opening.open_demo, lambda: None))
 
     def close_project(self) -> None:
-        self._detach()
-        self._build()
+        def close() -> None:
+            self._detach()
+            self._build()
+
+        self._leave(close)
 
     def show_settings(self) -> None:
         Settings(self).open()
@@ -105,6 +111,14 @@ class Window(QMainWindow):
         if view:
             self.workspace.show_view(view)
 
+    def ask_to_quit(self) -> None:
+        self._leave(self.quit)
+
+    def come_forward(self) -> None:
+        (self.showNormal if self.isMinimized() else self.show)()
+        self.raise_()
+        self.activateWindow()
+
     def quit(self) -> None:
         self.shut_down()
         QApplication.exit()
@@ -123,7 +137,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not (self.has_project and self.tray.isVisible() and preferences.CLOSE_TO_TRAY.get()):
-            self.quit()
+            event.setAccepted(not self._jobs())
+            self.ask_to_quit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(intake.dropped(event.mimeData())))
@@ -139,17 +154,37 @@ class Window(QMainWindow):
         else:
             self.ask_new_project(lambda: intake.take(self.session, self, things))
 
+    def _jobs(self) -> list[Job]:
+        return [job for job in self.session.runner.jobs if not job.cancelled] if self.has_project else []
+
+    def _leave(self, then: Callable[[], object]) -> None:
+        """Leaving the project stops its jobs, so ask first if there are any."""
+        if not (jobs := self._jobs()):
+            then()
+            return
+        self.come_forward()
+        names = "\n".join(f"•  {title}" for title in dict.fromkeys(job.title for job in jobs))
+        warning = tr("Your labels, and the documents read so far, are kept. This would be left unfinished:")
+        confirm(self, tr("TDT is still working"), f"{warning}\n\n{names}", tr("Stop and leave"), then)
+
     def _open(self, name: str, work: Callable[[], Opened], then: Callable[[], object]) -> None:
+        """The project on show stays until the other has opened, which it may not."""
+
         def attach(_: None) -> None:
             self._attach(self._opening.pop(0))
             then()
 
         def failed(sentence: str) -> None:
-            self._build()
+            if not self.has_project:
+                self._build()
+            self.status.say("")
             self.complain(sentence)
 
-        self._detach()
-        self._build(EmptyState("timer-sand", tr("Opening {name}…", name=name)))
+        said = tr("Opening {name}…", name=name)
+        if self.has_project:
+            self.status.say(said)
+        else:
+            self._build(EmptyState("timer-sand", said))
         self.runner.submit(Task(lambda: self._opening.append(work()), attach, failed, lane="write"))
 
     def _attach(self, opened: Opened) -> None:

@@ -132,7 +132,7 @@ class StoryDetail(QWidget):
         StoryChooser(self._session, self, tr("Move to another story"), [self.story.id], apply).open()
 
     def _edit(self, work: Callable[[], object], said: str) -> None:
-        self._session.write(work, Change.STORIES, say=said, undoable=True)
+        self._session.write(work, Change.STORIES, say=said)
 
 
 def _source_name(source: str) -> str:

@@ -21,7 +21,7 @@ def track_as_topic(session: Session, parent: QWidget, story: int) -> None:
 
     def promote(name: str) -> None:
         said = tr("Now tracking “{name}”.", name=name)
-        session.write(lambda: stories.promote(story, name), Change.TOPICS | Change.LABELS, say=said, undoable=True)
+        session.write(lambda: stories.promote(story, name), Change.TOPICS | Change.LABELS, say=said)
 
     def ask(title: str) -> None:
         ask_text(parent, tr("Track as a topic"), tr("Name"), title, promote)

@@ -157,9 +157,7 @@ class StoriesView(View):
 
         def apply(ids: list[int]) -> None:
             said = tr("Merged the stories.")
-            self.session.write(
-                lambda: stories.merge(ids), Change.STORIES, self._open_story, owner=self, say=said, undoable=True
-            )
+            self.session.write(lambda: stories.merge(ids), Change.STORIES, self._open_story, owner=self, say=said)
 
         if len(chosen) > 1:
             apply(sorted(chosen))

@@ -64,10 +64,10 @@ class TopicEditor(Dialog):
         }
         self.ok.setEnabled(False)
         self._session.write(
-            lambda: topics.update(topic.name, **changes), Change.TOPICS, self._saved, owner=self, failed=self.show_error
+            lambda: topics.update(topic.name, **changes),
+            Change.TOPICS,
+            lambda _: self.accept(),
+            owner=self,
+            say=tr("Saved the topic “{name}”.", name=self.name.text().strip()),
+            failed=self.show_error,
         )
-
-    def _saved(self, topic: Topic) -> None:
-        if topic != self._topic:
-            self._session.say(tr("Changed the topic “{name}”.", name=topic.name), undoable=True)
-        self.accept()

@@ -17,7 +17,7 @@ def fill_topic_menu(menu: QMenu, session: Session, parent: QWidget, topic: Topic
         change: dict = {setting: not is_on}
         said = tr("Changed the topic “{name}”.", name=name)
         action = menu.addAction(
-            text, lambda: session.write(lambda: topics.update(name, **change), Change.TOPICS, say=said, undoable=True)
+            text, lambda: session.write(lambda: topics.update(name, **change), Change.TOPICS, say=said)
         )
         action.setCheckable(True)
         action.setChecked(is_on)
@@ -27,7 +27,7 @@ def fill_topic_menu(menu: QMenu, session: Session, parent: QWidget, topic: Topic
 
     def delete() -> None:
         said = tr("Deleted the topic “{name}”. Its documents are still here.", name=name)
-        session.write(lambda: topics.delete(name), Change.TOPICS | Change.LABELS, say=said, undoable=True)
+        session.write(lambda: topics.delete(name), Change.TOPICS | Change.LABELS, say=said)
 
     menu.addAction(tr("Confirm suggestions"), lambda: session.show_view("monitor", suggestions=name))
     menu.addAction(tr("Review all of it"), lambda: session.show_view("review", topic=name))
@@ -58,5 +58,5 @@ class _Merge(Dialog):
     def submit(self) -> None:
         topics, name, into = self._session.project.topics, self._name, self.into.currentText()
         said = tr("Merged “{name}” into “{into}”.", name=name, into=into)
-        self._session.write(lambda: topics.merge(name, into), Change.TOPICS | Change.LABELS, say=said, undoable=True)
+        self._session.write(lambda: topics.merge(name, into), Change.TOPICS | Change.LABELS, say=said)
         self.accept()

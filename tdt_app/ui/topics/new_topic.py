@@ -44,7 +44,6 @@ class NewTopic(Dialog):
             self._created,
             owner=self,
             say=tr("Created the topic “{name}”.", name=name.strip()),
-            undoable=True,
             failed=self.show_error,
         )
 
