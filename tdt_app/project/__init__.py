@@ -1,7 +1,7 @@
 """The one door: every use case, for the window, the command line and scripts alike.
 
-A part of `Project` such as `project.stories` is the class in `stories/stories.py`. The public names are those in
-`__all__`: here, and in the packages of the parts that load on first use.
+A part of `Project` such as `project.stories` is the class in `stories/stories.py`. What the parts take and return is
+exported here, or by the part's own package if that loads on first use. docs/api.md says which names are promised.
 """
 
 from tdt_app.engine.compiled import on_first_compilation

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tdt_app.document import Decision, Document
 from tdt_app.progress import Progress, silent
@@ -32,6 +32,17 @@ if TYPE_CHECKING:
     from tdt_app.project.stories import Stories
     from tdt_app.project.trends import Trends
     from tdt_app.project.upkeep import Upkeep
+
+Part = TypeVar("Part")
+
+
+class _part(cached_property[Part]):
+    """Threads that first ask for it together get the same one, which `cached_property` no longer promises."""
+
+    if not TYPE_CHECKING:
+
+        def __get__(self, instance: Any, owner: type | None = None) -> Any:
+            return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))
 
 
 class Project:
@@ -93,61 +104,61 @@ class Project:
 
     # The parts below load on first use, to keep start-up short.
 
-    @cached_property
+    @_part
     def demo(self) -> Demo:
         from tdt_app.project.demo import Demo
 
         return Demo(self._workspace)
 
-    @cached_property
+    @_part
     def lab(self) -> Lab:
         from tdt_app.project.lab import Lab
 
         return Lab(self._workspace)
 
-    @cached_property
+    @_part
     def quality(self) -> Quality:
         from tdt_app.project.quality import Quality
 
         return Quality(self._workspace)
 
-    @cached_property
+    @_part
     def reports(self) -> Reports:
         from tdt_app.project.reports import Reports
 
         return Reports(self._workspace)
 
-    @cached_property
+    @_part
     def review(self) -> Review:
         from tdt_app.project.review import Review
 
         return Review(self._workspace)
 
-    @cached_property
+    @_part
     def semantic(self) -> Semantic:
         from tdt_app.project.routing.semantic import Semantic
 
         return Semantic(self._workspace)
 
-    @cached_property
+    @_part
     def sources(self) -> Sources:
         from tdt_app.project.sources.sources import Sources
 
         return Sources(self._workspace)
 
-    @cached_property
+    @_part
     def stories(self) -> Stories:
         from tdt_app.project.stories import Stories
 
         return Stories(self._workspace)
 
-    @cached_property
+    @_part
     def trends(self) -> Trends:
         from tdt_app.project.trends import Trends
 
         return Trends(self._workspace)
 
-    @cached_property
+    @_part
     def upkeep(self) -> Upkeep:
         from tdt_app.project.upkeep import Upkeep
 

@@ -1,7 +1,6 @@
 """Looking after the project file: copies, checks and caches."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,7 +14,7 @@ from tdt_app.project.files.output import whole_file
 from tdt_app.project.labels.transfer import copy_topics
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, caches, documents, integrity, search, sources
+from tdt_app.store import Database, documents, integrity, search, sources
 
 _FAULTS_SHOWN = 20
 
@@ -29,7 +28,9 @@ class Upkeep:
         with whole_file(self._destination(path), [self._db.path]) as scratch:
             self._db.copy_to(scratch)
 
-    def hand_over(self, path: str | os.PathLike[str], examples_only: bool = False, progress: Progress = silent) -> None:
+    def hand_over(
+        self, path: str | os.PathLike[str], examples_only: bool = False, *, progress: Progress = silent
+    ) -> None:
         """A copy for a colleague, without credentials and with its sources paused; or only topics and examples."""
         with (
             whole_file(self._destination(path), [self._db.path]) as scratch,
@@ -37,30 +38,26 @@ class Upkeep:
         ):
             copy = Path(folder, "copy.tdt").resolve()
             if examples_only:
-                target = Workspace(copy, readonly=False, author=self._workspace.author, live=False)
-                try:
-                    target.filter.choose(*self._workspace.filter.method)
-                    copy_topics(self._workspace, target, progress=progress)
-                    target.settle()
-                finally:
-                    target.close(settle=False)
+                self._copy_examples(copy, progress)
             else:
                 self._db.copy_to(copy)
-                with closing(Database(copy, readonly=False)) as db:
-                    sources.scrub_for_hand_over(db)
-                    db.compact()
-            shutil.move(copy, scratch)
+            with closing(Database(copy, readonly=False)) as db:
+                sources.scrub_for_hand_over(db)
+                db.compact_to(scratch.resolve())
 
-    def check(self, progress: Progress = silent) -> list[str]:
-        """Verify the file, and return a sentence for each fault. If it is sound and writable, rebuild its caches."""
-        if damage := integrity.damage(self._db):
+    def check(self, *, progress: Progress = silent) -> list[str]:
+        """Verify the file, and return a sentence for each fault. Unless it is open for reading, rebuild its caches."""
+        db = self._db
+        if damage := integrity.primary_damage(db):
             return [tr("The file is damaged ({cause}). Go back to a backup.", cause=cause) for cause in damage]
         with self._workspace.intake_lock:
             faults = self._changed_texts(progress)
-            if orphans := integrity.orphans(self._db):
+            if orphans := integrity.orphans(db):
                 faults.append(tr("{count:,} texts or labels have lost their document.", count=orphans))
-            if not faults and not self._db.readonly:
+            if not faults and not db.readonly:
                 self._rebuild(progress)
+            elif not faults and integrity.damage(db):
+                faults.append(tr("Only the caches are damaged. A check that may write will rebuild them."))
         return faults[:_FAULTS_SHOWN]
 
     def save_caches(self) -> None:
@@ -71,6 +68,15 @@ class Upkeep:
         destination = Path(path).expanduser()
         integrity.require_not_open(destination)
         return destination
+
+    def _copy_examples(self, path: Path, progress: Progress) -> None:
+        target = Workspace(path, readonly=False, author=self._workspace.author, live=False)
+        try:
+            target.filter.choose(*self._workspace.filter.method)
+            copy_topics(self._workspace, target, progress=progress)
+            target.settle()
+        finally:
+            target.close(settle=False)
 
     def _pages(self, progress: Progress) -> Iterator[list[int]]:
         total = documents.count(self._db)
@@ -90,12 +96,10 @@ class Upkeep:
 
     def _rebuild(self, progress: Progress) -> None:
         workspace, db = self._workspace, self._db
-        with db.write():  # one transaction, so that stopping midway leaves the old index
-            search.recreate(db)
+        with db.replacement() as new:
+            integrity.copy_primary(db, new)
             for rows in self._pages(progress):
-                search.index(db, index_entries(db, rows))
-            caches.discard(db)
-            workspace.backlog.invalidate()
+                search.index(new, index_entries(db, rows))
         workspace.terms.clear()
         workspace.filter.reset()
         workspace.stories.reset()

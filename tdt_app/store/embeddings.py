@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from tdt_app.store.database import AMONG, Database, as_json
 
 
-def find(db: Database, model: str, rows: Sequence[int]) -> dict[int, bytes]:
-    return dict(db.query(f"SELECT row, vector FROM embeddings WHERE model = ? AND row {AMONG}", [model, as_json(rows)]))
+def find(db: Database, model: str, size: int, rows: Sequence[int]) -> dict[int, bytes]:
+    """One that is not of `size` bytes is damaged, and counts as absent."""
+    sql = f"SELECT row, vector FROM embeddings WHERE model = ? AND length(vector) = ? AND row {AMONG}"
+    return dict(db.query(sql, [model, size, as_json(rows)]))
 
 
 def put(db: Database, model: str, vectors: Iterable[tuple[int, bytes]]) -> None:

@@ -38,6 +38,7 @@ class Edit:
     def __init__(self, db: Database) -> None:
         self._db = db
         self.changes: list[Change] = []
+        self.action: int | None = None  # its id, once recorded
 
     def put(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
         """Insert whole rows, or replace those with the same key."""
@@ -57,13 +58,12 @@ class Edit:
             before, after = map(orjson.loads, (added, removed) if backwards else (removed, added))
             self._apply(Change(Table(name, tuple(column for (column,) in key)), before, after))
 
-    def record(self, name: str, author: str, kind: str = "do", target: int | None = None) -> Action:
+    def record(self, name: str, author: str, kind: str = "do", target: int | None = None) -> None:
         fields = (time.time(), author, name, kind, target)
-        action = Action(self._db.execute("INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?)", fields), *fields)
+        self.action = self._db.execute("INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?)", fields)
         if kind == "do":
-            rows = ((action.id, c.table.name, as_json(c.removed), as_json(c.added)) for c in self.changes)
+            rows = ((self.action, c.table.name, as_json(c.removed), as_json(c.added)) for c in self.changes)
             self._db.execute_many("INSERT INTO changes VALUES (?, ?, ?, ?)", rows)
-        return action
 
     def _existing(self, table: Table, keys: Iterable[Sequence[Any]]) -> list[Any]:
         match = " AND ".join(f"t.{column} = json_extract(k.value, '$[{i}]')" for i, column in enumerate(table.key))

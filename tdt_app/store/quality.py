@@ -58,11 +58,6 @@ def copies(db: Database) -> list[list[int]]:
     return orjson.loads(db.value(sql))
 
 
-def stories(db: Database, rows: Sequence[int]) -> list[int]:
-    sql = "SELECT json_group_array(d.story) FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value"
-    return orjson.loads(db.value(sql, [orjson.dumps(rows).decode()]))
-
-
 def verdicts_in_order(db: Database) -> list[tuple]:
     """(topic, time, probability, accepted, relevant, row, is a test of the filter, was imported), oldest first."""
     return db.query(
@@ -74,8 +69,3 @@ def verdicts_in_order(db: Database) -> list[tuple]:
 def complete_labels(db: Database) -> list[tuple[int, int]]:
     """(row, last topic that the label speaks for)."""
     return db.query("SELECT row, last_topic FROM labelled")
-
-
-def latest_date(db: Database, before: float) -> float | None:
-    sql = "SELECT max(coalesce(date, arrived)) FROM documents WHERE +id IS NOT NULL AND coalesce(date, arrived) < ?"
-    return db.value(sql, [before])

@@ -195,3 +195,11 @@ CREATE TABLE caches (name TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NU
 """
 
 MIGRATIONS = [_VERSION_1]
+
+# Every table is one or the other. `tdt check` keeps the primary ones, and makes the others again.
+PRIMARY = (
+    *("settings", "documents", "texts", "revisions", "deleted", "actions", "changes"),
+    *("topics", "verdicts", "labelled", "audits", "proofs", "story_merges", "story_marks", "placements"),
+    *("sources", "ledger", "feed_items", "problems"),
+)
+CACHES = ("claims", "routed", "search", "embeddings", "caches")

@@ -31,19 +31,6 @@ def purge(db: Database) -> None:
     db.execute("INSERT INTO search (search) VALUES ('optimize')")
 
 
-def recreate(db: Database) -> None:
-    """An empty index, whatever state the old one was in."""
-    definition = db.value("SELECT sql FROM sqlite_master WHERE name = 'search'")
-    # SQLite will not even drop an index whose root records are unreadable, so those of an empty one go in first.
-    db.execute("DELETE FROM search_data")
-    db.execute("INSERT INTO search_data VALUES (1, x''), (10, zeroblob(7))")
-    db.execute("INSERT OR REPLACE INTO search_config VALUES ('version', 4)")
-    tuning = db.query("SELECT k, v FROM search_config WHERE k != 'version'")
-    db.execute("DROP TABLE search")
-    db.execute(definition)
-    db.execute_many("INSERT INTO search (search, rank) VALUES (?, ?)", tuning)
-
-
 def rows_with(db: Database, phrase: str, stop: int) -> list[int]:
     """The rows below `stop` that have this prepared phrase."""
     sql = "SELECT json_group_array(rowid) FROM search WHERE search MATCH ? AND rowid < ?"

@@ -132,6 +132,11 @@ def span(db: Database, first_row: int) -> tuple[float, float] | None:
     return None if first is None else (first, last)
 
 
+def latest_date(db: Database, before: float) -> float | None:
+    sql = f"SELECT max(coalesce(date, arrived)) FROM documents WHERE {_LIVE} AND coalesce(date, arrived) < ?"
+    return db.value(sql, [before])
+
+
 def _reports(db: Database, where: str, parameters: Sequence[Any]) -> Reports:
     # A value for each column: fetching row by row would take the GIL from the window each time.
     columns = ", ".join(f"json_group_array({_WHEN if name == 'time' else name})" for name in Reports._fields)

@@ -97,6 +97,21 @@ def test_rename_merge_and_delete_are_undoable(taught):
     assert (members(taught, "oil"), members(taught, "football")) == (oil, football)
 
 
+def test_merging_takes_no_document_out_of_either_topic(taught):
+    taught.judge([("football-20", "oil", False), ("oil-20", "football", False), ("music-0", "football", False)])
+    before = {d.id for d in taught.decisions() if d.topics}
+    taught.topics.merge("football", "oil")
+    assert {"football-20", "oil-20"} <= before <= {d.id for d in taught.decisions() if d.topics}
+    rows = taught.library.rows(taught.library.rows_of(["football-20", "oil-20", "music-0"]))
+    assert [row.verdicts for row in rows] == [{}, {}, {"oil": False}]
+
+
+def test_merging_into_a_newer_topic_keeps_the_counterexamples(taught):
+    taught.topics.create("energy")
+    taught.topics.merge("oil", "energy")
+    assert [(s.examples, s.counterexamples) for s in taught.topics.summaries()] == [(8, 8), (8, 8)]
+
+
 def test_a_paused_topic_keeps_what_it_has_and_catches_up_when_resumed(taught):
     oil = members(taught, "oil")
     taught.topics.update("oil", paused=True)

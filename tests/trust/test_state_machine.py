@@ -1,5 +1,9 @@
-"""Any order of the analyst's actions leaves the project as it leaves a simple model."""
+"""Any order of the analyst's actions leaves the project as it leaves a simple model.
 
+TDT_EXAMPLES=500 gives the long run.
+"""
+
+import os
 import tempfile
 from copy import deepcopy
 from pathlib import Path
@@ -16,6 +20,12 @@ DOCUMENTS = articles(3)
 NAMES = st.sampled_from(["a", "b", "丙"])
 
 
+class Verdicts(dict):
+    """A topic's, by row."""
+
+    labelled = frozenset()  # the rows whose complete label speaks for it
+
+
 class Desk(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -23,7 +33,7 @@ class Desk(RuleBasedStateMachine):
         self.project = Project.open(Path(self.folder.name, "desk.tdt"))
         self.rows = {}  # an id that is deleted and added again is a new document, with a new row
         self.added = 0
-        self.said = {}  # by topic, by row
+        self.said = {}  # Verdicts by topic
         self.past, self.future = [], []
 
     def teardown(self):
@@ -59,14 +69,15 @@ class Desk(RuleBasedStateMachine):
     def label(self, data, topics):
         id_, said = self.some_id(data), deepcopy(self.said)
         for topic in [*said, *topics]:
-            said.setdefault(topic, {})[self.rows[id_]] = topic in topics
+            said.setdefault(topic, Verdicts())[self.rows[id_]] = topic in topics
+            said[topic].labelled |= {self.rows[id_]}
         self.act(lambda: self.project.label({id_: topics}), said)
 
     @precondition(lambda self: self.rows)
     @rule(data=st.data(), topic=NAMES, relevant=st.booleans())
     def judge(self, data, topic, relevant):
         id_, said = self.some_id(data), deepcopy(self.said)
-        said.setdefault(topic, {})[self.rows[id_]] = relevant
+        said.setdefault(topic, Verdicts())[self.rows[id_]] = relevant
         self.act(lambda: self.project.judge([(id_, topic, relevant)]), said)
 
     @precondition(lambda self: len(self.said) > 1)
@@ -76,6 +87,9 @@ class Desk(RuleBasedStateMachine):
         said = deepcopy(self.said)
         for row, relevant in said.pop(gone).items():
             said[kept][row] = relevant or said[kept].get(row, False)
+        for row in (self.rows[d.id] for d in self.project.decisions() if {gone, kept} & set(d.topics)):
+            if said[kept].get(row) is False and row not in said[kept].labelled:
+                del said[kept][row]
         self.act(lambda: self.project.topics.merge(gone, kept), said)
 
     @precondition(lambda self: self.said)
@@ -104,6 +118,10 @@ class Desk(RuleBasedStateMachine):
         self.project.close()
         self.project = Project.open(self.project.path)
 
+    @rule()
+    def check(self):
+        assert self.project.upkeep.check() == []
+
     @invariant()
     def agrees(self):
         library, decisions = self.project.library, list(self.project.decisions())
@@ -119,4 +137,4 @@ class Desk(RuleBasedStateMachine):
 
 
 TestDesk = Desk.TestCase
-TestDesk.settings = settings(max_examples=25, stateful_step_count=25)
+TestDesk.settings = settings(max_examples=int(os.environ.get("TDT_EXAMPLES", 25)), stateful_step_count=25)

@@ -1,11 +1,12 @@
-"""A program to be killed: it imports, labels, retrains and migrates, and prints each label once acknowledged."""
+"""A program to be killed: `work.py STAGE PROJECT`. It prints "ready" when its time has come."""
 
 import sys
+import time
 
 from news import articles
 
 from tdt_app import Project
-from tdt_app.store import schema
+from tdt_app.store import opening, schema, search
 
 DOCUMENTS = articles(300)
 SLOW_MIGRATION = """
@@ -15,6 +16,11 @@ WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 400000)
 
 
 def work(path):
+    """Import, label, retrain and migrate, and print each label once it is acknowledged."""
+    with Project.open(f"{path}.warm") as warm:
+        warm.add(DOCUMENTS[:8])
+        warm.judge([("oil-0", "oil", True)])
+    print("ready", flush=True)
     with Project.open(path, live=True) as project:
         for start in range(0, len(DOCUMENTS), 100):
             project.add(DOCUMENTS[start : start + 100])
@@ -26,9 +32,30 @@ def work(path):
     Project.open(path).close()
 
 
-if __name__ == "__main__":
-    with Project.open(f"{sys.argv[1]}.warm") as warm:
-        warm.add(DOCUMENTS[:8])
-        warm.judge([("oil-0", "oil", True)])
+def await_the_kill(*_):
     print("ready", flush=True)
-    work(sys.argv[1])
+    time.sleep(600)
+
+
+def migration(path):
+    """Stop inside a migration whose damage has already spilled into the log."""
+    connect = opening.connect
+
+    def connect_with_function(*arguments):
+        connection = connect(*arguments)
+        connection.create_function("await_the_kill", 0, await_the_kill)
+        return connection
+
+    opening.connect = connect_with_function
+    schema.MIGRATIONS.append(f"PRAGMA cache_size = 5; DELETE FROM verdicts; {SLOW_MIGRATION} SELECT await_the_kill();")
+    Project.open(path)
+
+
+def check(path):
+    """Stop while the caches are being rebuilt."""
+    search.index = await_the_kill
+    Project.open(path).upkeep.check()
+
+
+if __name__ == "__main__":
+    {"work": work, "migration": migration, "check": check}[sys.argv[1]](sys.argv[2])

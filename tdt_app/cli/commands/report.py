@@ -72,6 +72,6 @@ def copy_command(project_path: Path, folder: Path, topic: str | None, text: str)
     with opened(project_path, readonly=True) as project, progress_bar("Copying") as progress:
         topic = topic and topic_called(project, topic)
         query = Query(text, topic=topic, state="all" if text else "routed", descending=False)
-        copied = project.reports.copy_originals(folder, query, progress)
+        copied = project.reports.copy_originals(folder, query, progress=progress)
     files, texts = counted(copied.files, "file"), counted(copied.texts, "other document")
     say(f"Copied {files} to {copied.folder}, and wrote {texts} as text.")

@@ -20,7 +20,7 @@ def check_command(project_path: Path, verify_only: bool) -> None:
     """Verify a project, and rebuild its caches."""
     with opened(project_path, readonly=verify_only) as project:
         with progress_bar("Checking") as progress:
-            faults = project.upkeep.check(progress)
+            faults = project.upkeep.check(progress=progress)
         if faults:
             say("\n".join(faults))
             sys.exit(1)
@@ -39,7 +39,7 @@ def backup_command(project_path: Path, copy: Path, hand_over: bool, examples_onl
         raise click.ClickException(f"{copy} exists. Choose another name, or add --overwrite.")
     with opened(project_path, readonly=True) as project, progress_bar("Copying") as progress:
         if hand_over or examples_only:
-            project.upkeep.hand_over(copy, examples_only, progress)
+            project.upkeep.hand_over(copy, examples_only, progress=progress)
         else:
             project.upkeep.backup(copy)
     say(f"Wrote {copy}.")

@@ -16,7 +16,7 @@ from tdt_app.project.documents.revisions import index_entries
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import browse, claims, documents, search, settings
+from tdt_app.store import browse, caches, claims, documents, search, settings
 from tdt_app.store.browse import Query
 
 
@@ -147,6 +147,7 @@ class Library:
                 search.unindex(db, index_entries(db, rows))
                 documents.erase(db, {f.row: incoming.digest(f.id or "") for f in documents.fields(db, rows)})
                 search.purge(db)
+                caches.discard(db)  # here, so that no crash leaves their terms behind
                 workspace.backlog.invalidate()  # the filter learned from these too, labelled or not
             workspace.terms.reset()
             workspace.teaching.forget()

@@ -14,7 +14,7 @@ from scipy.special import ndtri
 
 from tdt_app.engine.evaluation.measures import ratio
 from tdt_app.engine.evaluation.results import Result
-from tdt_app.errors import StorageError
+from tdt_app.errors import writing
 from tdt_app.language import tr
 from tdt_app.project.files.output import whole_file
 from tdt_app.project.lab.comparison import Comparison
@@ -98,10 +98,8 @@ PICTURES: dict[str, Callable[[Figure, Comparison, Result], None]] = {
 
 
 def save_all(comparison: Comparison, folder: Path) -> list[Path]:
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(tr("Cannot write to {path}: {cause}.", path=folder, cause=error.strerror)) from error
     installed, paths = set(font_manager.get_font_names()), []
     fonts = [family for family in ("DejaVu Sans", *FONT_FAMILIES) if family in installed]
     with matplotlib.rc_context({"font.family": fonts, "text.parse_math": False}):

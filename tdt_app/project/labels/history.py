@@ -34,6 +34,7 @@ class History:
         return self._step("undo", only)
 
     def redo(self) -> str | None:
+        """Do again what was last undone, and return its name; None if there is none."""
         return self._step("redo")
 
     def _step(self, kind: str, only: int | None = None) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.project.labels.topics import checked_name, ensure_topics
+from tdt_app.project.labels.naming import checked_name, ensure_topics
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import labels as stored
@@ -27,12 +27,12 @@ def teach(
     representative: bool = False,
     origin: str = "analyst",
     name: str | None = None,
-) -> None:
-    """Complete labels, then single verdicts, as one undoable action."""
-    complete = {} if labels is None else {id_: _names(topics) for id_, topics in dict(labels).items()}
-    single = list(map(_verdict, verdicts))
+) -> int | None:
+    """Complete labels, then single verdicts, as one undoable action. Returns its id, or None if nothing changed."""
+    complete, single = {} if labels is None else _complete(labels), list(map(_verdict, verdicts))
+    representative = checked_flag(representative)
     if not complete and not single:
-        return
+        return None
     workspace.db.require_writable()
     # Imported labels teach, but are no test of the filter.
     decider = None if origin == "import" else workspace.filter.last() if workspace.live else workspace.filter.in_force()
@@ -43,6 +43,7 @@ def teach(
         said |= {(topic[t], row): True for row, ts in zip(labelled_rows, complete.values(), strict=True) for t in ts}
         said |= {(topic[t], row): relevant for row, (_, t, relevant) in zip(judged_rows, single, strict=True)}
         record(workspace, edit, said, origin, decider, labelled_rows, representative)
+    return edit.action
 
 
 def record(
@@ -75,7 +76,8 @@ def record(
     edit.put(stored.VERDICTS, verdicts)
     if labelled_rows:
         reach = (stored.last_topic(db), representative)
-        changed = (row for row in labelled_rows if row not in marks or marks[row][1:3] != reach)
+        unchanged = {row for row, mark in marks.items() if (mark.last_topic, mark.representative) == reach}
+        changed = (row for row in labelled_rows if row not in unchanged)
         edit.put(stored.LABELLED, (stored.Labelled(row, *reach, now, origin) for row in changed))
 
 
@@ -87,6 +89,13 @@ def withdraw(workspace: Workspace, ids: Iterable[str], topic: str | None = None)
         edit.remove(stored.VERDICTS, (v[:2] for v in stored.verdicts(workspace.db, rows) if only in (None, v.topic)))
         if only is None:
             edit.remove(stored.LABELLED, ([row] for row in rows))
+
+
+def checked_flag(value: object) -> bool:
+    """Text is refused, since "no" would count as true."""
+    if not (np.isscalar(value) and value in (True, False)):
+        raise InputError(tr("Give True or False, not {value!r}.", value=value))
+    return bool(value)
 
 
 def _predictions(
@@ -104,6 +113,14 @@ def _predictions(
     }
 
 
+def _complete(labels: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    # `dict` would take a list of ids such as ["a1"] for the id "a" with the topic "1".
+    pairs = list(labels.items() if hasattr(labels, "items") else labels if isinstance(labels, Iterable) else [labels])
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise InputError(tr("Give the labels as a mapping of ids to lists of topics."))
+    return {id_: _names(topics) for id_, topics in pairs}
+
+
 def _names(topics: Iterable[str]) -> list[str]:
     if not isinstance(topics, Iterable) or isinstance(topics, Mapping):  # {"oil": False} is no yes
         raise InputError(tr("A document's label must be a list of topics, not {value!r}.", value=topics))
@@ -115,9 +132,7 @@ def _verdict(verdict: Iterable) -> tuple[str, str, bool]:
     if len(parts) != 3:
         raise InputError(tr("Each verdict must be (id, topic, relevant), not {value!r}.", value=verdict))
     id_, topic, relevant = parts
-    if relevant not in (True, False):
-        raise InputError(tr("A verdict must be True or False, not {value!r}.", value=relevant))
-    return id_, checked_name(topic), bool(relevant)
+    return id_, checked_name(topic), checked_flag(relevant)
 
 
 def _action_name(complete: Mapping[str, list[str]], single: list[tuple[str, str, bool]]) -> str:

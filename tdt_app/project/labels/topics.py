@@ -1,18 +1,19 @@
 """Making and changing topics. Every change is one undoable action."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any
 
 from tdt_app.engine.rules import Rules
 from tdt_app.errors import InputError
 from tdt_app.language import tr
+from tdt_app.project.labels.labelling import checked_flag, record
+from tdt_app.project.labels.naming import checked_name, namesake, new_topics
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import browse, documents, labels
+from tdt_app.store import browse, claims, documents, labels
 from tdt_app.store.journal import Edit
-
-MAX_TOPICS = 5000
-MAX_NAME = 500
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,13 @@ class Topics:
         return len(self._workspace.teaching.topics())
 
     def __contains__(self, name: object) -> bool:
-        return any(topic.name == name for topic in self)
+        return isinstance(name, str) and any(topic.name == name.strip() for topic in self)
 
     def __getitem__(self, name: str) -> Topic:
         return self._workspace.teaching.topic(name)
 
     def summaries(self) -> list[TopicSummary]:
+        """Each topic with its counts."""
         workspace = self._workspace
         workspace.settle()
         decider = workspace.filter.last() if workspace.live else workspace.filter.current()
@@ -65,12 +67,10 @@ class Topics:
 
     def create(self, name: str, keywords: str | Iterable[str] = "", examples: Iterable[str] = ()) -> Topic:
         """A new topic, taught by a few keywords, by the ids of some examples, by both, or not yet."""
-        from tdt_app.project.labels.labelling import record
-
         workspace, name = self._workspace, checked_name(name)
         with workspace.edit(tr("Create the topic “{name}”", name=name)) as edit:
             self._require_free(name)
-            (topic,) = _new_topics(workspace, [name])
+            (topic,) = new_topics(workspace, [name])
             topic = replace(topic, keywords=_keywords(keywords))
             edit.put(labels.TOPICS, [topic.as_row()])
             record(workspace, edit, {(topic.id, row): True for row in workspace.rows_of(examples)})
@@ -90,35 +90,43 @@ class Topics:
         colour: int | None = None,
     ) -> Topic:
         """Change what is given. A paused topic keeps what it has, and catches nothing that arrives later."""
-        if lean is not None and not -1 <= lean <= 1:
-            raise InputError(tr("The lean must be between -1 (recall) and 1 (precision)."))
+        changes: dict[str, Any] = {}
+        if rename is not None:
+            changes["name"] = checked_name(rename)
+        if keywords is not None:
+            changes["keywords"] = _keywords(keywords)
+        if rules is not None:
+            changes["rules"] = tidy_rules(rules)
+        if lean is not None:
+            if not (isinstance(lean, Real) and -1 <= lean <= 1):
+                raise InputError(tr("The lean must be between -1 (recall) and 1 (precision)."))
+            changes["lean"] = float(lean)
+        if colour is not None:
+            if not (isinstance(colour, Integral) and 0 <= colour < 2**31):
+                raise InputError(tr("A colour is a place in the palette, counted from 0, not {value!r}.", value=colour))
+            changes["colour"] = int(colour)
+        changes |= {key: checked_flag(flag) for key, flag in (("muted", muted), ("notify", notify)) if flag is not None}
         with self._workspace.edit(tr("Change the topic “{name}”", name=name)) as edit:
-            old = topic = self[name]
-            if rename is not None:
-                topic = replace(topic, name=checked_name(rename))
-                self._require_free(topic.name, but=old)
-            if keywords is not None:
-                topic = replace(topic, keywords=_keywords(keywords))
-            if rules is not None:
-                topic = replace(topic, rules=tidy_rules(rules))
-            if paused is not None and paused != topic.paused:
-                topic = replace(topic, paused_at=documents.count(self._workspace.db) if paused else None)
-            plain = {"lean": lean, "muted": muted, "notify": notify, "colour": colour}
-            topic = replace(topic, **{field: value for field, value in plain.items() if value is not None})  # type: ignore[arg-type]
+            old = self[name]
+            if paused is not None and checked_flag(paused) != old.paused:
+                changes["paused_at"] = documents.count(self._workspace.db) if paused else None
+            topic = replace(old, **changes)
             if topic != old:
+                self._require_free(topic.name, but=old)
                 edit.put(labels.TOPICS, [topic.as_row()])
         return topic
 
     def merge(self, name: str, into: str) -> Topic:
-        """Fold one topic into another, which takes its verdicts, keywords and rules. A yes for either is a yes."""
-        db = self._workspace.db
+        """Fold one topic into another, which takes its verdicts, keywords and rules.
+
+        A yes for either is a yes. Failing that, a no for either is a no, unless the document is routed to the other.
+        """
+        self._workspace.settle()
         with self._workspace.edit(tr("Merge “{name}” into “{into}”", name=name, into=into)) as edit:
             gone, kept = self[name], self[into]
             if gone == kept:
                 raise InputError(tr("A topic cannot be merged into itself."))
-            own = {verdict.row: verdict.relevant for verdict in labels.verdicts_of_topic(db, kept.id)}
-            taken = (v for v in labels.verdicts_of_topic(db, gone.id) if v.relevant > own.get(v.row, -1))
-            edit.put(labels.VERDICTS, [verdict._replace(topic=kept.id) for verdict in taken])
+            self._merge_verdicts(edit, gone, kept)
             # The merged topic is the union: a limit holds only if both topics had it.
             rules = Rules(
                 kept.rules.always + gone.rules.always,
@@ -131,42 +139,50 @@ class Topics:
         return kept
 
     def delete(self, name: str) -> None:
+        """Its documents stay in the project."""
         with self._workspace.edit(tr("Delete the topic “{name}”", name=name)) as edit:
             edit.remove(labels.TOPICS, [[self[name].id]])
 
     def _require_free(self, name: str, but: Topic | None = None) -> None:
-        for topic in self:
-            if topic != but and topic.name.casefold() == name.casefold():
-                raise InputError(tr("There is already a topic called “{name}”.", name=topic.name))
+        if (taken := namesake(self._workspace, name)) and taken != but:
+            raise InputError(tr("There is already a topic called “{name}”.", name=taken.name))
 
-
-def ensure_topics(workspace: Workspace, edit: Edit, names: Iterable[str]) -> dict[str, int]:
-    """Every topic's number by name, after creating those of these that do not exist."""
-    numbers = {topic.name: topic.id for topic in workspace.teaching.topics()}
-    if missing := [name for name in dict.fromkeys(names) if name not in numbers]:
-        created = _new_topics(workspace, missing)
-        edit.put(labels.TOPICS, [topic.as_row() for topic in created])
-        numbers |= {topic.name: topic.id for topic in created}
-    return numbers
-
-
-def checked_name(name: object) -> str:
-    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME:
-        raise InputError(tr("A topic's name must be text of 1 to {limit} characters.", limit=MAX_NAME))
-    return name.strip().encode(errors="replace").decode()
+    def _merge_verdicts(self, edit: Edit, gone: Topic, kept: Topic) -> None:
+        db = self._workspace.db
+        theirs, own = ({v.row: v for v in labels.verdicts_of_topic(db, topic.id)} for topic in (gone, kept))
+        for mark in labels.labelled(db):
+            if gone.id <= mark.last_topic < kept.id:  # its unspoken no reaches only the older topic
+                theirs.setdefault(
+                    mark.row, labels.Verdict(gone.id, mark.row, False, mark.time, mark.origin, None, None)
+                )
+        # A no to one of the two says nothing against the other, so it lapses for a document that is in the other.
+        routed = {
+            row
+            for row, topic, _, accepted in claims.of_rows(db, list(theirs.keys() ^ own.keys()))
+            if accepted and topic in (gone.id, kept.id)
+        }
+        edit.remove(labels.VERDICTS, [(kept.id, row) for row, v in own.items() if row in routed and not v.relevant])
+        taken = [
+            verdict._replace(topic=kept.id)
+            for row, verdict in theirs.items()
+            if (verdict.relevant > own[row].relevant if row in own else verdict.relevant or row not in routed)
+        ]
+        edit.put(labels.VERDICTS, taken)
 
 
 def tidy_rules(rules: Rules) -> Rules:
-    kinds = ([entries] if isinstance(entries, str) else entries for entries in astuple(rules))
-    return Rules(*(tuple(dict.fromkeys(filter(None, map(str.strip, entries)))) for entries in kinds))
-
-
-def _new_topics(workspace: Workspace, names: list[str]) -> list[Topic]:
-    if len(workspace.teaching.topics()) + len(names) > MAX_TOPICS:
-        raise InputError(tr("A project can have {limit:,} topics at most.", limit=MAX_TOPICS))
-    numbers = labels.new_topic_numbers(workspace.db, len(names))
-    return [Topic(number, name, colour=number - 1) for number, name in zip(numbers, names, strict=True)]
+    if not isinstance(rules, Rules):
+        raise InputError(tr("Give the rules as Rules, not {value!r}.", value=rules))
+    return Rules(*(tuple(dict.fromkeys(_entries(kind))) for kind in (rules.always, rules.require, rules.never)))
 
 
 def _keywords(keywords: str | Iterable[str]) -> str:
-    return keywords.strip() if isinstance(keywords, str) else ", ".join(filter(None, map(str.strip, keywords)))
+    return ", ".join(_entries(keywords))
+
+
+def _entries(given: str | Iterable[str]) -> list[str]:
+    """One text or several, without the blank ones."""
+    entries = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(entry, str) for entry in entries):
+        raise InputError(tr("Keywords and rules must be text, not {value!r}.", value=given))
+    return [entry.strip().encode(errors="replace").decode() for entry in entries if entry.strip()]

@@ -1,8 +1,8 @@
 """What is known of a filter's quality, ready to be shown."""
 
+import os
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ import orjson
 
 from tdt_app.engine.evaluation.curves import CalibrationBins
 from tdt_app.engine.quality.estimates import Advice, Figures
+from tdt_app.errors import InputError
+from tdt_app.language import tr
 from tdt_app.project.files import output
 
 FEWEST_CHECKS = 20
@@ -76,9 +78,11 @@ class QualityReport:
     def standing(self) -> Standing:
         return self.history.standing
 
-    def save_table(self, chart: str, path: Path) -> None:
+    def save_table(self, chart: str, path: str | os.PathLike[str]) -> None:
         """The figures behind "history", "curve", "calibration" or "confusions", as CSV."""
-        header, *rows = self._tables()[chart]
+        if chart not in (tables := self._tables()):
+            raise InputError(tr("The charts are {charts}.", charts=", ".join(tables)))
+        header, *rows = tables[chart]
         records = (dict(zip(header, map(_cell, row), strict=True)) for row in rows or [[None] * len(header)])
         output.write((orjson.dumps(record) + b"\n" for record in records), path)
 

@@ -15,8 +15,8 @@ from tdt_app.project.documents.library import Library, Row
 from tdt_app.project.reports.briefing import Briefing, Item, Section
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
-from tdt_app.store import quality as stored
 from tdt_app.store.browse import Query
+from tdt_app.store.stories import latest_date
 from tdt_app.store.stories import marks as story_marks
 
 DEFAULT_DAYS = 7
@@ -29,7 +29,7 @@ _CALENDAR = date(1, 1, 9), date(9999, 12, 29)  # with room for the days added ar
 def draft(
     workspace: Workspace, first: date | None, last: date | None, topics: Sequence[str] | None, count: int
 ) -> Briefing:
-    latest = stored.latest_date(workspace.db, time.time() + 86400)
+    latest = latest_date(workspace.db, time.time() + 86400)
     last = last or max(date.today() if latest is None else day_of(from_timestamp(latest)), first or date.min)
     last = min(max(last, _CALENDAR[0]), _CALENDAR[1])
     first = max(first, _CALENDAR[0]) if first else last - timedelta(DEFAULT_DAYS - 1)

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -48,7 +49,8 @@ def copy_originals(workspace: Workspace, folder: Path, query: Query | Sequence[s
                     homes[topic].mkdir()
                 if (document.source, document.text) in intact:
                     source = Path(document.source or "")
-                    shutil.copy2(source, _free(homes[topic], source.stem, source.suffix))
+                    with _removed_on_failure(_free(homes[topic], source.stem, source.suffix)) as path:
+                        shutil.copy2(source, path)
                     copied.files += 1
                 else:
                     _write_text(document, homes[topic], row.row)
@@ -70,8 +72,18 @@ def _intact_files(documents: list[Document]) -> Iterator[tuple[str | None, str]]
 def _write_text(document: Document, folder: Path, row: int) -> None:
     day = str(day_of(document.date)) if document.date else None
     heading = "\n".join(filter(None, (document.title, day, document.url)))
-    path = _free(folder, f"{(document.title or document.text)[:40]} {row + 1}", ".txt")
-    path.write_text(f"{heading}\n\n{document.text}".strip() + "\n", encoding="utf-8")
+    with _removed_on_failure(_free(folder, f"{(document.title or document.text)[:40]} {row + 1}", ".txt")) as path:
+        path.write_text(f"{heading}\n\n{document.text}".strip() + "\n", encoding="utf-8")
+
+
+@contextmanager
+def _removed_on_failure(path: Path) -> Iterator[Path]:
+    """Half a file would pass for the original."""
+    try:
+        yield path
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
 
 
 def _free(folder: Path, name: str, suffix: str = "") -> Path:

@@ -1,5 +1,6 @@
 """Starting an archive's own project from what is known already."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,14 +50,16 @@ def borrow_topics(workspace: Workspace, lender: Workspace, names: Sequence[str],
     copy_topics(lender, workspace, names, progress)
 
 
-def describe_topic(workspace: Workspace, name: str, keywords: str, example: Document | Path | None) -> None:
-    if not keywords.strip() and example is None:
+def describe_topic(
+    workspace: Workspace, name: str, keywords: str, example: Document | str | os.PathLike[str] | None
+) -> None:
+    topic = Topics(workspace).create(name, keywords)
+    if not topic.keywords and example is None:
         raise InputError(tr("Give a few keywords or an example to start from."))
-    name = Topics(workspace).create(name, keywords).name
     if example is not None:
-        found = _read_example(example) if isinstance(example, Path) else example
+        found = example if isinstance(example, Document) else _read_example(Path(example).expanduser())
         (added,) = intake.add(workspace, [Document(found.text, title=found.title)], backlog=True)
-        labelling.teach(workspace, verdicts=[(added.id, name, True)], origin="import")
+        labelling.teach(workspace, verdicts=[(added.id, topic.name, True)], origin="import")
 
 
 def _read_example(path: Path) -> Document:

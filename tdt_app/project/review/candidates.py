@@ -11,6 +11,7 @@ from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import quality as stored
+from tdt_app.store import stories
 
 MOST_SCORED = 20_000  # of a larger project, a random part, taken afresh for each draw
 
@@ -29,8 +30,8 @@ class Candidates:
         self.can_audit = bool(self._decider.modelled[self._column]) and len(self.rows) > 0
 
     def for_teaching(self) -> NDArray[np.int64]:
-        stories = np.array(stored.stories(self._workspace.db, self.rows.tolist()), np.int64)
-        return self.rows[teaching_order(self._decided[0], self._decider.thresholds[self._column], stories)]
+        story = np.array(stories.of_rows(self._workspace.db, self.rows.tolist()), np.int64)
+        return self.rows[teaching_order(self._decided[0], self._decider.thresholds[self._column], story)]
 
     def draw(self, count: int) -> list[stored.Audit]:
         """Make and store more draws. Each keeps the decision of this moment, whatever the filter learns later."""

@@ -1,5 +1,6 @@
 """The review queue: which document to ask about next, and how far a review has come."""
 
+import os
 import threading
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ from tdt_app.project.review.proof import Proof, ProofPlan, StoppingTest
 from tdt_app.project.routing.ranking import ranked_rows
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import documents, journal
+from tdt_app.store import documents
 from tdt_app.store import quality as stored
 
 Aim = Literal["teach", "find", "audit", "prove"]
@@ -62,6 +63,7 @@ class Review:
 
     @property
     def is_archive(self) -> bool:
+        """Whether `start_archive` made this project."""
         return archive.is_archive(self._workspace)
 
     def queue(
@@ -88,15 +90,15 @@ class Review:
         return []
 
     def answer(self, question: Question, relevant: bool, *, other: str | None = None, together: bool = True) -> int:
-        """One action, whose id `history.undo` takes.
+        """One action, whose id `history.undo` takes. If that had been said already it is 0, which undoes nothing.
 
         `other` is a topic that the document belongs to, and `together` answers for its copies too.
         """
         self._workspace.teaching.topic(question.topic)  # one that has been deleted must not be made again
         ids = [question.id, *(question.copies if together else ())]
         said = {question.topic: relevant} | ({} if other is None else {other: True})
-        labelling.teach(self._workspace, verdicts=[(id_, *verdict) for id_ in ids for verdict in said.items()])
-        return journal.last_action(self._workspace.db)
+        verdicts = [(id_, *verdict) for id_ in ids for verdict in said.items()]
+        return labelling.teach(self._workspace, verdicts=verdicts) or 0
 
     def skip(self, question: Question) -> None:
         """Say that a question will not be answered, so that the audit does not wait for it."""
@@ -107,12 +109,10 @@ class Review:
                 stored.skip_audit(workspace.db, topic, draw.turn)
 
     def gain(self, topic: str) -> Gain:
+        """What has been read and found, what is likely left, and what has been proved."""
         number, ledger = self._workspace.teaching.topic(topic).id, Ledger(self._workspace)
-        test, said, unread = (
-            StoppingTest(self._workspace.db, ledger, number),
-            ledger.said_of_units(number),
-            len(ledger.unjudged(number)),
-        )
+        test = StoppingTest(self._workspace.db, ledger, number)
+        said, unread = ledger.said_of_units(number), len(ledger.unjudged(number))
         verdicts = ledger.firsts[(ledger.firsts["topic"] == number) & ~ledger.firsts["imported"]]
         units = ledger.unit_of[verdicts["row"]]
         finds = said[units] == YES
@@ -133,17 +133,18 @@ class Review:
 
     def start_archive(
         self,
-        path: str | Path,
+        path: str | os.PathLike[str],
         topics: Iterable[str] = (),
         *,
         name: str | None = None,
         keywords: str = "",
-        example: Document | Path | None = None,
+        example: Document | str | os.PathLike[str] | None = None,
         progress: Progress = silent,
     ) -> None:
         """Make a new project for an archive, and leave this one as it is.
 
         It starts from `topics` of this project, and from a new topic `name` with keywords, an example, or both.
+        The example is a `Document`, or the path of a file.
         """
         topics = [topics] if isinstance(topics, str) else list(topics)
         if not topics and name is None:
@@ -172,11 +173,9 @@ class Review:
         if aim == "prove":
             return StoppingTest(workspace.db, ledger, topic.id).upcoming().tolist()
         candidates = Candidates(workspace, ledger, topic)
-        order = (
-            []
-            if aim == "audit"
-            else (candidates.for_teaching() if aim == "teach" else ranked_rows(workspace, topic.id)).tolist()
-        )
+        order: list[int] = []
+        if aim != "audit":
+            order = (candidates.for_teaching() if aim == "teach" else ranked_rows(workspace, topic.id)).tolist()
         if aim == "find" and self.is_archive:  # there, the stopping test does the random reading
             return order
         every, waiting, draws = AUDIT_EVERY[aim], ledger.audit(topic.id)[1], ledger.draws(topic.id)

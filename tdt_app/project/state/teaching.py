@@ -63,7 +63,7 @@ class Teaching:
 
     def topic(self, name: str) -> Topic:
         for topic in self.topics():
-            if topic.name == name.strip():
+            if topic.name == str(name).strip():
                 return topic
         raise NotFoundError(tr("There is no topic called “{name}”.", name=name))
 

@@ -54,7 +54,7 @@ class TermCache:
     def embeddings(self, model: SentenceModel, rows: list[int]) -> NDArray[np.float32]:
         """Those not yet stored are made, and stored if the project can be written to."""
         arriving = self._arriving
-        found = embeddings.find(self._db, model.fingerprint, rows)
+        found = embeddings.find(self._db, model.fingerprint, model.dimensions, rows)
         if arriving and arriving[1].embeddings is not None:
             found.update(enumerate(model.to_bytes(arriving[1].embeddings), arriving[0]))
         if missing := sorted(set(rows) - found.keys()):

@@ -13,7 +13,7 @@ from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.documents.library import Library
 from tdt_app.project.labels import labelling
-from tdt_app.project.labels.topics import checked_name, ensure_topics
+from tdt_app.project.labels.naming import checked_name, ensure_topics, namesake
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories import editing, linking, reading
 from tdt_app.project.stories.types import Account, Story
@@ -123,6 +123,7 @@ class Stories:
         return editing.split(self._workspace, documents)
 
     def move(self, documents: Iterable[str], story: int) -> None:
+        """Put these documents in another story."""
         editing.move(self._workspace, documents, story)
 
     def rename(self, story: int, name: str | None) -> None:
@@ -133,7 +134,7 @@ class Stories:
     def mute(self, story: int, muted: bool = True) -> None:
         """A muted story goes on gathering documents, out of sight."""
         with self._workspace.edit(tr("Mute a story") if muted else tr("Unmute a story")) as edit:
-            editing.mark(self._workspace, edit, story, muted=bool(muted))
+            editing.mark(self._workspace, edit, story, muted=labelling.checked_flag(muted))
 
     def promote(self, story: int, name: str | None = None) -> str:
         """Track a story as a topic, with its documents as examples. Returns the name, which defaults to its title.
@@ -143,7 +144,7 @@ class Stories:
         workspace = self._workspace
         name = checked_name(self.get(story).title if name is None else name)
         with workspace.edit(tr("Track “{name}” as a topic", name=name)) as edit:
-            name = next((t.name for t in workspace.teaching.topics() if t.name.casefold() == name.casefold()), name)
+            name = existing.name if (existing := namesake(workspace, name)) else name
             topic = ensure_topics(workspace, edit, [name])[name]
             examples = stories.members(self._db, self.resolve(story))
             labelling.record(workspace, edit, {(topic, row): True for row in examples})

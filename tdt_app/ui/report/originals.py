@@ -26,4 +26,6 @@ def copy_originals(session: Session, parent: QWidget, query: "Query | Sequence[s
             )
         )
 
-    session.job(tr("Copying"), lambda progress: session.project.reports.copy_originals(folder, query, progress), done)
+    session.job(
+        tr("Copying"), lambda progress: session.project.reports.copy_originals(folder, query, progress=progress), done
+    )

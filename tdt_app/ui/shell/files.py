@@ -53,7 +53,11 @@ def check(session: Session, parent: QWidget) -> None:
             session.say(tr("The project is sound, and its caches have been rebuilt."))
 
     session.job(
-        tr("Checking the project"), session.project.upkeep.check, report, changes=Change.DECISIONS, owner=parent
+        tr("Checking the project"),
+        lambda progress: session.project.upkeep.check(progress=progress),
+        report,
+        changes=Change.DECISIONS,
+        owner=parent,
     )
 
 
@@ -74,7 +78,7 @@ class HandOver(Dialog):
         if path := choose_save_path(self, self.windowTitle(), name, _projects()):
             session.job(
                 tr("Copying the project"),
-                lambda progress: session.project.upkeep.hand_over(path, examples_only, progress),
+                lambda progress: session.project.upkeep.hand_over(path, examples_only, progress=progress),
                 lambda _: session.say(tr("Saved {name}.", name=path.name)),
             )
             self.accept()
