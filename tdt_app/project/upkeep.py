@@ -41,9 +41,10 @@ class Upkeep:
                 self._copy_examples(copy, progress)
             else:
                 self._db.copy_to(copy)
-            with closing(Database(copy, readonly=False)) as db:
-                sources.scrub_for_hand_over(db)
-                db.compact_to(scratch.resolve())
+                with closing(Database(copy, readonly=False)) as db:
+                    sources.scrub_for_hand_over(db)
+                    db.compact()
+            copy.replace(scratch)
 
     def check(self, *, progress: Progress = silent) -> list[str]:
         """Verify the file, and return a sentence for each fault. Unless it is open for reading, rebuild its caches."""

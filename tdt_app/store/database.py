@@ -49,7 +49,7 @@ class Database:
             opening.format_version(self._writer, path, readonly)  # before anything is written beside the file
             if not readonly:
                 opened.enter_context(opening.sole_writer(path))
-                shutil.rmtree(self._scratch, ignore_errors=True)  # left by a `replacement` that was killed
+                shutil.rmtree(self._scratch, ignore_errors=True)  # left by a rewrite that was killed
                 self._writer.executescript(
                     "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;"
                 )
@@ -112,37 +112,41 @@ class Database:
         if self.readonly:
             raise StorageError(tr("{path} was opened for reading only.", path=self.path))
 
-    def empty_log(self) -> None:
-        """Move the write-ahead log into the file and cut it to nothing, so that no old page lingers there."""
-        with self._turns.take(urgent=False), plain_errors(self.path):
-            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-
     def copy_to(self, path: Path) -> None:
         """A consistent copy, also while this or another program writes."""
         with self._reader() as source, closing(sqlite3.connect(path)) as copy:
             source.backup(copy)
 
-    def compact_to(self, path: Path) -> None:
-        """A copy that holds no trace of what has been changed or removed."""
-        with self._turns.take(urgent=False), plain_errors(self.path):
-            self._writer.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(path)])
+    def compact(self) -> None:
+        """Rewrite the file, so that neither it nor its log holds a trace of what has been changed or removed.
+
+        Secure deletion is not enough: a row that moves to another page can leave its bytes in the old one.
+        """
+        with self._overwritten_from() as path:
+            self._writer.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(path)])  # plain VACUUM works in memory
 
     @contextmanager
     def replacement(self) -> Iterator["Database"]:
-        """An empty project for the block to fill, which then overwrites this one in a single transaction.
+        """An empty project for the block to fill, which then takes the place of this one.
 
-        Nobody writes meanwhile. It is the only way to be rid of damaged pages, since SQLite cannot drop their table.
+        It is the only way to be rid of damaged pages, since SQLite cannot drop their table.
         """
+        with self._overwritten_from() as path, closing(Database(path, readonly=False)) as new:
+            yield new
+
+    @contextmanager
+    def _overwritten_from(self) -> Iterator[Path]:
+        """The block makes a database at this path, which is then copied in as one transaction. Other writers wait."""
         self.require_writable()
         with self._turns.take(urgent=False), plain_errors(self.path), writing(self.path):
             try:
                 self._scratch.mkdir(exist_ok=True)
-                with closing(Database(self._scratch / "new.tdt", readonly=False)) as new:
-                    yield new
-                    new._writer.backup(self._writer)
+                yield (path := self._scratch / self.path.name)
+                with closing(sqlite3.connect(path)) as made:
+                    made.backup(self._writer)
             finally:
                 shutil.rmtree(self._scratch, ignore_errors=True)
-        self.empty_log()
+            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def _require_open(self) -> None:
         if self._closed:

@@ -1,7 +1,6 @@
 """Is the file sound, and what of it is worth keeping?"""
 
 import os
-import sqlite3
 from pathlib import Path
 
 from tdt_app.errors import InputError, StorageError
@@ -14,7 +13,7 @@ def damage(db: Database, table: str | None = None) -> list[str]:
     """What SQLite finds wrong with the pages of one table and its indexes, or of the whole file."""
     try:
         findings = db.query("PRAGMA integrity_check" + (f"({table})" if table else ""))
-    except (StorageError, sqlite3.OperationalError) as error:  # the latter, if the table is gone
+    except StorageError as error:
         return [str(error.__cause__ or error)]
     return [finding for (finding,) in findings if finding != "ok"]
 

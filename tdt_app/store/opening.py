@@ -104,10 +104,12 @@ def plain_errors(path: Path) -> Iterator[None]:
             sqlite3.SQLITE_CANTOPEN: tr("Cannot open {path}. Its folder may be read-only.", path=path),
             sqlite3.SQLITE_BUSY: tr("Another program is holding {path}.", path=path),
         }
-        sentence = sentences.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if sentence is None:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if str(error).startswith("no such table"):
+            code = sqlite3.SQLITE_CORRUPT
+        if code not in sentences:
             raise
-        raise StorageError(sentence) from error
+        raise StorageError(sentences[code]) from error
 
 
 def _is_protected(path: Path) -> bool:

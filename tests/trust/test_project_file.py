@@ -1,3 +1,5 @@
+import random
+import re
 import sqlite3
 import threading
 from contextlib import closing
@@ -134,3 +136,13 @@ def test_deleting_really_removes_the_text(taught, tmp_path):
     taught.history.undo()
     taught.history.redo()
     assert (len(taught.library), taught.topics.summaries()[0].examples, taught.upkeep.check()) == (200, 8, [])
+
+
+def test_no_copy_that_sqlite_left_behind_in_a_page_outlives_deleting(empty, tmp_path):
+    """As pages split, rows move and leave their old bytes behind, which no secure delete overwrites."""
+    rng = random.Random(0)
+    marks = [f"mark{rng.randrange(10**9):09}" for _ in range(3000)]
+    empty.add(Document(f"{mark} " * rng.randint(1, 99), mark * rng.randint(1, 20), mark) for mark in marks)
+    empty.library.delete(d.id for d in list(empty.decisions())[::2])
+    on_disk = b"".join(everything(tmp_path).values())
+    assert {mark.decode() for mark in re.findall(rb"mark\d{9}", on_disk)} & set(marks) == set(marks[1::2])

@@ -153,7 +153,7 @@ class Library:
             workspace.teaching.forget()
             workspace.filter.discard()
             workspace.stories.discard()
-            db.empty_log()
+            db.compact()
 
     def saved_searches(self) -> dict[str, Query]:
         """Each follows its topic through a change of name."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -115,7 +116,9 @@ def _predictions(
 
 def _complete(labels: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
     # `dict` would take a list of ids such as ["a1"] for the id "a" with the topic "1".
-    pairs = list(labels.items() if hasattr(labels, "items") else labels if isinstance(labels, Iterable) else [labels])
+    pairs: list[Any] = list(
+        labels.items() if hasattr(labels, "items") else labels if isinstance(labels, Iterable) else [labels]
+    )
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise InputError(tr("Give the labels as a mapping of ids to lists of topics."))
     return {id_: _names(topics) for id_, topics in pairs}
