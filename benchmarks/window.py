@@ -122,13 +122,13 @@ class Probe:
         from tdt_app.ui.kit import Change
 
         window = self.window
-        yield lambda: window.has_project and window.workspace.views["monitor"].documents.listing.at(0) is not None
+        yield lambda: window.has_project and window.workspace.views["monitor"].documents.contents.at(0) is not None
         self._painted("launch", launched)
         monitor: Any = window.workspace.views["monitor"]
         session, documents = window.session, monitor.documents
         window.activateWindow()
         yield window.isActiveWindow
-        before, files = documents.listing.newest + 1, session.project.files
+        before, files = documents.contents.newest + 1, session.project.files
         job = session.job("Importing", lambda progress: files.add(archive, progress=progress), changes=Change.ALL)
         yield 0.5
         rng, searches, end = random.Random(0), cycle(SEARCHES), time.time() + seconds

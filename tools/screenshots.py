@@ -43,7 +43,7 @@ def work_through_the_demo(desk: Desk) -> None:
 
 def open_a_routed_article(desk: Desk, in_chinese: bool) -> None:
     documents = desk.show("monitor").documents
-    rows = [documents.listing.at(position) for position in range(9)]
+    rows = [documents.contents.at(position) for position in range(9)]
     fitting = [row for row in rows if row.title.isascii() != in_chinese] or rows
     documents.go_to(rows.index(max(fitting, key=lambda row: row.confidence)))
     desk.wait()

@@ -48,13 +48,17 @@ class Trends:
         self._workspace, self._db = workspace, workspace.db
         self._spanned: tuple[int, tuple[float, float] | None] = 0, None
 
-    def volume(self, *, topic: str | None = None, story: int | None = None) -> Volume:
-        """Of a topic, a story, or with neither the whole project. Undated imports have no place in it."""
+    def volume(self, *, topic: str | None = None, story: int | None = None, days: int | None = None) -> Volume:
+        """Of a topic, a story, or with neither the whole project. Undated imports have no place in it.
+
+        With `days`, only about so many up to its latest document.
+        """
         story = None if story is None else resolve(self._db, story)
         times, _ = self._times(Query(topic=topic, story=story))
         if not len(times) or (span := self._span()) is None:
             return Volume([], timedelta(days=1), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
-        edges = period_edges(times, *span)
+        cut = -np.inf if days is None else times.max() - days * DAY
+        edges = period_edges(times[times >= cut], max(span[0], cut), span[1])
         counts = np.histogram(times, edges)[0]
         expected, chance = expected_and_surprise(counts)
         starts = list(map(from_timestamp, np.maximum(edges[:-1], _EARLIEST).tolist()))

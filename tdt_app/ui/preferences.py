@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from platformdirs import user_documents_path
 from PySide6.QtCore import QByteArray, QLocale, QSettings
 
 T = TypeVar("T")
@@ -35,6 +36,7 @@ TEXT_SIZE = Preference("text_size", 14)
 NOTIFY_OF_STORIES = Preference("notify_of_stories", True)
 MINUTES_BETWEEN_NOTIFICATIONS = Preference("minutes_between_notifications", 5)
 CLOSE_TO_TRAY = Preference("close_to_tray", False)
+LAST_FOLDER = Preference("last_folder", str(user_documents_path()))
 RECENT_PROJECTS: Preference[list[str]] = Preference("recent_projects", [])
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from types import ModuleType
 
 from tdt_app.language import tr
 from tdt_app.ui.kit import Session, View
@@ -18,12 +17,7 @@ class ViewEntry:
 
     def load(self) -> Callable[[Session], View]:
         module, _, name = self.source.partition(":")
-        return getattr(package(module), name)
-
-
-def package(name: str) -> ModuleType:
-    """Another view's package, for the dialogs that it offers. Importing it only now keeps start-up short."""
-    return import_module(f"tdt_app.ui.{name}")
+        return getattr(import_module(f"tdt_app.ui.{module}"), name)
 
 
 def view_table() -> list[ViewEntry]:

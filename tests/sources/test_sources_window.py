@@ -25,7 +25,7 @@ def test_adding_a_feed_from_a_sites_address(desk, web):
         "/news": rss({"title": "Harbour", "description": ENGLISH}, title="Herald & Co"),
     }
     view = desk.show("sources")
-    desk.click(desk.button("Add a feed", view))
+    desk.click(desk.button("Follow a feed…", view))
     desk.dialog().address.setText(web.url("/absent"))
     desk.click("Find feeds")
     assert "404" in desk.text()
@@ -43,7 +43,7 @@ def test_a_folder_its_problems_and_its_settings(desk, inbox):
     write(inbox / "a.csv", "text,date\nTugs,01/02/2026\n")
     view = desk.show("sources")
     with desk.choosing(inbox):
-        desk.click(desk.button("Watch a folder", view))
+        desk.click(desk.button("Watch a folder…", view))
     desk.wait_until(lambda: [row[:2] for row in cells(view.problems.table)] == [["a.csv", "Needs a choice"]])
     view.problems.table.setCurrentItem(view.problems.table.topLevelItem(0))
     desk.click("Choose columns…")
@@ -102,8 +102,8 @@ def test_opml_in_and_out(desk, web, tmp_path):
     with desk.choosing(
         write(tmp_path / "in.opml", f'<opml><outline text="Herald" xmlUrl="{web.url("/feed")}"/></opml>')
     ):
-        desk.click(desk.button("Import feeds (OPML)", view))
+        desk.click(desk.button("Import feeds from OPML…", view))
     desk.wait_until(lambda: [(row[0], row[3]) for row in cells(view.table)] == [("Herald", "Working")])
     with desk.choosing(tmp_path / "out.opml"):
-        desk.click(desk.button("Export feeds (OPML)", view))
+        desk.click(desk.button("Export feeds as OPML…", view))
     assert web.url("/feed") in (tmp_path / "out.opml").read_text(encoding="utf-8")

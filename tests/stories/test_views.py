@@ -99,4 +99,9 @@ def test_trends_of_a_story_and_of_a_bursting_topic(desk):
     assert "Burst in “Port”: 12 documents" in desk.text() and desk.button("Back to topics")
     trends = desk.show("trends", topic="Port")
     assert trends.shown.volume.counts.sum() == len(hours) and trends.shown.story_title is None
+    trends.days.pick(7)
+    desk.wait()
+    week = trends.shown.volume
+    assert timedelta(days=6) < week.starts[-1] - week.starts[0] < timedelta(days=8)
+    assert week.counts.sum() == sum(now - timedelta(hours=ago) >= week.starts[0] for ago in hours)
     assert not trends.volume.image.isNull() and not trends.cycles.image.isNull()

@@ -131,6 +131,7 @@ class Desk:
         with mock.patch.multiple(
             QFileDialog,
             getSaveFileName=lambda *_, **__: (names[0], ""),
+            getOpenFileName=lambda *_, **__: (names[0], ""),
             getOpenFileNames=lambda *_, **__: (names, ""),
             getExistingDirectory=lambda *_, **__: names[0],
         ):

@@ -60,6 +60,7 @@ def test_replay_a_corpus_from_a_file(desk, tmp_path):  # noqa: F811
     desk.click("Compare")
     assert "No topic has an example yet" in desk.text()
     with desk.choosing(path):
+        view.source.pick("files")
         view.source.activated.emit(1)
     view.protocol.setCurrentIndex(1)
     choose_methods(desk, view, ("none", "knn"))
@@ -68,13 +69,13 @@ def test_replay_a_corpus_from_a_file(desk, tmp_path):  # noqa: F811
     assert not view.results.charts["stream"].image.isNull()
 
 
-def test_a_pair_that_cannot_work_is_refused_as_it_is_picked(taught):
+def test_a_pair_that_cannot_work_is_refused(taught):
     taught.click(taught.show("lab").in_use)
-    dialog = taught.dialog()
-    dialog.filter.setCurrentIndex(dialog.filter.findData("gmm"))
+    method = taught.dialog().method
+    method.filter.pick("gmm")
+    taught.click("Use it")
     assert "needs a covariance" in taught.text()
-    assert not dialog.ok.isEnabled()
-    dialog.reducer.setCurrentIndex(dialog.reducer.findData("pca"))
+    method.reducer.pick("pca")
     taught.click("Use it")
     assert taught.project.routing.method == ("pca", "gmm")
 

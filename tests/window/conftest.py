@@ -25,7 +25,7 @@ class Analyst:
         return self.desk.text(self.desk.window.status)
 
     def listed(self):
-        return [row.id for row in self.desk.project.library.rows(self.monitor.documents.listing.keys)]
+        return [row.id for row in self.desk.project.library.rows(self.monitor.documents.contents.keys)]
 
     def stored(self, id_):
         library = self.desk.project.library
@@ -44,7 +44,7 @@ class Analyst:
 
     def open(self, id_, modifier=Qt.KeyboardModifier.NoModifier):
         documents = self.monitor.documents
-        index = documents.listing.index(self.listed().index(id_))
+        index = documents.contents.index(self.listed().index(id_))
         documents.scrollTo(index)
         self.desk.wait()
         documents.setFocus()

@@ -18,7 +18,7 @@ def test_keys_move_label_and_undo_by_name(analyst):
     assert article("医疗", 11).text in analyst.monitor.reader.page.toPlainText()
     desk.press("2")
     assert analyst.stored("医疗-11").verdicts == {"football": True}
-    assert desk.window.menus.undoing.undo.text() == "Undo: Add to “football”"
+    assert desk.window.menus.of_project.undoing.undo.text() == "Undo: Add to “football”"
     desk.press("2")
     assert analyst.stored("医疗-11").verdicts == {"football": False}
     desk.press("Ctrl+Z", "Ctrl+Z")
@@ -128,6 +128,7 @@ def test_a_slip_is_listed_and_put_right(analyst):
     analyst.desk.sync()
     analyst.choose("Check my labels for slips")
     assert analyst.current.id == "football-11"
+    assert "You said Y to “oil”, but the filter gives it" in analyst.desk.text()
     analyst.desk.press("n")
     assert analyst.stored("football-11").verdicts == {"oil": False}
 
@@ -139,5 +140,5 @@ def test_deleting_asks_first_and_then_removes(analyst):
     assert len(analyst.desk.project.library) == 48
     analyst.desk.press("Del")
     analyst.desk.click("Delete")
-    assert len(analyst.monitor.documents.listing.keys) == len(analyst.desk.project.library) == 47
+    assert len(analyst.monitor.documents.contents.keys) == len(analyst.desk.project.library) == 47
     assert analyst.monitor.reader.opened.row.id == "医疗-11"

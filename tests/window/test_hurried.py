@@ -27,7 +27,7 @@ def test_the_screen_ends_up_agreeing_with_the_project(analyst):
     desk.wait()
     documents = analyst.monitor.documents
     in_sight = documents.keys_in_sight()
-    assert [documents.listing.rows[key] for key in in_sight] == project.library.rows(in_sight)
+    assert [documents.contents.rows[key] for key in in_sight] == project.library.rows(in_sight)
     if current := analyst.current:
         assert analyst.monitor.reader.opened.row.id == current.id
     assert analyst.entry("Starred").count == len(project.library.find(Query(state="starred")))

@@ -37,6 +37,7 @@ def test_watch_a_folder_teach_a_topic_correct_it_and_reopen(newcomer, tmp_path):
     for _ in range(10):
         desk.press("y" if "oil-" in newcomer.current.id else "n")
     assert not newcomer.monitor.steps.isVisible()
+    assert "All answered." in desk.text()
 
     drop(inbox, [article("oil", 50), article("music", 50)])
     newcomer.go("All documents")

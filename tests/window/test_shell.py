@@ -7,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from news import article
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDesktopServices, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QSplitter
 
 from tdt_app import Project
@@ -83,7 +83,7 @@ def test_leaving_asks_while_a_job_runs(desk, leave, monkeypatch):
     desk.wait_until(lambda: job.cancelled)
 
 
-def test_export_backup_and_hand_over(analyst, tmp_path):
+def test_export_backup_and_hand_over(analyst, tmp_path, monkeypatch):
     desk = analyst.desk
     analyst.go("oil")
     with desk.choosing(tmp_path / "oil.jsonl"):
@@ -98,6 +98,11 @@ def test_export_backup_and_hand_over(analyst, tmp_path):
     for name, size in (("backup.tdt", 48), ("examples.tdt", 16)):
         with Project.open(tmp_path / name, readonly=True) as copy:
             assert (len(copy.library), len(copy.topics)) == (size, 2)
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    desk.click("Show the folder")
+    assert opened == [QUrl.fromLocalFile(tmp_path)]
+    assert preferences.LAST_FOLDER.get() == str(tmp_path)
     analyst.choose("Check the project")
     assert "is sound" in analyst.status
 
@@ -108,10 +113,10 @@ def test_settings_change_the_theme_the_language_and_the_filter(analyst):
     settings = desk.dialog()
     settings.look.setCurrentText("Dark")
     settings.language.setCurrentText("简体中文")
-    settings.filter.filter.setCurrentIndex(settings.filter.filter.findData("mahalanobis"))
+    settings.filter.method.filter.pick("mahalanobis")
     desk.click("Save")
     assert "needs a covariance" in desk.text()
-    settings.filter.filter.setCurrentIndex(settings.filter.filter.findData("cosine"))
+    settings.filter.method.filter.pick("cosine")
     desk.click("Save")
     assert desk.project.routing.method == ("none", "cosine")
     assert (preferences.THEME.get(), preferences.LANGUAGE.get()) == ("dark", "zh_CN")
@@ -163,7 +168,14 @@ def test_every_view_fits_a_small_screen_and_names_its_controls(analyst):
         ]
         assert nameless == [], entry.name
     desk.press("F1")
-    assert {"Next document", "Undo", "Ctrl+F"} <= set(desk.text().splitlines())
+    assert desk.dialog().width() <= 1280 and desk.dialog().height() <= 680
+
+
+def test_the_sheet_of_shortcuts_has_the_keys_of_views_not_yet_visited(desk):
+    desk.press("F1")
+    for line in ("J\nNext document", "Ctrl+Z\nUndo", "Ctrl+F\nSearch", "O\nOther topic", "F2\nRename"):
+        assert line in desk.text()
+    assert desk.window.workspace.monitor.isVisible()
 
 
 def test_notifications_are_gathered_rationed_and_never_for_a_backlog(analyst):

@@ -23,7 +23,9 @@ def test_a_topic_from_selected_examples_says_what_it_needs(analyst):
     desk.press("Esc")
     assert "Learning\n2 in, 0 out" in desk.text()
     documents = analyst.monitor.documents
-    guessed = next(row for row in documents.listing.rows.values() if "<b>R&B</b> $5" in row.topics and not row.verdicts)
+    guessed = next(
+        row for row in documents.contents.rows.values() if "<b>R&B</b> $5" in row.topics and not row.verdicts
+    )
     assert "Provisional" in chip_sentence(documents.look_of(guessed).chips[0])
 
 
@@ -59,6 +61,22 @@ def test_muting_hides_and_pausing_stops(analyst):
     assert "oil-11" in analyst.listed()
     assert "oil-80" not in analyst.listed()
     assert "Paused" in analyst.desk.text()
+    analyst.go("All documents")
+    analyst.open("oil-80")
+    why = analyst.monitor.reader.why
+    why.picker.pick("oil")
+    analyst.desk.wait()
+    assert "The topic is paused" in why.verdict.text()
+
+
+def test_the_line_above_a_topic_leads_to_its_commands_and_to_teaching_it(analyst):
+    analyst.go("oil")
+    menu = analyst.desk.button("Manage this topic").menu()
+    menu.aboutToShow.emit()
+    analyst.choose("Notify me", menu)
+    assert analyst.desk.project.topics["oil"].notify
+    analyst.desk.click("Teach it")
+    assert "Does this belong to “oil”?" in analyst.desk.text()
 
 
 def test_rules_are_tried_before_they_are_saved(analyst):

@@ -16,7 +16,7 @@ def test_marking_all_read_is_undone_to_exactly_what_was_unread(analyst):
     desk.press("Shift+R")
     assert (len(unread), rows(analyst, "unread")) == (46, set())
     assert "Marked 46 documents as read." in analyst.status
-    assert desk.window.menus.undoing.undo.text() == "Undo: Mark 46 documents read"
+    assert desk.window.menus.of_project.undoing.undo.text() == "Undo: Mark 46 documents read"
     desk.click("Undo")
     assert rows(analyst, "unread") == unread
     assert analyst.entry("All documents").count == 46

@@ -3,7 +3,10 @@
 from tdt_app.ui.kit import formats
 from tdt_app.ui.kit.changes import Change
 from tdt_app.ui.kit.chart import Chart
-from tdt_app.ui.kit.dialogs import Dialog, ask_text, choose_files, choose_folder, choose_save_path, confirm, form
+from tdt_app.ui.kit.commands import command, menu_button, menu_icon_button
+from tdt_app.ui.kit.dialogs import Dialog, ask_text, confirm, form, show_lines
+from tdt_app.ui.kit.fields import Choice, FolderField, PathsField, check_box, day_field, search_field
+from tdt_app.ui.kit.files import choose_file, choose_files, choose_folder, choose_save_path
 from tdt_app.ui.kit.icons import dot, icon, set_icon
 from tdt_app.ui.kit.runner import Job
 from tdt_app.ui.kit.session import Session
@@ -14,6 +17,7 @@ from tdt_app.ui.kit.view import View
 from tdt_app.ui.kit.widgets import (
     ElidedLabel,
     EmptyState,
+    bar,
     button,
     card,
     column,
@@ -22,9 +26,9 @@ from tdt_app.ui.kit.widgets import (
     icon_button,
     label,
     literal,
+    pages,
     picture,
     row,
-    scrolling,
     set_role,
     splitter,
     tooltip,
@@ -33,23 +37,31 @@ from tdt_app.ui.kit.widgets import (
 __all__ = [
     "Change",
     "Chart",
+    "Choice",
     "Dialog",
     "ElidedLabel",
     "EmptyState",
+    "FolderField",
     "Job",
+    "PathsField",
     "Session",
     "Table",
     "Theme",
     "TopicPicker",
     "View",
     "ask_text",
+    "bar",
     "button",
     "card",
+    "check_box",
+    "choose_file",
     "choose_files",
     "choose_folder",
     "choose_save_path",
     "column",
+    "command",
     "confirm",
+    "day_field",
     "dot",
     "form",
     "formats",
@@ -59,11 +71,15 @@ __all__ = [
     "icon_button",
     "label",
     "literal",
+    "menu_button",
+    "menu_icon_button",
+    "pages",
     "picture",
     "row",
-    "scrolling",
+    "search_field",
     "set_icon",
     "set_role",
+    "show_lines",
     "splitter",
     "tooltip",
 ]

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit.dialogs import choose_save_path
+from tdt_app.ui.kit.files import choose_save_path, picture_kinds
 from tdt_app.ui.kit.runner import LOADING
 from tdt_app.ui.kit.session import Session
 from tdt_app.ui.kit.theme import Theme
@@ -59,8 +59,7 @@ class Chart(QWidget):
         return QPointF(across / scale, (self.image.height() - up) / scale)
 
     def ask_to_save(self) -> None:
-        kinds = {".png": tr("PNG image"), ".svg": tr("SVG drawing")}
-        if path := choose_save_path(self, tr("Save chart"), self.accessibleName(), kinds):
+        if path := choose_save_path(self, tr("Save chart"), self.accessibleName(), picture_kinds()):
             self.save(path)
 
     def save(self, path: Path) -> None:
@@ -75,7 +74,7 @@ class Chart(QWidget):
             with drawn(draw, theme, size, 2) as canvas:
                 canvas.figure.savefig(path)
 
-        self.session.read(self, work, lambda _: self.session.say(tr("Saved {name}.", name=path.name)), lane="chart")
+        self.session.read(self, work, lambda _: self.session.say_saved(path), lane="chart")
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:

@@ -1,14 +1,15 @@
 """Dialogs. They are shown with `open`, never `exec`, so that there is one event loop."""
 
-import re
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QLineEdit, QWidget
 
 from tdt_app.language import tr
+from tdt_app.ui.kit.table import Table
 from tdt_app.ui.kit.widgets import ElidedLabel, button, column, label, row
+
+_MOST_LINES = 500
 
 
 class Dialog(QDialog):
@@ -55,16 +56,15 @@ def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
     return layout
 
 
-def confirm(parent: QWidget, title: str, text: str, ok: str, then: Callable[[], object]) -> Dialog:
+def confirm(parent: QWidget, title: str, text: str, ok: str, then: Callable[[], object]) -> None:
     dialog = Dialog(parent, title, ok)
     dialog.body.addWidget(label(text, wrap=True))
     dialog.accepted.connect(then)
     dialog.open()
-    return dialog
 
 
-def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable[[str], object]) -> Dialog:
-    dialog = Dialog(parent, title, tr("OK"))
+def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable[[str], object]) -> None:
+    dialog = Dialog(parent, title, tr("OK"), width=640 if len(text) > 20 else 460)
     field = QLineEdit(text)
     field.selectAll()
     field.textChanged.connect(lambda typed: dialog.ok.setEnabled(bool(typed.strip())))
@@ -73,26 +73,11 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable
     dialog.accepted.connect(lambda: then(field.text().strip()))
     field.setFocus()
     dialog.open()
-    return dialog
 
 
-def choose_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` maps suffixes to their names, the default first. The path always ends in one of them."""
-    filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-    name = re.sub(r'[\\/:*?"<>|\s]+', " ", stem).strip(". ")
-    while True:
-        chosen, picked = QFileDialog.getSaveFileName(parent, title, name, ";;".join(filters))
-        if not chosen or Path(chosen).suffix.lower() in kinds:
-            return Path(chosen) if chosen else None
-        name = chosen + filters.get(picked, next(iter(kinds)))
-        # The dialog asked about replacing the name as typed, not this one: if it is taken, ask again.
-        if not Path(name).exists():
-            return Path(name)
-
-
-def choose_files(parent: QWidget, title: str, pattern: str = "") -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", pattern)[0]]
-
-
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    return Path(name) if (name := QFileDialog.getExistingDirectory(parent, title)) else None
+def show_lines(parent: QWidget, title: str, summary: str, lines: Sequence[str]) -> None:
+    dialog, table = Dialog(parent, title, width=700), Table(title)
+    table.set_rows([[line] for line in lines[:_MOST_LINES]])
+    dialog.body.addWidget(label(summary, wrap=True))
+    dialog.body.addWidget(table)
+    dialog.open()

@@ -1,7 +1,10 @@
-"""Numbers and dates as the analyst reads them."""
+"""Numbers, dates and names as the analyst reads them."""
 
+import math
 import re
-from datetime import UTC, datetime
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from unicodedata import east_asian_width
 
 from tdt_app.language import tr
 
@@ -10,8 +13,13 @@ def count(number: int) -> str:
     return f"{number:,}"
 
 
-def percent(share: float | None) -> str:
-    return "–" if share is None or share != share else f"{share:.0%}"
+def percent(share: float | None, decimals: int = 0) -> str:
+    return "–" if share is None or math.isnan(share) else f"{share:.{decimals}%}"
+
+
+def percent_at_least(share: float) -> str:
+    """Rounded down, for a promise."""
+    return f"{math.floor(share * 100 + 1e-9)}%"
 
 
 def documents(number: int) -> str:
@@ -36,6 +44,34 @@ def short_date(moment: datetime | None) -> str:
 
 def full_date(moment: datetime | None) -> str:
     return "" if moment is None else f"{_local(moment):%Y-%m-%d %H:%M}"
+
+
+def duration(time: timedelta) -> str:
+    days = time / timedelta(days=1)
+    if days < 2:
+        return tr("{count:.0f} hours", count=time / timedelta(hours=1))
+    if days < 60:
+        return tr("{count:,.0f} days", count=days)
+    return tr("{count:.0f} months", count=days / 30.44) if days < 730 else tr("{count:.0f} years", count=days / 365.25)
+
+
+def shortened(text: str, letters: int) -> str:
+    """Cut to about the width of so many Latin letters."""
+    for place, letter in enumerate(text):
+        letters -= 2 if east_asian_width(letter) == "W" else 1
+        if letters < 0:
+            return text[:place] + "…"
+    return text
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    named = ", ".join(names[:most])
+    return tr("{names} and {count:,} more", names=named, count=len(names) - most) if len(names) > most else named
+
+
+def dotted(*parts: str) -> str:
+    """Those that are not empty, on one line."""
+    return "  ·  ".join(filter(None, parts))
 
 
 def source_name(source: str | None) -> str:

@@ -1,7 +1,6 @@
 """Small things that charts have in common. They run on the chart thread."""
 
 from typing import Any
-from unicodedata import east_asian_width
 
 from tdt_app.ui.kit.formats import percent
 from tdt_app.ui.kit.theme import Theme
@@ -16,12 +15,3 @@ def percent_axis(axis: Any, steps: int) -> None:
     ticks = [step / steps for step in range(steps + 1)]
     axis.set_ticks(ticks, [percent(tick) for tick in ticks])
     axis.grid(True)
-
-
-def shortened(text: str, letters: int) -> str:
-    """Cut to about the width of so many Latin letters."""
-    for place, letter in enumerate(text):
-        letters -= 2 if east_asian_width(letter) == "W" else 1
-        if letters < 0:
-            return text[:place] + "…"
-    return text

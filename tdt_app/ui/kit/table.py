@@ -16,7 +16,10 @@ class Table(QTreeWidget):
     chosen = Signal(object)  # the key of the row that the analyst moved to
     opened = Signal(object)  # on a double click or Enter
 
-    def __init__(self, name: str, columns: Sequence[str], *, numeric: Sequence[int] = (), stretch: int = 0) -> None:
+    def __init__(
+        self, name: str, columns: Sequence[str] | int = 1, *, numeric: Sequence[int] = (), stretch: int = 0
+    ) -> None:
+        """`columns` are the headings; or how many there are, for a table with no header."""
         super().__init__()
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
@@ -25,7 +28,8 @@ class Table(QTreeWidget):
         self._keys: list[Hashable] = []
         self.setAccessibleName(name)
         self.ensurePolished()  # or rows added before it is shown are measured without their padding
-        self.setHeaderLabels(list(columns))
+        self.setHeaderLabels([""] * columns if isinstance(columns, int) else list(columns))
+        self.setHeaderHidden(isinstance(columns, int))
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)

@@ -1,22 +1,21 @@
 """A drop-down of the project's topics that keeps itself up to date."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox
 
 from tdt_app.language import tr
+from tdt_app.ui.kit.fields import Choice
 from tdt_app.ui.kit.icons import dot
 from tdt_app.ui.kit.session import Session
 
 
-class TopicPicker(QComboBox):
+class TopicPicker(Choice):
     picked = Signal(object)  # the new value of `topic`
 
     def __init__(self, session: Session, everything: str = "") -> None:
         """`everything` names a first entry that stands for no one topic, such as "All topics"."""
-        super().__init__(maxVisibleItems=20, minimumContentsLength=14)
+        super().__init__(tr("Topic"), {})
         self._session, self._everything = session, everything
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setAccessibleName(tr("Topic"))
+        self.keep_narrow(14)
         self._fill()
         self.currentIndexChanged.connect(lambda: self.picked.emit(self.topic))
         session.topics_changed.connect(self._fill)
@@ -24,10 +23,7 @@ class TopicPicker(QComboBox):
 
     @property
     def topic(self) -> str | None:
-        return self.currentData()
-
-    def pick(self, topic: str | None) -> None:
-        self.setCurrentIndex(max(self.findData(topic), 0))
+        return self.value
 
     def _fill(self) -> None:
         before = self.topic

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QSplitter,
+    QStackedWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -46,7 +46,7 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Roles: title, heading, figure, muted, caption, good, warning, bad."""
+    """Roles: title, subtitle, heading, figure, muted, caption, key, good, warning, bad."""
     made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setText(text)
     made.setProperty("role", role)
@@ -116,20 +116,23 @@ def card(title: str, *items: Item) -> QFrame:
     return frame(column(*([label(title, "heading")] if title else []), *items, margins=14), "card")
 
 
-def header(title: str, *items: Item) -> QFrame:
-    """The bar across the top of a view: its title, then its controls."""
-    made = frame(row(label(title, "title"), *items, margins=(18, 0, 14, 0), spacing=10), "header")
+def bar(*items: Item, margins: Margins = (14, 0, 8, 0), spacing: int = 6) -> QFrame:
+    """Across the top of a pane."""
+    made = frame(row(*items, margins=margins, spacing=spacing), "header")
     made.setFixedHeight(52)
     return made
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    page = QWidget()
-    page.setObjectName("page")
-    page.setLayout(layout)
-    area = QScrollArea(widgetResizable=True)
-    area.setWidget(page)
-    return area
+def header(title: str, *items: Item) -> QFrame:
+    """The bar across the top of a view: its title, then its controls."""
+    return bar(label(title, "title"), *items, margins=(18, 0, 14, 0), spacing=10)
+
+
+def pages(*widgets: QWidget) -> QStackedWidget:
+    made = QStackedWidget()
+    for widget in widgets:
+        made.addWidget(widget)
+    return made
 
 
 def splitter(name: str, *panes: tuple[QWidget, int], vertical: bool = False) -> QSplitter:

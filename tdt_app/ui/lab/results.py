@@ -1,6 +1,5 @@
 """A comparison on the screen: a row for each method, and the details of the chosen one."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,17 +8,18 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from tdt_app.language import tr
 from tdt_app.project.lab import Comparison, Pair, Result
 from tdt_app.ui.kit import Chart, ElidedLabel, Session, Table, button, card, column, formats, frame, label, row, tooltip
+from tdt_app.ui.lab.method import adopt
 
 _SHOWN = ("micro_precision", "micro_recall", "micro_fbeta", "macro_fbeta", "micro_bep")
 
 
 class Results(QWidget):
-    def __init__(self, session: Session, adopt: Callable[[Pair], object]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.comparison: Comparison | None = None
         self._in_use: Pair | None = None
         self.summary, self.notes = ElidedLabel(role="muted"), label(role="caption", wrap=True)
-        self.adopt = button("", lambda: adopt(self._chosen().pair), role="primary")
+        self.adopt = button("", lambda: adopt(session, self._chosen().pair), role="primary")
         self.table = Table(tr("Methods"), [""] * 12, numeric=range(1, 12))
         self.table.chosen.connect(self._show_chosen)
         self.topics = Table(tr("By topic"), [""] * 5, numeric=range(1, 5))
@@ -37,7 +37,7 @@ class Results(QWidget):
         self.tabs.currentChanged.connect(self._size_table)
         ranking = card("", row((self.summary, 1), self.adopt), (self.table, 1), self.notes)
         self.setLayout(
-            column(ranking, (frame(column(self.tabs, margins=(14, 4, 14, 8)), "card"), 1), margins=12, spacing=10)
+            column(ranking, (frame(column(self.tabs, margins=(14, 4, 14, 8)), "card"), 1), margins=14, spacing=12)
         )
 
     def show_comparison(self, comparison: Comparison, source: str) -> None:
@@ -117,4 +117,4 @@ def _cells(result: Result, is_stream: bool) -> list[str]:
 
 
 def _percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.1%}"
+    return formats.percent(share, 1)

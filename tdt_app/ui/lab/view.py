@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project.lab import Comparison, Pair, Plan, evaluate
 from tdt_app.ui.kit import (
     Change,
+    Choice,
     EmptyState,
     Job,
     Session,
@@ -22,11 +23,14 @@ from tdt_app.ui.kit import (
     choose_folder,
     choose_save_path,
     column,
+    formats,
     header,
-    set_icon,
+    menu_button,
+    pages,
     tooltip,
 )
-from tdt_app.ui.lab.dialogs import MethodDialog, PlanDialog
+from tdt_app.ui.lab.method import MethodDialog
+from tdt_app.ui.lab.plan import PlanDialog
 from tdt_app.ui.lab.results import Results
 
 
@@ -38,31 +42,28 @@ class LabView(View):
         super().__init__(session)
         self._plan, self._in_use = Plan(), Pair("none", "auto")
         self._job: Job | None = None
-        self.source = QComboBox(minimumContentsLength=18)
-        self.source.setAccessibleName(tr("Labels to compare on"))
-        self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.source.addItems([tr("This project's labels"), tr("Labelled files…"), tr("A labelled folder…")])
+        sources = {
+            "project": tr("This project's labels"),
+            "files": tr("Labelled files…"),
+            "folder": tr("A labelled folder…"),
+        }
+        self.source = Choice(tr("Labels to compare on"), sources)
+        self.source.keep_narrow(18)
         self.source.activated.connect(self._choose_source)
         self._corpus: list[Path] = []
-        self.protocol = QComboBox()
-        self.protocol.setAccessibleName(tr("How to test"))
-        self.protocol.addItems([tr("Hold documents out"), tr("Replay in time order")])
+        self.protocol = Choice(tr("How to test"), {False: tr("Hold documents out"), True: tr("Replay in time order")})
         self.methods = button("", lambda: PlanDialog(self, self._plan, self._set_plan).open(), icon="tune-variant")
-        self.in_use = button("", lambda: MethodDialog(self, self._in_use, self._adopt).open(), role="link")
+        self.in_use = button("", lambda: MethodDialog(session, self, self._in_use).open(), role="link")
         self.in_use.setToolTip(tooltip(tr("Choose another filter for this project")))
-        self.export = QPushButton(tr("Export"))
+        menu = QMenu(self)
+        menu.addAction(tr("Figures as JSON…"), self._export_figures)
+        menu.addAction(tr("Charts as pictures…"), self._export_pictures)
+        self.export = menu_button(tr("Export"), "tray-arrow-down", menu)
         self.export.setEnabled(False)
-        set_icon(self.export, "tray-arrow-down")
-        menu = QMenu(self.export)
-        menu.addAction(tr("Figures as JSON…")).triggered.connect(self._export_figures)
-        menu.addAction(tr("Charts as pictures…")).triggered.connect(self._export_pictures)
-        self.export.setMenu(menu)
         self.start = button(tr("Compare"), self._start_or_stop, role="primary")
         self.empty = EmptyState("flask-outline")
-        self.results = Results(session, self._adopt)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.results)
+        self.results = Results(session)
+        self._pages = pages(self.empty, self.results)
         controls = (self.source, self.protocol, self.methods, self.start, None, self.in_use, self.export)
         self.setLayout(column(header(tr("Lab"), *controls), (self._pages, 1), spacing=0))
         self._ranked.connect(self._show)
@@ -85,24 +86,24 @@ class LabView(View):
         self._plan = plan
         self.methods.setText(tr("Methods ({count})…", count=len(plan.methods)))
 
-    def _choose_source(self, index: int) -> None:
-        """The first entry is the project, the next two ask, and a fourth is what was last answered."""
-        if index not in (1, 2):
+    def _choose_source(self) -> None:
+        """What is chosen becomes the last entry."""
+        if self.source.value not in ("files", "folder"):
             return
-        title = tr("Labels to compare on")
-        chosen = choose_files(self, title) if index == 1 else list(filter(None, [choose_folder(self, title)]))
+        title, is_folder = self.source.accessibleName(), self.source.value == "folder"
+        chosen = list(filter(None, [choose_folder(self, title)])) if is_folder else choose_files(self, title)
         if chosen:
             self._corpus = chosen
-            self.source.removeItem(3)
-            self.source.addItem(", ".join(path.name for path in chosen))
-        self.source.setCurrentIndex(3 if chosen else 0)
+            self.source.removeItem(self.source.findData("chosen"))
+            self.source.addItem(formats.some([path.name for path in chosen]), "chosen")
+        self.source.pick("chosen" if chosen else "project")
 
     def _start_or_stop(self) -> None:
         if self._job:
             self._job.cancel()
             return
-        plan, project = replace(self._plan, stream=self.protocol.currentIndex() == 1), self.session.project
-        corpus, name = self._corpus if self.source.currentIndex() else [], self.source.currentText()
+        plan, project = replace(self._plan, stream=self.protocol.value), self.session.project
+        corpus, name = self._corpus if self.source.value == "chosen" else [], self.source.currentText()
 
         def work(progress: Progress) -> Comparison:
             compare = partial(evaluate, corpus) if corpus else project.lab.compare
@@ -134,25 +135,15 @@ class LabView(View):
         if self.results.comparison:
             self.session.complain(sentence)
 
-    def _adopt(self, pair: Pair) -> None:
-        self.session.job(
-            tr("Training {method}", method=pair),
-            lambda _: self.session.project.lab.adopt(pair),
-            lambda _: self.session.say(tr("This project now routes with {method}.", method=pair)),
-            changes=Change.SETTINGS,
-        )
-
     def _export_figures(self) -> None:
         comparison = self.results.comparison
         if comparison and (path := choose_save_path(self, tr("Export"), tr("Lab"), {".json": "JSON"})):
-            said = tr("Saved {name}.", name=path.name)
-            self.session.read(self, lambda: comparison.save(path), lambda _: self.session.say(said))
+            self.session.read(self, lambda: comparison.save(path), lambda _: self.session.say_saved(path))
 
     def _export_pictures(self) -> None:
         comparison = self.results.comparison
         if comparison and (folder := choose_folder(self, tr("Export"))):
             folder /= f"{tr('Lab')} {datetime.now():%Y-%m-%d %H%M%S}"  # a new one, so that nothing is written over
-            said = tr("Saved {name}.", name=folder.name)
             self.session.read(
-                self, lambda: comparison.save_pictures(folder), lambda _: self.session.say(said), lane="chart"
+                self, lambda: comparison.save_pictures(folder), lambda _: self.session.say_saved(folder), lane="chart"
             )

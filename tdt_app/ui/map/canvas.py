@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPol
 from tdt_app.language import tr
 from tdt_app.project.lab import DocumentMap
 from tdt_app.ui.kit import Chart, Session, Theme
-from tdt_app.ui.kit.plotting import shortened
+from tdt_app.ui.kit.formats import shortened
 
 _REACH = QPointF(8, 8)  # how near the pointer must come to a document
 _MOST_IN_LEGEND = 20

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
-
 from tdt_app.language import tr
 from tdt_app.project.lab import DocumentMap
 from tdt_app.ui.kit import (
     Change,
+    Choice,
     EmptyState,
     Session,
     Table,
@@ -19,8 +18,10 @@ from tdt_app.ui.kit import (
     column,
     dot,
     formats,
+    frame,
     header,
     label,
+    pages,
     row,
 )
 from tdt_app.ui.map.canvas import Canvas
@@ -34,10 +35,7 @@ class MapView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.reducer = QComboBox()
-        self.reducer.setAccessibleName(tr("Projection"))
-        self.reducer.addItem(tr("By wording (PCA)"), "pca")
-        self.reducer.addItem(tr("By topic (LDA)"), "lda")
+        self.reducer = Choice(tr("Projection"), {"pca": tr("By wording (PCA)"), "lda": tr("By topic (LDA)")})
         self.reducer.currentIndexChanged.connect(self.refresh)
         self.extent = label(role="muted")
         self.canvas = Canvas(session)
@@ -47,8 +45,7 @@ class MapView(View):
         self.hint = label(
             tr("Drag a loop around documents to select them. Hold Shift to add more."), "muted", wrap=True
         )
-        self.titles = Table(tr("Selected documents"), [""])
-        self.titles.setHeaderHidden(True)
+        self.titles = Table(tr("Selected documents"))
         self.titles.opened.connect(self._open_one)
         self.topic = TopicPicker(session)
         self.topic.picked.connect(self._list_selection)
@@ -62,16 +59,13 @@ class MapView(View):
         )
         side = card("", self.count, self.hint, (self.titles, 1), self.topic, row(*self._verdicts), row(*self._others))
         side.setFixedWidth(320)
-        self._body = QWidget()
-        self._body.setLayout(row((card("", self.canvas), 1), side, margins=12, spacing=10))
+        self._body = frame(row((card("", self.canvas), 1), side, margins=14, spacing=12))
         self.empty = EmptyState("scatter-plot-outline", tr("Drawing the map…"))
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self._body)
+        self._pages = pages(self.empty, self._body)
         self.setLayout(column(header(tr("Map"), self.reducer, None, self.extent), (self._pages, 1), spacing=0))
 
     def refresh(self) -> None:
-        reducer = self.reducer.currentData()
+        reducer = self.reducer.value
         self.session.read(self, lambda: self.session.project.lab.map(reducer), self._show, key="map")
 
     def _show(self, shown: DocumentMap) -> None:

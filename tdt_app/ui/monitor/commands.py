@@ -6,15 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
 from tdt_app.project import Row
+from tdt_app.ui import stories
+from tdt_app.ui.kit import command
 from tdt_app.ui.monitor.entries import NUMBERED
 from tdt_app.ui.topics.chooser import TopicChooser
-from tdt_app.ui.views import package
 
 if TYPE_CHECKING:
     from tdt_app.ui.monitor.view import MonitorView
@@ -41,7 +41,7 @@ class Commands:
             add(
                 tr("Track this story as a topic"),
                 "P",
-                self._on_current(lambda row: package("stories").track_as_topic(session, view, row.story)),
+                self._on_current(lambda row: stories.track_as_topic(session, view, row.story)),
             ),
         ]
         self.reading = [
@@ -57,30 +57,29 @@ class Commands:
             add(
                 tr("More like this"),
                 "F",
-                self._on_current(lambda row: package("stories").show_similar(session, view, row.id)),
+                self._on_current(lambda row: stories.show_similar(session, view, row.id)),
             ),
             add(
                 tr("Compare with the first copy"),
                 "D",
-                self._on_current(lambda row: package("stories").show_differences(session, view, row.id)),
+                self._on_current(lambda row: stories.show_differences(session, view, row.id)),
             ),
         ]
         self.delete = add(tr("Delete…"), "Del", correct.delete)
         self.all_read = add(tr("Mark all read"), "Shift+R", lambda: correct.mark_all_read(view.listing.query))
-        self.moving = [
+        repeating = [
             add(tr("Next document"), "J", lambda: documents.step(1)),
             add(tr("Previous document"), "K", lambda: documents.step(-1)),
             add(tr("Select the next too"), "Shift+J", lambda: documents.step(1, extend=True)),
             add(tr("Select the previous too"), "Shift+K", lambda: documents.step(-1, extend=True)),
             add(tr("Scroll the text"), "Space", reader.page.turn),
-            add(tr("Search"), "/", view.start_search),
-            add(tr("Back"), "Esc", view.back),
-            self.all_read,
         ]
+        for action in repeating:
+            action.setAutoRepeat(True)
+        search, back = add(tr("Search"), "/", view.start_search), add(tr("Back"), "Esc", view.back)
+        self.moving = [*repeating, search, back, self.all_read]
         for place in range(NUMBERED):
             add("", str(place + 1), partial(self._toggle_topic, place))
-        for action in (*self.correcting, *self.reading, self.delete):
-            action.setAutoRepeat(False)  # a key held too long must not judge a dozen documents
 
     def fill(self, menu: QMenu) -> None:
         for group in (self.correcting, self.reading, [self.delete]):
@@ -88,12 +87,7 @@ class Commands:
             menu.addSeparator()
 
     def _add(self, text: str, key: str, run: Callable[[], object]) -> QAction:
-        action = QAction(text, self._view, shortcutVisibleInContextMenu=True)
-        action.setShortcut(QKeySequence(key))
-        action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        action.triggered.connect(lambda: run())
-        self._view.addAction(action)
-        return action
+        return command(self._view, text, run, key, local=True)
 
     def _on_current(self, run: Callable[[Row], object]) -> Callable[[], object]:
         return lambda: (current := self._view.documents.current) and run(current)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from tdt_app.language import tr
-from tdt_app.project import Query, Row
+from tdt_app.project import Doubt, Query, Row
 from tdt_app.ui.kit import Change, Session, confirm, formats
 from tdt_app.ui.monitor.document_list import DocumentList
 
@@ -17,7 +17,7 @@ class Corrections(QObject):
     def __init__(self, session: Session, documents: DocumentList) -> None:
         super().__init__(documents)
         self.session, self.documents = session, documents
-        self.doubted: dict[int, str] = {}  # in the list of doubted labels, the topic in question by row
+        self.doubted: dict[int, Doubt] = {}  # by row, in the list of doubted labels
         self._library = session.project.library
         self._seen: set[int] = set()
         self._dwell = QTimer(self, singleShot=True, interval=400)
@@ -25,7 +25,7 @@ class Corrections(QObject):
         session.closing.connect(self.save_seen)
 
     def topic_in_question(self, row: Row) -> str | None:
-        return self.doubted.get(row.row, self.documents.topic)
+        return self.doubted[row.row].topic if row.row in self.doubted else self.documents.topic
 
     def in_question(self, row: Row) -> list[str]:
         """What Accept and Reject speak of: the list's topic, else what is unsure, else what the document is in."""
@@ -46,7 +46,7 @@ class Corrections(QObject):
             said = tr("Accepted.") if relevant else tr("Rejected.")
             self._judge(
                 lambda row: dict.fromkeys(
-                    [doubted[row.row]] if row.row in doubted else row.unsure or row.topics, relevant
+                    [doubted[row.row].topic] if row.row in doubted else row.unsure or row.topics, relevant
                 ),
                 said,
             )
@@ -126,7 +126,7 @@ class Corrections(QObject):
     def mark_all_read(self, query: Query) -> None:
         """Only what had arrived when the list was last shown."""
         self.save_seen()
-        newest, session = self.documents.listing.newest, self.session
+        newest, session = self.documents.contents.newest, self.session
 
         def then(count: int) -> None:
             if count:
@@ -163,7 +163,7 @@ class Corrections(QObject):
         confirm(self.documents, tr("Delete documents"), warning, tr("Delete"), wipe)
 
     def _judge(self, verdicts: Verdicts, said: str) -> None:
-        keys, project, loaded = self.documents.selected_keys(), self.session.project, self.documents.listing.rows
+        keys, project, loaded = self.documents.selected_keys(), self.session.project, self.documents.contents.rows
         if not keys:
             return
         # What is on the screen is what the analyst answered, whatever the filter says by the time of the write.
@@ -207,7 +207,7 @@ class Corrections(QObject):
         """The rows show the change at once. `said` acknowledges it, and so waits until it is on disk."""
         if not keys:
             return
-        release = self.documents.listing.edit(keys, show)
+        release = self.documents.contents.edit(keys, show)
 
         def ended(_: object = None) -> None:
             release()

@@ -1,6 +1,6 @@
 """The list of documents. When its contents change, what the analyst is looking at stays where it is."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QMimeData, Qt, Signal
@@ -11,7 +11,7 @@ from tdt_app.language import tr
 from tdt_app.project import Row
 from tdt_app.ui.kit import Session, button, formats, icon, tooltip
 from tdt_app.ui.monitor.list_model import ListModel
-from tdt_app.ui.monitor.row_painter import ROW_HEIGHT, Look, RowPainter, chip_sentence, chips
+from tdt_app.ui.monitor.row_painter import ROW_HEIGHT, Look, chip_sentence, chips, row_picture
 
 DRAGGED = "application/x-tdt-selection"
 READ_AHEAD = 25  # rows loaded beyond each edge
@@ -26,11 +26,11 @@ class DocumentList(QTableView):
         self.setAccessibleName(tr("Documents"))
         self.setTabKeyNavigation(False)
         self.session = session
-        self.listing = ListModel(session, self)
+        self.contents = ListModel(session, self)
         self.topic: str | None = None  # the one that the list is about
         self.provisional: set[str] = set()
         self.fold: str | None = None
-        self._picture = lru_cache(120)(RowPainter(session).picture)
+        self._picture = lru_cache(120)(partial(row_picture, session))
         self._announced: int | None = None
         self._is_refilling = False
         self._pressed: QMouseEvent | None = None
@@ -40,7 +40,7 @@ class DocumentList(QTableView):
         self.arrivals.setParent(self)
         self.arrivals.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.arrivals.hide()
-        self.setModel(self.listing)
+        self.setModel(self.contents)
         self.setProperty("role", "flush")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -53,26 +53,26 @@ class DocumentList(QTableView):
         self.verticalHeader().hide()
         self.verticalScrollBar().valueChanged.connect(self.load)
         self.selectionModel().currentChanged.connect(self._announce)
-        self.listing.loaded.connect(self._show_loaded)
+        self.contents.loaded.connect(self._show_loaded)
         session.rerouter.progressed.connect(self.update_changed)
         session.theme_changed.connect(self._repaint_all)
         session.topics_changed.connect(self._repaint_all)
 
     @property
     def current(self) -> Row | None:
-        return self.listing.at(self.currentIndex().row())
+        return self.contents.at(self.currentIndex().row())
 
     def selected_keys(self) -> list[int]:
-        keys = self.listing.keys
+        keys = self.contents.keys
         return [key for top, bottom in self._selected_spans() for key in keys[top : bottom + 1]]
 
     def keys_in_sight(self, margin: int = 0) -> list[int]:
         first = self.verticalScrollBar().value() // ROW_HEIGHT
-        return self.listing.keys[max(first - margin, 0) : first + self.height() // ROW_HEIGHT + 2 + margin]
+        return self.contents.keys[max(first - margin, 0) : first + self.height() // ROW_HEIGHT + 2 + margin]
 
     def go_to(self, position: int, extend: bool = False) -> None:
-        if self.listing.keys:
-            index = self.listing.index(min(max(position, 0), len(self.listing.keys) - 1))
+        if self.contents.keys:
+            index = self.contents.index(min(max(position, 0), len(self.contents.keys) - 1))
             self.selectionModel().setCurrentIndex(index, _Select.Select if extend else _Select.ClearAndSelect)
 
     def step(self, by: int, extend: bool = False) -> None:
@@ -81,7 +81,7 @@ class DocumentList(QTableView):
 
     def start(self, keys: list[int]) -> None:
         """Show another list, from its top."""
-        self.listing.set_keys(keys)
+        self.contents.set_keys(keys)
         self._count_above(0)
         self.scrollToTop()
         self.load()
@@ -89,7 +89,7 @@ class DocumentList(QTableView):
 
     def refill(self, keys: list[int]) -> None:
         """Show the same list as it is now, with the same documents selected and at the same height on the screen."""
-        old, bar = self.listing.keys, self.verticalScrollBar()
+        old, bar = self.contents.keys, self.verticalScrollBar()
         if keys != old:
             position, selected, scrolled = self.currentIndex().row(), self.selected_keys(), bar.value()
             current = [old[position]] if position >= 0 else []
@@ -97,10 +97,10 @@ class DocumentList(QTableView):
             anchors = [key for key in current if key in in_sight] + in_sight if scrolled or selected else []
             place = _places(keys, {*anchors, *selected, *current})
             self._is_refilling = True
-            self.listing.set_keys(keys)
+            self.contents.set_keys(keys)
             self.setAutoScroll(False)
             if current and keys:
-                index = self.listing.index(place.get(current[0], min(position, len(keys) - 1)))
+                index = self.contents.index(place.get(current[0], min(position, len(keys) - 1)))
                 self.selectionModel().setCurrentIndex(
                     index, _Select.NoUpdate if current[0] in place else _Select.Select
                 )
@@ -110,18 +110,14 @@ class DocumentList(QTableView):
             bar.setValue(scrolled + (0 if anchor is None else (place[anchor] - old.index(anchor)) * ROW_HEIGHT))
             self.setAutoScroll(True)
             self._is_refilling = False
-            newest = max(old[:1], default=-1)
-            arrived = (
-                next((i for i, key in enumerate(keys) if key <= newest), 0) if keys[:1] == [max(keys, default=0)] else 0
-            )
-            self._count_above(self._above + arrived)
+            self._count_above(self._above + _arrived_on_top(old, keys))
             self._announce()
         self.load()
 
     def load(self) -> None:
         if not self._is_refilling:
             self.session.rerouter.in_sight = self.keys_in_sight()
-            self.listing.load(self.keys_in_sight(READ_AHEAD))
+            self.contents.load(self.keys_in_sight(READ_AHEAD))
             self._count_above(self._above)
 
     def look_of(self, row: Row, is_selected: bool = False) -> Look:
@@ -141,7 +137,7 @@ class DocumentList(QTableView):
 
     def update_changed(self) -> None:
         """Most refreshes change nothing that is in sight."""
-        looks = [self.look_of(row) if row else None for row in map(self.listing.rows.get, self.keys_in_sight())]
+        looks = [self.look_of(row) if row else None for row in map(self.contents.rows.get, self.keys_in_sight())]
         if looks != self._looks:
             self._looks = looks
             self.viewport().update()
@@ -153,18 +149,18 @@ class DocumentList(QTableView):
         area = event.rect()
         with QPainter(self.viewport()) as painter:
             for position in range((scrolled + area.top()) // ROW_HEIGHT, (scrolled + area.bottom()) // ROW_HEIGHT + 1):
-                if row := self.listing.at(position):
+                if row := self.contents.at(position):
                     look = self.look_of(row, any(top <= position <= bottom for top, bottom in selected))
                     painter.drawPixmap(0, position * ROW_HEIGHT - scrolled, self._picture(look, width, scale))
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (row := self.listing.at(self.rowAt(event.y()))):
+        if isinstance(event, QHelpEvent) and (row := self.contents.at(self.rowAt(event.y()))):
             look = self.look_of(row)
             lines = [look.title, *(f"{chip.topic} {chip.figure}: {chip_sentence(chip)}" for chip in look.chips)]
-            lines += [tr("{count} more folded under this one. Press Enter to see them.", count=look.folded)] * bool(
-                look.folded
-            )
-            lines += [tr("Not yet routed again since the last change.")] * ("sync" in look.marks)
+            if look.folded:
+                lines.append(tr("{count} more folded under this one. Press Enter to see them.", count=look.folded))
+            if "sync" in look.marks:
+                lines.append(tr("Not yet routed again since the last change."))
             QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
             return True
         return super().viewportEvent(event)
@@ -212,7 +208,7 @@ class DocumentList(QTableView):
         among, selection = set(positions), QItemSelection()
         tops, bottoms = ([each for each in positions if each + side not in among] for side in (-1, 1))
         for top, bottom in zip(tops, bottoms, strict=True):
-            selection.select(self.listing.index(top), self.listing.index(bottom))
+            selection.select(self.contents.index(top), self.contents.index(bottom))
         self.selectionModel().select(selection, _Select.Select)
 
     def _count_above(self, count: int) -> None:
@@ -244,6 +240,13 @@ def dragged_selection() -> QMimeData:
     data = QMimeData()
     data.setData(DRAGGED, b"selection")
     return data
+
+
+def _arrived_on_top(old: list[int], keys: list[int]) -> int:
+    """How many are above the old first one, in a list that has the last to arrive first."""
+    if not old or not keys or keys[0] != max(keys):
+        return 0
+    return next((position for position, key in enumerate(keys) if key <= old[0]), 0)
 
 
 def _places(keys: list[int], wanted: set[int]) -> dict[int, int]:

@@ -27,6 +27,10 @@ class Entry:
     tip: str = ""
     source: int | None = None
 
+    @property
+    def kind(self) -> str:
+        return self.key[0]
+
 
 @dataclass(frozen=True)
 class Overview:
@@ -82,7 +86,7 @@ def _topic(number: int, summary: TopicSummary) -> Entry:
 def _source(source: Source) -> Entry:
     mark, ink, health = {
         "ok": ("", "good", tr("Last checked {time}", time=formats.full_date(source.checked))),
-        "waiting": ("timer-sand", "muted", tr("Not checked yet")),
+        "waiting": ("timer-sand", "muted", tr("Not read yet")),
         "paused": ("pause", "muted", tr("Paused")),
         "failing": ("alert", "bad", source.error),
     }[source.health]

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu, QStackedLayout, QToolButton
+from PySide6.QtWidgets import QMenu, QStackedLayout
 
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
@@ -17,11 +18,13 @@ from tdt_app.ui.kit import (
     Session,
     View,
     ask_text,
+    bar,
     column,
     formats,
     frame,
     icon_button,
     label,
+    menu_icon_button,
     row,
 )
 from tdt_app.ui.monitor import places
@@ -40,7 +43,7 @@ class Listing(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.place = places.everything()
-        self.fold: str | None = "copies"
+        self.fold: Literal["copies", "stories"] | None = "copies"
         self._order: tuple[str, bool] | None = None  # the analyst's choice for this place: the sort, and descending
         self._shown: Query | None = None
         self._sought: Query | None = None
@@ -54,14 +57,11 @@ class Listing(View):
         self.search.line.addWidget(icon_button("content-save-outline", tr("Save this search"), self.save_search))
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        more = icon_button("sort", tr("Sort and fold"), lambda: None)
-        more.setMenu(self.menu)
-        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        more = menu_icon_button("sort", tr("Sort and fold"), self.menu)
         self.search.field.setFixedWidth(190)
         self.tools = row(self.narrow, more, spacing=0)
         names = column(None, self.title, self.count, None, spacing=0)
-        header = frame(row((names, 1), self.search.field, self.tools, margins=(14, 0, 8, 0), spacing=6), "header")
-        header.setFixedHeight(52)
+        header = bar((names, 1), self.search.field, self.tools)
         self.strips, self._stack = column(spacing=0), QStackedLayout()
         self._stack.addWidget(self.documents)
         self._stack.addWidget(frame(column(self.empty), "surface"))
@@ -95,7 +95,7 @@ class Listing(View):
         self.refresh()
 
     def refresh(self) -> None:
-        query, model, library = self._folded(), self.documents.listing, self.session.project.library
+        query, model, library = self._folded(), self.documents.contents, self.session.project.library
         kept, asked = self._kept(), next(model.clock)
 
         def work() -> tuple[list[int], int, set[int], list[Row]]:
@@ -133,7 +133,7 @@ class Listing(View):
 
     def _folded(self) -> Query:
         fold = None if self.place.kind in ("story", "suggestions", "doubted", "chosen", "starred") else self.fold
-        return replace(self.query, fold=fold)  # type: ignore[arg-type]
+        return replace(self.query, fold=fold)
 
     def _kept(self) -> set[int]:
         """What stays listed though it no longer matches: the open document, and among the unread, those just read."""
@@ -143,13 +143,9 @@ class Listing(View):
     def _show(self, query: Query, keys: list[int], deleted: set[int]) -> None:
         documents = self.documents
         documents.fold = query.fold
-        self.count.setText(
-            formats.documents(len(keys))
-            if query.fold != "stories"
-            else tr("Stories: {count}", count=formats.count(len(keys)))
-        )
+        self.count.setText(_count(len(keys), query.fold))
         if query == self._shown:
-            documents.refill(_with_kept(keys, documents.listing.keys, self._kept() - deleted))
+            documents.refill(_with_kept(keys, documents.contents.keys, self._kept() - deleted))
         else:
             self._shown, self._visited = query, set()
             documents.start(keys)
@@ -159,8 +155,8 @@ class Listing(View):
         nothing = tr("Nothing matches"), tr("Try fewer words, or search in All documents.")
         self.empty.say(*(nothing if self.search.is_active or not self.place.empty[0] else self.place.empty))
         had_focus = self.documents.hasFocus() or self.hasFocus()
-        self._stack.setCurrentIndex(not documents.listing.keys)
-        self.setFocusProxy(documents if documents.listing.keys else None)  # type: ignore[arg-type]
+        self._stack.setCurrentIndex(not documents.contents.keys)
+        self.setFocusProxy(documents if documents.contents.keys else None)  # type: ignore[arg-type]
         if had_focus:
             self.setFocus()
         self.listed.emit()
@@ -203,6 +199,12 @@ class Listing(View):
     def _arrange(self, name: str, value: object) -> None:
         setattr(self, name, value)
         self.refresh()
+
+
+def _count(rows: int, fold: str | None) -> str:
+    if fold == "stories":
+        return tr("Stories: {count}", count=formats.count(rows))
+    return formats.dotted(formats.documents(rows), tr("duplicates folded") if fold and rows else "")
 
 
 def _with_kept(keys: list[int], old: list[int], kept: set[int]) -> list[int]:

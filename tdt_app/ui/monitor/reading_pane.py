@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Row
-from tdt_app.ui.kit import button, column, frame, icon_button, row, set_icon, tooltip
+from tdt_app.ui.kit import bar, button, column, icon_button, menu_icon_button, row, set_icon, tooltip
 from tdt_app.ui.monitor.commands import Commands
 from tdt_app.ui.reader import Reader
 
@@ -21,16 +21,14 @@ class ReadingPane(QWidget):
         topic = button(tr("Topic…"), commands.add_to.trigger, icon="tag-outline")
         self.star = icon_button("star-outline", commands.star.text(), commands.star.trigger)
         original = icon_button("open-in-new", commands.original.text(), commands.original.trigger)
-        more, self.menu = icon_button("dots-horizontal", tr("More"), lambda: None), QMenu(self)
+        self.menu = QMenu(self)
         commands.fill(self.menu)
-        more.setMenu(self.menu)
-        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        more = menu_icon_button("dots-horizontal", tr("More"), self.menu)
         for made, action in ((topic, commands.add_to), (self.star, commands.star), (original, commands.original)):
             _hint(made, action, action.text())
         self._commands, self._shown = commands, tuple[object, ...]()
         tools = row(self.star, original, more, spacing=0)
-        self.bar = frame(row(self.accept, self.reject, topic, None, tools, margins=(14, 0, 8, 0), spacing=6), "header")
-        self.bar.setFixedHeight(52)
+        self.bar = bar(self.accept, self.reject, topic, None, tools)
         for each in self.bar.findChildren(QAbstractButton):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the list
         self.setLayout(column(self.bar, (reader, 1), spacing=0))

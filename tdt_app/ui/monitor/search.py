@@ -4,11 +4,23 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QDateEdit, QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
 from tdt_app.project import Query
-from tdt_app.ui.kit import Change, Session, TopicPicker, column, frame, label, row, set_icon, tooltip
+from tdt_app.ui.kit import (
+    Change,
+    Choice,
+    Session,
+    TopicPicker,
+    column,
+    day_field,
+    frame,
+    label,
+    row,
+    search_field,
+    tooltip,
+)
 from tdt_app.ui.monitor.places import Place
 
 BETWEEN = -1
@@ -22,16 +34,16 @@ class Search(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("role", "header")
-        self.field = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
-        self.field.setAccessibleName(tr("Search"))
+        self.field = search_field(tr("Search"))
         self.field.setToolTip(tooltip(tr("Words, “phrases”, AND, OR, NOT and brackets, in English or Chinese.")))
-        set_icon(self.field.addAction(self.windowIcon(), QLineEdit.ActionPosition.LeadingPosition), "magnify")
         self.topic = TopicPicker(session, tr("Any topic"))
-        self.source = _choices(tr("Source"), {tr("Any source"): None})
-        spans = {tr("Today"): 1, tr("Last 7 days"): 7, tr("Last 30 days"): 30, tr("Between…"): BETWEEN}
-        self.days = _choices(tr("Date"), {tr("Any date"): None, **spans})
-        self.state = _choices(tr("State"), _states())
-        self.first, self.last = _day(tr("First day"), -7), _day(tr("Last day"), 0)
+        self.source = Choice(tr("Source"), {None: tr("Any source")})
+        self.source.keep_narrow(8)
+        spans = {1: tr("Today"), 7: tr("Last 7 days"), 30: tr("Last 30 days"), BETWEEN: tr("Between…")}
+        self.days = Choice(tr("Date"), {None: tr("Any date"), **spans})
+        self.state = Choice(tr("State"), _states())
+        self.first, self.last = day_field(tr("First day"), -7), day_field(tr("Last day"))
+        self._sources: list[Place] = []
         self._between = frame(row(None, self.first, label("–"), self.last, None))
         self._choices = self.topic, self.source, self.days, self.state
         for choice in self._choices:
@@ -57,10 +69,8 @@ class Search(QFrame):
             )  # muted is out of the way, not out of reach
         if self.topic.topic:
             query = replace(query, topic=self.topic.topic, hide_muted=False)
-        query = replace(
-            query, source=self.source.currentData() or query.source, state=self.state.currentData() or query.state
-        )
-        if (days := self.days.currentData()) == BETWEEN:
+        query = replace(query, source=self.source.value or query.source, state=self.state.value or query.state)
+        if (days := self.days.value) == BETWEEN:
             first, last = sorted((self.first.date(), self.last.date()))
             return replace(query, since=_midnight(first), until=_midnight(last) + timedelta(days=1))
         return replace(query, since=_midnight(QDate.currentDate().addDays(1 - days))) if days else query
@@ -79,18 +89,13 @@ class Search(QFrame):
             choice.setCurrentIndex(0)
 
     def offer_sources(self, sources: list[Place]) -> None:
-        offered = [(place.title, place.query.source) for place in sources]
-        if offered != [(self.source.itemText(i), self.source.itemData(i)) for i in range(1, self.source.count())]:
-            chosen = self.source.currentData()
+        if sources != self._sources:
+            self._sources, texts = sources, {place.query.source: place.title for place in sources}
             with QSignalBlocker(self.source):
-                while self.source.count() > 1:
-                    self.source.removeItem(1)
-                for title, location in offered:
-                    self.source.addItem(title, location)
-                self.source.setCurrentIndex(max(self.source.findData(chosen), 0))
+                self.source.offer({None: tr("Any source"), **texts}, self.source.value)
 
     def _note_change(self) -> None:
-        self._between.setVisible(self.days.currentData() == BETWEEN)
+        self._between.setVisible(self.days.value == BETWEEN)
         self.changed.emit()
 
 
@@ -107,35 +112,19 @@ def keep_search(session: Session, name: str, query: Query | None) -> None:
     session.write(work, Change.MARKS, say=said)
 
 
-def _states() -> dict[str, object]:
+def _states() -> dict[str | None, str]:
     return {
-        tr("Any state"): None,
-        tr("Unread"): "unread",
-        tr("In a topic"): "routed",
-        tr("Needs review"): "unsure",
-        tr("New stories"): "new",
-        tr("In no topic"): "none",
-        tr("Labelled by you"): "labelled",
-        tr("Not labelled"): "unlabelled",
-        tr("Starred"): "starred",
-        tr("With a note"): "noted",
+        None: tr("Any state"),
+        "unread": tr("Unread"),
+        "routed": tr("In a topic"),
+        "unsure": tr("Needs review"),
+        "new": tr("New stories"),
+        "none": tr("In no topic"),
+        "labelled": tr("Labelled by you"),
+        "unlabelled": tr("Not labelled"),
+        "starred": tr("Starred"),
+        "noted": tr("With a note"),
     }
-
-
-def _choices(name: str, choices: dict[str, object]) -> QComboBox:
-    box = QComboBox(maxVisibleItems=20)
-    box.setAccessibleName(name)
-    for text, value in choices.items():
-        box.addItem(text, value)
-    return box
-
-
-def _day(name: str, from_today: int) -> QDateEdit:
-    field = QDateEdit(QDate.currentDate().addDays(from_today))
-    field.setAccessibleName(name)
-    field.setCalendarPopup(True)
-    field.setDisplayFormat("yyyy-MM-dd")
-    return field
 
 
 def _closed(text: str) -> str:

@@ -15,13 +15,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Session, formats, icon, theme, tooltip
+from tdt_app.ui.kit import Session, formats, icon, tooltip
+from tdt_app.ui.kit.painting import blank, fill_rounded, lettering
 from tdt_app.ui.monitor.document_list import DRAGGED
 from tdt_app.ui.monitor.entries import Entry
 from tdt_app.ui.monitor.places import Key
 
 HEIGHT, HEADING_HEIGHT = 28, 36
-_MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 class Sidebar(QListWidget):
@@ -61,15 +62,11 @@ class Sidebar(QListWidget):
                 if position >= len(old):
                     self.addItem(QListWidgetItem())
                 if position >= len(old) or old[position] != entry:
-                    item, is_heading = self.item(position), entry.key[0] == "heading"
+                    item = self.item(position)
                     item.setText(entry.title)
                     item.setToolTip(tooltip(entry.tip))
-                    item.setSizeHint(QSize(0, HEADING_HEIGHT if is_heading else HEIGHT))
-                    item.setFlags(
-                        Qt.ItemFlag.NoItemFlags
-                        if is_heading
-                        else Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-                    )
+                    item.setSizeHint(QSize(0, _height(entry)))
+                    item.setFlags(Qt.ItemFlag.NoItemFlags if entry.kind == "heading" else _SELECTABLE)
         self.setAutoScroll(False)
         self.mark(self._marked)
         self.setAutoScroll(True)
@@ -86,7 +83,7 @@ class Sidebar(QListWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         entry = self.entry_at(event.position().toPoint())
-        if entry and event.button() == Qt.MouseButton.LeftButton and (entry.key[0] != "heading" or entry.icon):
+        if entry and event.button() == Qt.MouseButton.LeftButton and (entry.kind != "heading" or entry.icon):
             self.chosen.emit(entry)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -98,7 +95,7 @@ class Sidebar(QListWidget):
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         point, bar = event.position().toPoint(), self.verticalScrollBar()
         entry = self.entry_at(point)
-        self._aim(entry if entry and entry.key[0] == "topic" else None)
+        self._aim(entry if entry and entry.kind == "topic" else None)
         event.setAccepted(self._target is not None)
         bar.setValue(bar.value() + 8 * ((point.y() > self.viewport().height() - HEIGHT) - (point.y() < HEIGHT)))
 
@@ -112,75 +109,20 @@ class Sidebar(QListWidget):
         self._aim(None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        width, top, kept = self.viewport().width(), -self.verticalScrollBar().value(), {}
+        top, width, scale, kept = (
+            -self.verticalScrollBar().value(),
+            self.viewport().width(),
+            self.devicePixelRatioF(),
+            {},
+        )
         with QPainter(self.viewport()) as painter:
             for entry in self.entries:
-                height = HEADING_HEIGHT if entry.key[0] == "heading" else HEIGHT
-                if -height < top < self.height():
-                    look = (
-                        entry,
-                        entry.key == self._marked,
-                        entry == self._target,
-                        width,
-                        height,
-                        self.devicePixelRatioF(),
-                    )
-                    kept[look] = self._pictures.get(look) or self._picture(*look)
+                if -_height(entry) < top < self.height():
+                    look = entry, entry.key == self._marked, entry == self._target, width, scale
+                    kept[look] = self._pictures.get(look) or _picture(self._session, *look)
                     painter.drawPixmap(0, top, kept[look])
-                top += height
+                top += _height(entry)
         self._pictures = kept
-
-    def _picture(
-        self, entry: Entry, is_marked: bool, is_target: bool, width: int, height: int, scale: float
-    ) -> QPixmap:
-        colours, pixmap = self._session.theme, QPixmap(round(width * scale), round(height * scale))
-        pixmap.setDevicePixelRatio(scale)
-        pixmap.fill(QColor(colours.panel))
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if entry.key[0] == "heading":
-                _write(painter, QRect(16, 12, width, 22), entry.title, colours.muted, 11, bold=True)
-                if entry.icon:
-                    icon(entry.icon).paint(painter, width - 30, 15, 16, 16)
-                return pixmap
-            if is_marked or is_target:
-                painter.setPen(QColor(colours.accent) if is_target else Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(colours.selection))
-                painter.drawRoundedRect(QRectF(7.5, 1.5, width - 14, height - 3), 6, 6)
-            if entry.key[0] == "topic":
-                self._swatch(painter, entry)
-            else:
-                icon(entry.icon, "accent" if is_marked and entry.ink == "muted" else entry.ink).paint(
-                    painter, 15, 5, 18, 18
-                )
-            right = width - 15
-            if entry.count:
-                right -= (
-                    _write(
-                        painter,
-                        QRect(0, 0, right, height),
-                        formats.count(entry.count),
-                        colours.muted,
-                        12,
-                        at_right=True,
-                    )
-                    + 6
-                )
-            if entry.mark:
-                right -= 18
-                icon(entry.mark).paint(painter, right + 3, 7, 14, 14)
-            _write(painter, QRect(41, 0, right - 41, height), entry.title, colours.text, 13)
-        return pixmap
-
-    def _swatch(self, painter: QPainter, entry: Entry) -> None:
-        """The topic's colour, with the key that labels with it."""
-        colour = QColor(self._session.colour(entry.title))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawRoundedRect(QRectF(16, 6, 16, 16) if entry.number else QRectF(19, 9, 10, 10), 5, 5)
-        painter.setFont(theme.font(10, bold=True))
-        painter.setPen(QColor("#101318" if colour.lightnessF() > 0.55 or colour.greenF() > 0.59 else "#ffffff"))
-        painter.drawText(QRect(16, 6, 16, 16), Qt.AlignmentFlag.AlignCenter, entry.number)
 
     def _aim(self, entry: Entry | None) -> None:
         self._target = entry
@@ -199,12 +141,46 @@ class Sidebar(QListWidget):
         self.viewport().update()
 
 
-def _write(
-    painter: QPainter, box: QRect, text: str, colour: str, size: int, bold: bool = False, at_right: bool = False
-) -> int:
-    """Returns the width of what was written."""
-    painter.setFont(theme.font(size, bold=bold))
-    painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, _MIDDLE | (Qt.AlignmentFlag.AlignRight if at_right else Qt.AlignmentFlag.AlignLeft), shown)
-    return painter.fontMetrics().horizontalAdvance(shown)
+def _height(entry: Entry) -> int:
+    return HEADING_HEIGHT if entry.kind == "heading" else HEIGHT
+
+
+def _picture(session: Session, entry: Entry, is_marked: bool, is_target: bool, width: int, scale: float) -> QPixmap:
+    colours = session.theme
+    pixmap = blank(width, _height(entry), scale, colours.panel)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if entry.kind == "heading":
+            lettering(11, bold=True).write(painter, entry.title, colours.muted, QRect(16, 12, width, 22))
+            if entry.icon:
+                icon(entry.icon).paint(painter, width - 30, 15, 16, 16)
+            return pixmap
+        if is_marked or is_target:
+            painter.setPen(QColor(colours.accent) if is_target else Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.selection))
+            painter.drawRoundedRect(QRectF(7.5, 1.5, width - 14, HEIGHT - 3), 6, 6)
+        if entry.kind == "topic":
+            _paint_swatch(painter, session.colour(entry.title), entry.number)
+        else:
+            icon(entry.icon, "accent" if is_marked and entry.ink == "muted" else entry.ink).paint(
+                painter, 15, 5, 18, 18
+            )
+        right = width - 15
+        if entry.count:
+            count = formats.count(entry.count)
+            right -= lettering(12).width(count) + 6
+            lettering(12).write(painter, count, colours.muted, QRect(right + 6, 0, width, HEIGHT))
+        if entry.mark:
+            right -= 18
+            icon(entry.mark).paint(painter, right + 3, 7, 14, 14)
+        lettering(13).write(painter, entry.title, colours.text, QRect(41, 0, right - 41, HEIGHT))
+    return pixmap
+
+
+def _paint_swatch(painter: QPainter, colour: str, digit: str) -> None:
+    """A topic's colour, with the key that labels with it."""
+    fill_rounded(painter, QRectF(16, 6, 16, 16) if digit else QRectF(19, 9, 10, 10), colour, 5)
+    is_light = QColor(colour).lightnessF() > 0.55 or QColor(colour).greenF() > 0.59
+    painter.setFont(lettering(10, bold=True).font)
+    painter.setPen(QColor("#101318" if is_light else "#ffffff"))
+    painter.drawText(QRect(16, 6, 16, 16), Qt.AlignmentFlag.AlignCenter, digit)

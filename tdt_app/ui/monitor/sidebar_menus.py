@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
+from tdt_app.ui import sources
 from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.entries import Entry
 from tdt_app.ui.monitor.search import keep_search
-from tdt_app.ui.shell import intake
 from tdt_app.ui.topics.menu import fill_topic_menu
-from tdt_app.ui.views import package
 
 if TYPE_CHECKING:
     from tdt_app.ui.monitor.view import MonitorView
@@ -24,14 +23,14 @@ def fill(menu: QMenu, view: MonitorView, entry: Entry) -> None:
         menu.addAction(tr("Mark all read"), lambda: view.corrections.mark_all_read(place.query))
         menu.addSeparator()
     if entry.key == ("heading", "sources"):
-        intake.fill_menu(menu, session, view)
+        sources.fill_menu(menu, session, view)
     elif entry.key == ("heading", "topics"):
         menu.addAction(tr("New topic…"), view.new_topic)
-    elif entry.key[0] == "topic" and (topic := session.topic(entry.title)):
+    elif entry.kind == "topic" and (topic := session.topic(entry.title)):
         fill_topic_menu(menu, session, view, topic)
     elif (source := entry.source) is not None:
-        menu.addAction(tr("Source settings…"), lambda: package("sources").edit_source(session, view, source))
-    elif entry.key[0] == "search":
+        menu.addAction(tr("Source settings…"), lambda: sources.edit_source(session, view, source))
+    elif entry.kind == "search":
 
         def forget() -> None:
             keep_search(session, entry.title, None)

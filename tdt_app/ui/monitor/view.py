@@ -9,15 +9,16 @@ from tdt_app.project import Topic
 from tdt_app.project.routing.explaining import Doubt
 from tdt_app.ui.kit import Change, Session, View, column, icon_button, splitter
 from tdt_app.ui.monitor import places, sidebar_menus
+from tdt_app.ui.monitor.advice import AdviceStrip
 from tdt_app.ui.monitor.commands import Commands
 from tdt_app.ui.monitor.corrections import Corrections
 from tdt_app.ui.monitor.entries import Entry, Overview, overview
+from tdt_app.ui.monitor.first_steps import FirstSteps
 from tdt_app.ui.monitor.last_look import LastLook
 from tdt_app.ui.monitor.listing import Listing
 from tdt_app.ui.monitor.places import Place
 from tdt_app.ui.monitor.reading_pane import ReadingPane
 from tdt_app.ui.monitor.sidebar import Sidebar
-from tdt_app.ui.monitor.strips import AdviceStrip, FirstSteps
 from tdt_app.ui.quality.live import LiveChart
 from tdt_app.ui.reader import Reader
 from tdt_app.ui.topics.new_topic import NewTopic
@@ -33,21 +34,21 @@ class MonitorView(View):
         super().__init__(session)
         self.overview = Overview([], {}, 0, [])
         self.sidebar, self.listing, self.reader = Sidebar(session), Listing(session), Reader(session)
-        self.documents, self.chart, self.advice = self.listing.documents, LiveChart(session), AdviceStrip()
+        self.documents, self.chart, self.advice = self.listing.documents, LiveChart(session), AdviceStrip(self)
         self.corrections = Corrections(session, self.documents)
         self.commands = Commands(self)
         self.reading = ReadingPane(self.reader, self.commands)
-        self.last_look = LastLook(session, lambda: self.documents.listing.newest, self)
+        self.last_look = LastLook(session, lambda: self.documents.contents.newest, self)
         self.steps = FirstSteps(
             self.offer_sources, self.new_topic, lambda: self.suggest(self.topic or session.topics[-1])
         )
-        self._home = self.listing.place  # where Back leads
+        self.home = self.listing.place  # where Back leads
         self._steps_wanted = True
         self.chart.is_held = True  # matplotlib takes a second to load, and the list comes first
         self._lay_out()
         self._connect()
         session.read(self, lambda: session.project.library.recall("steps", True), self._want_steps, lane="quick")
-        self.go(self._home)
+        self.go(self.home)
 
     @property
     def topic(self) -> Topic | None:
@@ -70,7 +71,7 @@ class MonitorView(View):
 
     def go(self, place: Place) -> None:
         """To a place in the sidebar."""
-        self._home = place
+        self.home = place
         self.sidebar.mark(place.key)
         self.visit(place, open_first=False)
 
@@ -87,8 +88,8 @@ class MonitorView(View):
             self.listing.setFocus()
         elif self.listing.search.is_active:
             self.visit(self.listing.place, open_first=False)
-        elif self.listing.place != self._home:
-            self.go(self._home)
+        elif self.listing.place != self.home:
+            self.go(self.home)
         else:
             self.listing.setFocus()
 
@@ -104,10 +105,10 @@ class MonitorView(View):
         project = self.session.project
 
         def show(rows: list[int]) -> None:
-            if self._home.key == ("topic", topic.id):  # unless the analyst has gone elsewhere meanwhile
+            if self.home.key == ("topic", topic.id):  # unless the analyst has gone elsewhere meanwhile
                 self.visit(places.suggestions(topic, rows))
 
-        if self._home.key != ("topic", topic.id):
+        if self.home.key != ("topic", topic.id):
             self._go_to_topic(topic)
         self.session.read(
             self, lambda: project.library.rows_of(project.review_queue(topic.name, SUGGESTIONS)), show, key="visit"
@@ -116,7 +117,7 @@ class MonitorView(View):
     def check_labels(self) -> None:
         def show(doubts: list[Doubt]) -> None:
             self.visit(places.doubted([doubt.row for doubt in doubts]))
-            self.corrections.doubted = {doubt.row: doubt.topic for doubt in reversed(doubts)}
+            self.corrections.doubted = {doubt.row: doubt for doubt in reversed(doubts)}
 
         self.session.job(tr("Checking labels"), lambda _: self.session.project.routing.doubts(DOUBTS), show, owner=self)
 
@@ -144,9 +145,6 @@ class MonitorView(View):
         panes.setStretchFactor(1, 1)
         panes.setStretchFactor(2, 1)
         self.sidebar.setMinimumWidth(170)
-        self.reader.empty.advice.setText(
-            tr("J and K move through the list. Y accepts, N rejects, and a number key labels.")
-        )
         self.setLayout(column(self.steps, (panes, 1), spacing=0))
         self.setFocusProxy(self.listing)
         self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -157,7 +155,7 @@ class MonitorView(View):
         self.sidebar.dropped_on.connect(self.corrections.add_to)
         self.documents.moved_to.connect(self._open_current)
         self.documents.activated.connect(self.list_story)
-        self.documents.listing.loaded.connect(self._offer_answers)
+        self.documents.contents.loaded.connect(self._offer_answers)
         self.documents.customContextMenuRequested.connect(
             lambda at: self.reading.menu.popup(self.documents.mapToGlobal(at))
         )
@@ -193,13 +191,14 @@ class MonitorView(View):
         )
         if current:
             self.corrections.note_seen(current)
-            if following := self.documents.listing.at(self.documents.currentIndex().row() + 1):
+            if following := self.documents.contents.at(self.documents.currentIndex().row() + 1):
                 self.reader.prepare(following.id, self.listing.query.text)
         self._offer_answers()
 
     def _offer_answers(self) -> None:
         current = self.documents.current
         self.reading.offer(current, self.corrections.in_question(current) if current else [])
+        self.advice.follow()
 
     def _show_overview(self, seen: Overview) -> None:
         self.overview = seen
@@ -208,45 +207,28 @@ class MonitorView(View):
         self.documents.provisional = {name for name, summary in seen.summaries.items() if summary.provisional}
         self.documents.update_changed()
         self.steps.setVisible(self._steps_wanted and self.steps.show_progress(seen))
-        now = next((entry.place for entry in seen.entries if entry.key == self._home.key), None)
-        if now and now != self._home:  # a renamed topic, or a later "last look"
-            if self.listing.place == self._home:
+        now = next((entry.place for entry in seen.entries if entry.key == self.home.key), None)
+        if now and now != self.home:  # a renamed topic, or a later "last look"
+            if self.listing.place == self.home:
                 self.listing.rename(now)
-            self._home = now
+            self.home = now
         self._follow_place()
 
     def _follow_topics(self) -> None:
-        kind, number = self._home.key
+        kind, number = self.home.key
         if kind == "topic" and all(topic.id != number for topic in self.session.topics):
             self.go(places.everything())
-        elif (
-            kind == "topic"
-            and self.listing.place.kind == "topic"
-            and self.topic
-            and self.topic.name != self._home.title
-        ):
-            self._home = places.of_topic(self.topic)
-            self.listing.rename(self._home)
+        elif self.listing.place.kind == "topic" and self.topic and self.topic.name != self.home.title:
+            self.home = places.of_topic(self.topic)
+            self.listing.rename(self.home)
         self._follow_place()
 
     def _follow_place(self) -> None:
-        topic, kind = self.topic, self.listing.place.kind
+        topic = self.topic
         self.documents.topic = topic.name if topic else None
         self.chart.set_topic(self.documents.topic)
-        if topic and kind == "suggestions":
-            self.advice.say(
-                tr("Press Y if it belongs, N if it does not."), tr("More suggestions"), lambda: self.suggest(topic)
-            )
-        elif topic and topic.name in self.overview.summaries:
-            self.advice.describe(self.overview.summaries[topic.name], lambda: self.suggest(topic))
-        elif kind == "doubted":
-            self.advice.say(
-                tr("The filter disagrees with these labels. Y puts one in, N keeps it out."), tr("Back"), self.back
-            )
-        elif self.listing.place != self._home:
-            self.advice.say("", tr("Back to {place}", place=self._home.title[:30]), self.back)
-        else:
-            self.advice.hide()
+        self.chart.setVisible(bool(self.session.topics))
+        self.advice.follow()
 
     def _want_steps(self, wanted: bool) -> None:
         self._steps_wanted = wanted

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from tdt_app.language import tr
 from tdt_app.ui.kit import Theme
-from tdt_app.ui.kit.formats import percent
-from tdt_app.ui.kit.plotting import percent_axis, say_instead, shortened
+from tdt_app.ui.kit.formats import percent, shortened
+from tdt_app.ui.kit.plotting import percent_axis, say_instead
 from tdt_app.ui.quality.wording import measure_names
 
 if TYPE_CHECKING:

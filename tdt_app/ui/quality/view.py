@@ -3,11 +3,33 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Change, Chart, Session, View, button, card, column, formats, frame, label, row
+from tdt_app.ui.kit import (
+    Change,
+    Chart,
+    Choice,
+    ElidedLabel,
+    EmptyState,
+    Session,
+    Table,
+    TopicPicker,
+    View,
+    button,
+    card,
+    choose_save_path,
+    column,
+    dot,
+    formats,
+    frame,
+    header,
+    icon_button,
+    label,
+    pages,
+    row,
+)
+from tdt_app.ui.kit.files import picture_kinds
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:
@@ -20,23 +42,19 @@ class QualityView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.report: QualityReport | None = None
-        self.picker = kit.TopicPicker(session, tr("All topics"))
+        self.picker = TopicPicker(session, tr("All topics"))
         self.picker.picked.connect(self.invalidate)
         self.audit = button(tr("Audit now"), self._audit, icon="dice-multiple-outline", role="primary")
         self.advice = label(role="muted", wrap=True)
         self.values = [label(role="figure") for _ in range(3)]
         self.intervals = [label(role="caption") for _ in range(3)]
-        self.scale = QComboBox()
-        self.scale.setAccessibleName(tr("Horizontal axis"))
-        self.scale.addItems([tr("By verdict"), tr("By date")])
-        self.scale.currentIndexChanged.connect(self._plot)
-        self.table = kit.Table(
-            tr("Topics"), [tr("Topic"), *wording.measure_names(), tr("Audits")], numeric=(1, 2, 3, 4)
-        )
+        self.by_date = Choice(tr("Horizontal axis"), {False: tr("By verdict"), True: tr("By date")})
+        self.by_date.currentIndexChanged.connect(self._plot)
+        self.table = Table(tr("Topics"), [tr("Topic"), *wording.measure_names(), tr("Audits")], numeric=(1, 2, 3, 4))
         self.table.opened.connect(self.picker.pick)
         self.charts: dict[str, Chart] = {}
         self.captions = {
-            name: kit.ElidedLabel(role="caption") for name in ("history", "curve", "calibration", "confusions")
+            name: ElidedLabel(role="caption") for name in ("history", "curve", "calibration", "confusions")
         }
         self.captions["confusions"].setText(tr("true topic → where it went, on the documents you checked"))
 
@@ -54,7 +72,7 @@ class QualityView(View):
             tile.setMinimumWidth(150)
         legend = label(tr("* on the documents you checked"), "caption")
         upper = row(
-            (self._card("history", tr("Over time"), self.scale), 4),
+            (self._card("history", tr("Over time"), self.by_date), 4),
             (card("", row(label(tr("Topics"), "heading"), None, legend), self.table), 3),
             spacing=12,
         )
@@ -65,15 +83,13 @@ class QualityView(View):
             spacing=12,
         )
         summary = frame(row(*tiles, (self.advice, 1), margins=(14, 8, 14, 8)), "card")
-        self.empty = kit.EmptyState(
+        self.empty = EmptyState(
             "chart-line",
             tr("Nothing to measure yet"),
             tr("Create a topic and give it an example. Then this page shows how often the filter is right."),
         )
-        self.pages = QStackedWidget()
-        self.pages.addWidget(frame(column(summary, (upper, 1), (lower, 1), margins=14, spacing=12)))
-        self.pages.addWidget(self.empty)
-        self.setLayout(column(kit.header(tr("Quality"), self.picker, None, self.audit), self.pages, spacing=0))
+        self.pages = pages(frame(column(summary, (upper, 1), (lower, 1), margins=14, spacing=12)), self.empty)
+        self.setLayout(column(header(tr("Quality"), self.picker, None, self.audit), self.pages, spacing=0))
 
     def reveal(self, topic: str | None = None) -> None:
         self.picker.pick(topic)
@@ -82,9 +98,9 @@ class QualityView(View):
         project, topic = self.session.project, self.picker.topic  # which may just have been deleted
         self.fetch(lambda: project.quality.report(topic if topic in project.topics else None), self._show)
 
-    def _card(self, name: str, title: str, *controls: QComboBox) -> QFrame:
+    def _card(self, name: str, title: str, *controls: Choice) -> QFrame:
         self.charts[name] = chart = Chart(self.session, title)
-        save = kit.icon_button("tray-arrow-down", tr("Save as PNG, SVG or CSV"), partial(self._save, name))
+        save = icon_button("tray-arrow-down", tr("Save as PNG, SVG or CSV"), partial(self._save, name))
         titles = column(label(title, "heading"), self.captions[name], spacing=0)
         return frame(column(row((titles, 1), *controls, save), (chart, 1), margins=(14, 10, 10, 6), spacing=2), "card")
 
@@ -105,27 +121,24 @@ class QualityView(View):
             for name, each in report.topics.items()
         ]
         for name, item in zip(report.topics, self.table.set_rows(rows, list(report.topics)), strict=True):
-            item.setIcon(0, kit.dot(self.session.colour(name)))
+            item.setIcon(0, dot(self.session.colour(name)))
         if not is_same:
             self._plot()
 
     def _plot(self) -> None:
         if (report := self.report) is not None:
-            self.charts["history"].plot(
-                partial(drawings.over_time, report.history, by_date=self.scale.currentIndex() == 1)
-            )
+            self.charts["history"].plot(partial(drawings.over_time, report.history, by_date=self.by_date.value))
             self.charts["curve"].plot(partial(drawings.trade_off, report))
             self.charts["calibration"].plot(partial(drawings.calibration, report))
             self.charts["confusions"].plot(partial(drawings.confusions, report))
 
     def _save(self, name: str) -> None:
         chart, report = self.charts[name], self.report
-        kinds = {".png": tr("PNG image"), ".svg": tr("SVG drawing"), ".csv": tr("CSV table")}
-        if report is None or not (path := kit.choose_save_path(self, tr("Save chart"), chart.accessibleName(), kinds)):
+        kinds = picture_kinds() | {".csv": tr("CSV table")}
+        if report is None or not (path := choose_save_path(self, tr("Save chart"), chart.accessibleName(), kinds)):
             return
         if path.suffix.lower() == ".csv":
-            said = tr("Saved {name}.", name=path.name)
-            self.session.write(lambda: report.save_table(name, path), Change.NOTHING, say=said)
+            self.session.read(self, lambda: report.save_table(name, path), lambda _: self.session.say_saved(path))
         else:
             chart.save(path)
 

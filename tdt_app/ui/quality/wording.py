@@ -1,5 +1,6 @@
 """Quality figures in the analyst's words."""
 
+from math import isnan
 from typing import TYPE_CHECKING
 
 from tdt_app.language import tr
@@ -14,7 +15,7 @@ def measure_names() -> tuple[str, str, str]:
 
 
 def interval(figure: "Figure") -> str:
-    return "" if figure.value != figure.value else f"{percent(figure.low)[:-1]}–{percent(figure.high)}"
+    return "" if isnan(figure.value) else f"{percent(figure.low)[:-1]}–{percent(figure.high)}"
 
 
 def brief(figure: "Figure", standing: "Standing") -> str:

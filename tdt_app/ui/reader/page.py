@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
@@ -10,11 +11,11 @@ from PySide6.QtWidgets import QTextEdit
 
 from tdt_app.language import tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import theme
+from tdt_app.ui.kit import formats, theme
 
 MOST_MARKS = 300
 # A long line that is not Chinese, or a sentence that goes on in lower case.
-_WRAPPED = r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])|(?<=[^\n]{20}[a-z,])\n(?=[a-z])"
+_WRAPPED = r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])|(?<=[^\n]{20}[a-z0-9,])\n(?=[a-z])"
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -24,6 +25,11 @@ def reflowed(text: str) -> str:
     if re.search(r"(?m)^.{100}", text):
         return text
     return re.sub(_WRAPPED, " ", text)
+
+
+def facts_of(date: datetime | None, origin: str | None, *more: str) -> str:
+    """The line under a title."""
+    return formats.dotted(formats.full_date(date), formats.source_name(origin), *more)
 
 
 class Page(QTextEdit):
@@ -47,7 +53,7 @@ class Page(QTextEdit):
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         cursor.setBlockFormat(_block(105, 5))
-        cursor.insertText(" ".join(title.split()), _letters(size + 5, colours.text, bold=True))
+        cursor.insertText(" ".join(title[:400].split()) or tr("Untitled"), _letters(size + 5, colours.text, bold=True))
         cursor.insertBlock(_block(110, 14))
         cursor.insertText(facts, _letters(12, colours.muted))
         cursor.insertBlock(_block(128, 3))

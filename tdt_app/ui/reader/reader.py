@@ -16,7 +16,7 @@ from tdt_app.language import tr
 from tdt_app.project import Project, Query, Row
 from tdt_app.ui.kit import Change, EmptyState, Session, Table, View, column, formats, frame, splitter
 from tdt_app.ui.reader import originals
-from tdt_app.ui.reader.page import MOST_MARKS, Page, reflowed
+from tdt_app.ui.reader.page import MOST_MARKS, Page, facts_of, reflowed
 from tdt_app.ui.reader.why import Why
 
 if TYPE_CHECKING:
@@ -48,8 +48,7 @@ class Reader(View):
         self._notes: dict[str, str] = {}  # as typed, which may be ahead of what was read
         self._unsaved_note: tuple[str, str] | None = None
         self.page, self.why = Page(), Why(session)
-        self.reports = Table(tr("Other reports of this story"), ["", ""], numeric=[1])
-        self.reports.setHeaderHidden(True)
+        self.reports = Table(tr("Other reports of this story"), 2, numeric=[1])
         self.reports.setProperty("role", "flush")
         self.note = QPlainTextEdit(placeholderText=tr("Your note on this document. It is saved as you type."))
         self.note.setAccessibleName(tr("Note"))
@@ -59,9 +58,11 @@ class Reader(View):
         self.tabs.addTab(self.why, tr("Why"))
         self.tabs.addTab(frame(column(self.reports, margins=(8, 4, 8, 0))), tr("Story"))
         self.tabs.addTab(frame(column(self.note, margins=10)), tr("Note"))
-        self.empty = EmptyState("text-box-outline", tr("No document is open"), tr("Choose one in the list."))
-        panes = splitter("reader", (self.page, 420), (frame(column(self.tabs), "surface"), 188), vertical=True)
-        panes.setStretchFactor(0, 1)
+        advice = tr(
+            "Choose one in the list, or move with J and K.\nY accepts its topic, N rejects it, and T chooses another."
+        )
+        self.empty = EmptyState("text-box-outline", tr("No document is open"), advice)
+        panes = splitter("reader", (self.page, 410), (frame(column(self.tabs), "surface"), 200), vertical=True)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(frame(column(self.empty), "surface"))
         self._stack.addWidget(panes)
@@ -146,9 +147,7 @@ class Reader(View):
             self._write_page()
             with QSignalBlocker(self.note), QSignalBlocker(self.why.picker):
                 self.note.setPlainText(note := self._notes.get(opened.row.id, opened.row.note))
-                likeliest = next(
-                    filter(None, (topic, *opened.row.topics, *opened.row.unsure, *opened.row.verdicts)), None
-                )
+                likeliest = topic or next(iter(opened.row.topics | opened.row.unsure | opened.row.verdicts), None)
                 self._stand_in = None if likeliest else self.why.picker.topic
                 self.why.picker.pick(likeliest or self._stand_in)
             self.tabs.setTabText(2, tr("Note") + (" •" if note else ""))
@@ -161,14 +160,9 @@ class Reader(View):
         if (opened := self.opened) is None:
             return
         row = opened.row
-        facts = [formats.full_date(row.date or row.arrived), formats.source_name(row.url or row.source)]
-        if row.is_new:
-            facts.append(tr("First report of its story"))
-        self.page.show_text(
-            row.title[:400] or formats.source_name(row.source) or tr("Untitled"),
-            "  ·  ".join(filter(None, facts)),
-            opened.text,
-        )
+        novelty = tr("First report of its story") if row.is_new else ""
+        facts = facts_of(row.date or row.arrived, row.url or row.source, novelty)
+        self.page.show_text(row.title or formats.source_name(row.source), facts, opened.text)
         self._mark([])
 
     def _mark(self, evidence: list[tuple[int, int, float]]) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui.kit import ElidedLabel, Session, Table, TopicPicker, column, formats, icon, label, row, tooltip
+from tdt_app.ui.topics import wording
 
 if TYPE_CHECKING:
     from tdt_app.project.routing.explaining import Explanation
@@ -19,6 +20,7 @@ class Why(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self.picker = TopicPicker(session)
         self.picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.picker.setFixedWidth(150)
@@ -28,8 +30,9 @@ class Why(QWidget):
         self._names = label(tr("For"), "good"), label(tr("Against"), "bad")
         for name in self._names:
             name.setFixedWidth(max(each.sizeHint().width() for each in self._names))
-        self.neighbours = Table(tr("Nearest labelled documents"), ["", ""], numeric=[1])
-        self.neighbours.setHeaderHidden(True)
+        self._alike = label(role="caption")
+        self._alike.setIndent(4)
+        self.neighbours = Table(tr("The most similar that you have labelled"), 2, numeric=[1])
         self.neighbours.setProperty("role", "flush")
         self.neighbours.setMinimumHeight(26)
         self.neighbours.opened.connect(self.document_wanted)
@@ -40,16 +43,21 @@ class Why(QWidget):
             margins=(4, 0, 0, 0),
         )
         top = row(self.picker, (self.verdict, 1), spacing=10)
-        self.setLayout(column(top, words, (self.neighbours, 1), margins=(12, 8, 12, 0), spacing=6))
+        self.setLayout(
+            column(top, words, (column(self._alike, self.neighbours, spacing=0), 1), margins=(12, 8, 12, 0), spacing=6)
+        )
 
     def show_nothing(self, reason: str = "") -> None:
         self.verdict.setText(reason)
         self._show_words([], [])
+        self._alike.clear()
         self.neighbours.set_rows([])
 
     def show_explanation(self, why: Explanation) -> None:
-        self.verdict.setText(_verdict(why))
+        topic = self._session.topic(self.picker.topic)
+        self.verdict.setText(_verdict(why, is_paused=bool(topic and topic.paused)))
         self._show_words(why.words_for, why.words_against)
+        self._alike.setText(self.neighbours.accessibleName() if why.neighbours else "")
         cells = [
             [each.title or each.id, tr("{share} alike", share=formats.percent(each.similarity))]
             for each in why.neighbours
@@ -58,25 +66,24 @@ class Why(QWidget):
             self.neighbours.set_rows(cells, [each.id for each in why.neighbours]), why.neighbours, strict=True
         ):
             item.setIcon(0, icon("check", "good") if each.relevant else icon("close", "bad"))
-            said = tr("You put this in the topic.") if each.relevant else tr("You kept this out of the topic.")
+            said = wording.verdict(each.relevant)
             item.setToolTip(0, tooltip(f"{each.title}\n{said}"))
 
     def _show_words(self, *sides: list[tuple[str, float]]) -> None:
         lines = zip(self._names, (tr("For"), tr("Against")), (self.words_for, self.words_against), sides, strict=True)
         for name, title, shown, words in lines:
-            shown.setText("  ·  ".join(word for word, _ in words))
+            shown.setText(formats.dotted(*(word for word, _ in words)))
             shown.setToolTip(tooltip(shown.text()))
             name.setText(title if words else "")
 
 
-def _verdict(why: Explanation) -> str:
+def _verdict(why: Explanation, is_paused: bool) -> str:
     if why.verdict is not None:
-        return tr("You put this in the topic.") if why.verdict else tr("You kept this out of the topic.")
+        return wording.verdict(why.verdict)
+    chance, needed = formats.percent(why.probability), formats.percent(why.threshold)
+    if is_paused:
+        return tr("{chance} likely to belong. The topic is paused, and catches nothing new.", chance=chance)
     if why.rule is not None:
         return tr("One of your rules puts this in the topic.") if why.rule else tr("One of your rules keeps this out.")
-    chance, needed = formats.percent(why.probability), formats.percent(why.threshold)
-    if why.provisional:
-        return tr(
-            "About {chance} likely; {needed} is needed. Provisional: few labels so far.", chance=chance, needed=needed
-        )
-    return tr("{chance} likely; {needed} is needed.", chance=chance, needed=needed)
+    said = tr("{chance} likely to belong; {needed} is needed.", chance=chance, needed=needed)
+    return f"{said} {tr('Provisional: few labels so far.')}" if why.provisional else said

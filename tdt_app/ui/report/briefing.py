@@ -7,51 +7,59 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QDate, QSignalBlocker
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDateEdit, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Dialog, Session, column, form, label, row
+from tdt_app.ui.kit import (
+    Dialog,
+    ElidedLabel,
+    Session,
+    button,
+    choose_save_path,
+    column,
+    confirm,
+    day_field,
+    form,
+    frame,
+    label,
+    row,
+)
 from tdt_app.ui.report.outline import Outline
 
 if TYPE_CHECKING:
     from tdt_app.project.reports import Briefing
 
 
-def make_report(session: Session, parent: QWidget) -> None:
+def write_briefing(session: Session, parent: QWidget) -> None:
     BriefingDialog(session, parent).open()
 
 
 class BriefingDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent, tr("Make a briefing"), tr("Save as…"), width=1000)
+        super().__init__(parent, tr("Write a briefing"), tr("Save as…"), width=1000)
         self.session = session
         self.briefing: Briefing | None = None
         self._safe: Briefing | None = None  # as drafted or last saved: closing on this loses nothing
         self.title, self.introduction = QLineEdit(), QLineEdit(placeholderText=tr("Optional"))
-        self.days = [QDateEdit(), QDateEdit()]
-        for day, name in zip(self.days, (tr("First day"), tr("Last day")), strict=True):
-            day.setAccessibleName(name)
-            day.setCalendarPopup(True)
-            day.setDisplayFormat("yyyy-MM-dd")
-            day.setKeyboardTracking(False)
+        self.days = [day_field(tr("First day")), day_field(tr("Last day"))]
+        for day in self.days:
             day.dateChanged.connect(self._period_changed)
         self.outline = Outline(session)
         self.outline.setMinimumHeight(360)
         self.outline.currentItemChanged.connect(self._show_part)
-        up = kit.button(tr("Move up"), lambda: self.outline.shift(-1), icon="arrow-up")
-        down = kit.button(tr("Move down"), lambda: self.outline.shift(1), icon="arrow-down")
+        up = button(tr("Move up"), lambda: self.outline.shift(-1), icon="arrow-up")
+        down = button(tr("Move down"), lambda: self.outline.shift(1), icon="arrow-down")
         for each, keys in ((up, "Alt+Up"), (down, "Alt+Down")):
             each.setShortcut(QKeySequence(keys))
             each.setToolTip(keys)
         self.heading, self.summary = label(role="heading", wrap=True), label(wrap=True)
-        self.citation = kit.ElidedLabel(role="caption")
+        self.citation = ElidedLabel(role="caption")
         self.note = QPlainTextEdit(
             placeholderText=tr("Your note, as it will appear in the briefing"), tabChangesFocus=True
         )
         self.note.setAccessibleName(tr("Note"))
         self.note.textChanged.connect(self._keep_note)
-        details = kit.frame(column(self.heading, self.citation, self.summary, (self.note, 1), row(up, down, None)))
+        details = frame(column(self.heading, self.citation, self.summary, (self.note, 1), row(up, down, None)))
         details.setFixedWidth(350)
         first_line = row((self.title, 1), label(tr("Period")), self.days[0], label("–"), self.days[1])
         self.title.setAccessibleName(tr("Title"))
@@ -67,7 +75,7 @@ class BriefingDialog(Dialog):
             return
         briefing = self._edited(self.briefing)
         kinds = {".pdf": "PDF", ".docx": tr("Word document"), ".html": tr("Web page")}
-        if path := kit.choose_save_path(self, tr("Make a briefing"), f"{briefing.title} {briefing.last_day}", kinds):
+        if path := choose_save_path(self, tr("Write a briefing"), f"{briefing.title} {briefing.last_day}", kinds):
             self.ok.setEnabled(False)
             self.saved.clear()
 
@@ -90,7 +98,7 @@ class BriefingDialog(Dialog):
             super().reject()
         else:
             question = tr("Your choices and notes here have not been saved.")
-            kit.confirm(self, tr("Make a briefing"), question, tr("Discard them"), super().reject)
+            confirm(self, tr("Write a briefing"), question, tr("Discard them"), super().reject)
 
     def _edited(self, briefing: "Briefing") -> "Briefing":
         return replace(deepcopy(briefing), title=self.title.text(), introduction=self.introduction.text())

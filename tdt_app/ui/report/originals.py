@@ -1,6 +1,5 @@
 """Copying documents' files into a folder for each topic."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
@@ -13,18 +12,14 @@ if TYPE_CHECKING:
     from tdt_app.project.reports import Copied
 
 
-def copy_originals(session: Session, parent: QWidget, query: "Query | Sequence[str]") -> None:
+def copy_originals(session: Session, parent: QWidget, query: "Query") -> None:
     if (folder := choose_folder(parent, tr("Copy the originals into"))) is None:
         return
 
     def done(copied: "Copied") -> None:
-        session.say(
-            tr(
-                "Copied {documents} to {folder}.",
-                documents=formats.documents(copied.files + copied.texts),
-                folder=copied.folder,
-            )
-        )
+        documents = formats.documents(copied.files + copied.texts)
+        said = tr("Copied {documents} to {folder}.", documents=documents, folder=copied.folder)
+        session.say_saved(copied.folder, said)
 
     session.job(
         tr("Copying"), lambda progress: session.project.reports.copy_originals(folder, query, progress=progress), done

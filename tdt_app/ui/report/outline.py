@@ -6,8 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Session, theme
+from tdt_app.ui.kit import Session, dot, theme
 
 if TYPE_CHECKING:
     from tdt_app.project.reports import Item, Section
@@ -36,7 +35,7 @@ class Outline(QTreeWidget):
             for section in sections:
                 branch = QTreeWidgetItem(self, [section.title])
                 branch.setFont(0, theme.font(bold=True))
-                branch.setIcon(0, kit.dot(self._session.colour(section.title)))
+                branch.setIcon(0, dot(self._session.colour(section.title)))
                 branch.setExpanded(True)
                 leaves = [
                     QTreeWidgetItem(branch, [item.title, kinds[item.kind], str(item.day)]) for item in section.items

@@ -3,13 +3,23 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Session, column, formats, frame, label, row
-from tdt_app.ui.reader.page import Page, reflowed
+from tdt_app.ui.kit import (
+    ElidedLabel,
+    EmptyState,
+    Session,
+    button,
+    column,
+    command,
+    dot,
+    frame,
+    label,
+    pages,
+    row,
+)
+from tdt_app.ui.reader.page import Page, facts_of, reflowed
 from tdt_app.ui.review.flow import Flow
 from tdt_app.ui.topics.chooser import TopicChooser
 
@@ -18,11 +28,10 @@ class QuestionCard(QWidget):
     def __init__(self, session: Session, flow: Flow) -> None:
         super().__init__()
         self.session, self.flow = session, flow
-        self.dot, self.question = label(), kit.ElidedLabel(role="heading")
+        self.dot, self.question = label(), ElidedLabel(role="heading")
         self.text = Page()
         self.together = QCheckBox()
         self.together.setChecked(True)
-        self._shortcut("D", self.together.toggle)
         self.answers = [
             self._key("Y", tr("Yes"), "check", lambda: self._answer(True), "primary"),
             self._key("N", tr("No"), "close", lambda: self._answer(False)),
@@ -30,11 +39,10 @@ class QuestionCard(QWidget):
             self._key("S", tr("Skip"), "debug-step-over", flow.skip),
         ]
         self.undo = self._key("U", tr("Undo"), "undo", flow.undo)
-        self.empty = kit.EmptyState("check-all")
+        command(self, tr("With or without its near-duplicates"), self.together.toggle, "D")
+        self.empty = EmptyState("check-all")
         asked = frame(row(self.dot, (self.question, 1), self.together, margins=(12, 8, 12, 8)), "note")
-        self.pages = QStackedWidget()
-        self.pages.addWidget(frame(column(asked, (self.text, 1), spacing=0)))
-        self.pages.addWidget(self.empty)
+        self.pages = pages(frame(column(asked, (self.text, 1), spacing=0)), self.empty)
         keys = row(*self.answers, None, self.undo)
         self.setLayout(column(frame(column((self.pages, 1), keys, margins=18, spacing=14), "card")))
         self.setFocusProxy(self.text)
@@ -58,25 +66,20 @@ class QuestionCard(QWidget):
             self.empty.picture.setVisible(not self.flow.is_waiting)
             return
         document = question.document
-        self.dot.setPixmap(kit.dot(self.session.colour(question.topic)).pixmap(14))
+        self.dot.setPixmap(dot(self.session.colour(question.topic)).pixmap(14))
         self.question.setText(tr("Does this belong to “{topic}”?", topic=question.topic))
         self.together.setText(tr("Also its near-duplicates: {count} (D)", count=len(question.copies)))
         self.together.setVisible(bool(question.copies))
-        facts = filter(None, (formats.full_date(document.date), formats.source_name(document.url or document.source)))
         self.text.show_text(
-            (document.title or "")[:400] or tr("Untitled"), "  ·  ".join(facts), reflowed(document.text)
+            document.title or "", facts_of(document.date, document.url or document.source), reflowed(document.text)
         )
 
     def _key(self, key: str, text: str, icon: str, act: Callable[[], object], role: str = "") -> QPushButton:
-        self._shortcut(key, act)
-        made = kit.button(f"{text} ({key})", act, icon=icon, role=role)
+        command(self, text, act, key)
+        made = button(f"{text} ({key})", act, icon=icon, role=role)
         made.setAccessibleName(text)
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space pages through the text, and must not answer
         return made
-
-    def _shortcut(self, key: str, act: Callable[[], object]) -> None:
-        # Only the view in sight has active shortcuts. A key held down must not answer for unread documents.
-        QShortcut(QKeySequence(key), self, autoRepeat=False).activated.connect(act)
 
     def _answer(self, relevant: bool, other: str | None = None) -> None:
         self.flow.answer(relevant, self.together.isChecked(), other)

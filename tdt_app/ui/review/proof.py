@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Dialog, Session, form, label
+from tdt_app.ui.kit import Change, Choice, Dialog, Session, form, label
 from tdt_app.ui.kit.formats import count, percent
 
 if TYPE_CHECKING:
@@ -22,10 +22,8 @@ class ProofDialog(Dialog):
         self.session, self.topic = session, topic
         self.recall = QSpinBox(minimum=10, maximum=99, singleStep=5, suffix="%")
         self.recall.setValue(round(so_far.recall * 100) if so_far else 80)
-        self.confidence = QComboBox()
-        for level in (0.8, 0.9, 0.95, 0.99):
-            self.confidence.addItem(percent(level), level)
-        self.confidence.setCurrentText(percent(so_far.confidence if so_far else 0.95))
+        levels = {level: percent(level) for level in (0.8, 0.9, 0.95, 0.99)}
+        self.confidence = Choice(tr("Confidence"), levels, so_far.confidence if so_far else 0.95)
         self.cost, self.risk = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.risk.setMinimumHeight(54)
         self.risk.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -57,7 +55,7 @@ class ProofDialog(Dialog):
         )
 
     def _aim(self) -> tuple[str, float, float]:
-        return self.topic, self.recall.value() / 100, self.confidence.currentData()
+        return self.topic, self.recall.value() / 100, self.confidence.value
 
     def _plan(self) -> None:
         aim, review = self._aim(), self.session.project.review

@@ -5,26 +5,43 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
 from tdt_app.project import Query
-from tdt_app.ui import kit, report
-from tdt_app.ui.kit import Change, Session, View, button, card, column, frame, label, row
+from tdt_app.ui import report
+from tdt_app.ui.kit import (
+    Change,
+    Choice,
+    EmptyState,
+    Session,
+    TopicPicker,
+    View,
+    button,
+    card,
+    column,
+    frame,
+    header,
+    label,
+    menu_button,
+    pages,
+    row,
+)
 from tdt_app.ui.quality import wording
 from tdt_app.ui.quality.live import LiveChart
 from tdt_app.ui.review.archive import review_archive
 from tdt_app.ui.review.card import QuestionCard
 from tdt_app.ui.review.flow import Flow
-from tdt_app.ui.review.progress import GainPanel
+from tdt_app.ui.review.gain import GainPanel
 from tdt_app.ui.review.proof import ProofDialog
-from tdt_app.ui.shell.files import export
+from tdt_app.ui.sources import import_files
 
 if TYPE_CHECKING:
     from tdt_app.project.quality import Standing
     from tdt_app.project.review import Aim
 
 _REMEMBERED = "review"
+_FINDING = ("find", "prove")  # the aims that are about one topic, and show its gain curve
 
 
 class ReviewView(View):
@@ -35,43 +52,32 @@ class ReviewView(View):
         super().__init__(session)
         self.flow = Flow(session, self)
         self._is_placed = False  # on a topic and an aim: where the analyst left off, unless they ask for another
-        self.picker = kit.TopicPicker(session, tr("All topics"))
-        self.aims = QComboBox()
-        self.aims.setAccessibleName(tr("Aim"))
-        for aim, (name, _) in _aims().items():
-            self.aims.addItem(name, aim)
+        self.picker = TopicPicker(session, tr("All topics"))
+        self.aims = Choice(tr("Aim"), {aim: name for aim, (name, _) in _aims().items()})
         self.picker.picked.connect(self._topic_picked)
         self.aims.activated.connect(self._aim_picked)
         self.question = QuestionCard(session, self.flow)
         self.gain, self.live = GainPanel(session, self._ask_proof), LiveChart(session)
         self.live.setFixedHeight(200)
         self.purpose, self.advice = label(wrap=True), label(role="muted", wrap=True)
-        self.side = QStackedWidget()
-        self.side.setFixedWidth(400)
-        self.side.addWidget(
-            frame(
-                column(
-                    frame(column(self.live, margins=3), "card"), card("", self.purpose, self.advice), None, spacing=12
-                )
-            )
+        teaching = column(
+            frame(column(self.live, margins=3), "card"), card("", self.purpose, self.advice), None, spacing=12
         )
-        self.side.addWidget(self.gain)
-        self.pages = QStackedWidget()
-        self.pages.addWidget(frame(row((self.question, 1), self.side, margins=14, spacing=12)))
+        self.side = pages(frame(teaching), self.gain)
+        self.side.setFixedWidth(400)
         advice = tr(
             "Create a topic in the Monitor, and this page asks about one document at a time. Or review an archive."
         )
-        self.pages.addWidget(kit.EmptyState("checkbox-marked-circle-outline", tr("Nothing to review yet"), advice))
-        results, menu = button(tr("Results"), lambda: None, icon="export-variant"), QMenu(self)
-        menu.addAction(
-            tr("Export as a table…"), lambda: export(session, self, self._results(), session.project.path.stem)
-        )
+        empty = EmptyState("checkbox-marked-circle-outline", tr("Nothing to review yet"), advice)
+        self.pages = pages(frame(row((self.question, 1), self.side, margins=14, spacing=12)), empty)
+        menu, name = QMenu(self), session.project.path.stem
+        menu.addAction(tr("Export as a table…"), lambda: report.export(session, self, self._results(), name))
         menu.addAction(tr("Copy the originals…"), lambda: report.copy_originals(session, self, self._results()))
-        menu.addAction(tr("Make a briefing…"), lambda: report.make_report(session, self))
-        results.setMenu(menu)
+        menu.addAction(tr("Write a briefing…"), lambda: report.write_briefing(session, self))
+        results = menu_button(tr("Results"), "export-variant", menu)
         archive = button(tr("Review an archive…"), lambda: review_archive(session, self), icon="archive-search-outline")
         self.setLayout(
-            column(kit.header(tr("Review"), self.picker, self.aims, None, archive, results), self.pages, spacing=0)
+            column(header(tr("Review"), self.picker, self.aims, None, archive, results), self.pages, spacing=0)
         )
         self.setFocusProxy(self.question)
 
@@ -79,8 +85,6 @@ class ReviewView(View):
         """`archive` is what to read into a project that was just made for it."""
         self._go(topic, aim)
         if archive:
-            from tdt_app.ui.sources import import_files
-
             # Its own categories would count as "not my topic" for every document, and leave nothing to review.
             import_files(self.session, self, archive, may_learn=False)
 
@@ -96,7 +100,7 @@ class ReviewView(View):
                 self._resume,
                 key="place",
             )
-        elif (topic := flow.topic) is not None and flow.aim in ("find", "prove"):
+        elif (topic := flow.topic) is not None and flow.aim in _FINDING:
             flow.fetch()
             flow.read(lambda: project.review.gain(topic), self.gain.show_gain, "gain")
         elif flow.aim == "find":
@@ -117,25 +121,25 @@ class ReviewView(View):
 
     def _go(self, topic: str | None, aim: "Aim") -> None:
         if self.session.topic(topic) is None:
-            topic = self.session.topics[0].name if self.session.topics and aim in ("find", "prove") else None
+            topic = self.session.topics[0].name if self.session.topics and aim in _FINDING else None
         self._is_placed = True
         self.flow.restart(topic, aim)
         self.picker.pick(topic)
-        self.aims.setCurrentIndex(self.aims.findData(aim))
+        self.aims.pick(aim)
         self.live.set_topic(topic)
         self.purpose.setText(_aims()[aim][1])
-        self.side.setCurrentIndex(1 if aim in ("find", "prove") else 0)
+        self.side.setCurrentIndex(1 if aim in _FINDING else 0)
         self.session.write(lambda: self.session.project.library.remember(_REMEMBERED, [topic, aim]), Change.NOTHING)
         self.question.setFocus()
         self.invalidate()
 
     def _topic_picked(self, topic: str | None) -> None:
         if topic != self.flow.topic:
-            is_finding = self.flow.aim in ("find", "prove")
+            is_finding = self.flow.aim in _FINDING
             self._go(topic, ("find" if topic else "teach") if is_finding else self.flow.aim)
 
     def _aim_picked(self) -> None:
-        aim = self.aims.currentData()
+        aim = self.aims.value
         if aim != "prove":
             self._go(self.flow.topic, aim)
             return

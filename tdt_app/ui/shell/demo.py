@@ -16,10 +16,9 @@ class DemoBanner(QFrame):
         super().__init__()
         self.setProperty("role", "banner")
         self._session, self._demo = session, session.project.demo
-        self._is_stepping = False
         self.left = label(role="muted")
         self.pause = button(tr("Pause"), self._toggle, role="link")
-        self.skip = button(tr("Skip to the end"), lambda: self.step(self._demo.remains), role="link")
+        self.skip = button(tr("Skip to the end"), self._skip, role="link")
         self.timer = QTimer(self, interval=ARTICLE_MS)
         self.timer.timeout.connect(self.step)
         text = ElidedLabel(tr("This is a sample: every article is fictional and model-written. Nothing here is kept."))
@@ -30,12 +29,13 @@ class DemoBanner(QFrame):
         self._show()
 
     def step(self, count: int = 1) -> None:
-        if not self._is_stepping:
-            self._is_stepping = True
-            self._session.read(self, lambda: self._demo.step(count), self._arrived, lane="job")
+        self._session.read(self, lambda: self._demo.step(count), self._arrived, key="step", lane="job")
+
+    def _skip(self) -> None:
+        self.timer.stop()
+        self.step(self._demo.remains)
 
     def _arrived(self, _: object) -> None:
-        self._is_stepping = False
         self._session.changed.emit(Change.DOCUMENTS | Change.STORIES)
         self._show()
 

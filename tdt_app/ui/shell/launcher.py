@@ -13,16 +13,16 @@ from tdt_app.language import tr
 from tdt_app.resources import RESOURCES
 
 
-def install() -> Path:
-    """Returns where the launcher is."""
+def install() -> None:
     if sys.platform == "darwin":
-        return _mac_bundle(Path.home() / "Applications")
+        _mac_bundle(Path.home() / "Applications")
+        return
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation))
     folder.mkdir(parents=True, exist_ok=True)
-    return _windows_link(folder) if sys.platform == "win32" else _desktop_entry(folder)
+    (_windows_link if sys.platform == "win32" else _desktop_entry)(folder)
 
 
-def _desktop_entry(folder: Path) -> Path:
+def _desktop_entry(folder: Path) -> None:
     # The Exec key is unescaped twice, as a string and then as a quoted argument.
     escapes = {"\\": "\\\\\\\\", '"': '\\\\"', "`": "\\\\`", "$": "\\\\$", "%": "%%"}
     python = "".join(escapes.get(character, character) for character in sys.executable)
@@ -37,10 +37,9 @@ def _desktop_entry(folder: Path) -> Path:
     }
     path = folder / "tdt.desktop"
     path.write_text("[Desktop Entry]\n" + "".join(f"{key}={value}\n" for key, value in entry.items()), encoding="utf-8")
-    return path
 
 
-def _mac_bundle(folder: Path) -> Path:
+def _mac_bundle(folder: Path) -> None:
     contents = folder / "TDT.app" / "Contents"
     script = contents / "MacOS" / "tdt"
     script.parent.mkdir(parents=True, exist_ok=True)
@@ -48,13 +47,11 @@ def _mac_bundle(folder: Path) -> Path:
     script.chmod(0o755)
     facts = {"CFBundleName": "TDT", "CFBundleExecutable": "tdt", "CFBundlePackageType": "APPL"}
     (contents / "Info.plist").write_bytes(plistlib.dumps(facts))
-    return contents.parent
 
 
-def _windows_link(folder: Path) -> Path:
+def _windows_link(folder: Path) -> None:
     """A link to the installed `tdt-window.exe`, which opens no console."""
     path, program = folder / "TDT.lnk", Path(sysconfig.get_path("scripts")) / "tdt-window.exe"
     path.unlink(missing_ok=True)
     if not QFile.link(str(program), str(path)):
         raise TdtError(tr("The launcher could not be written to {path}.", path=path))
-    return path

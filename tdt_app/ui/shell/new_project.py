@@ -7,25 +7,24 @@ from platformdirs import user_documents_path
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Dialog, button, choose_folder, form, label, row
+from tdt_app.ui.kit import Dialog, FolderField, form, label
+from tdt_app.ui.kit.runner import sentence
 
 
 class NewProject(Dialog):
     def __init__(self, parent: QWidget, then: Callable[[Path], object]) -> None:
-        super().__init__(parent, tr("New project"), tr("Create"), width=520)
+        super().__init__(parent, tr("New project"), tr("Create"), width=580)
         self._then = then
         self.name = QLineEdit(tr("My desk"))
-        self.folder = QLineEdit(str(user_documents_path() / "TDT"))
-        self.folder.setAccessibleName(tr("Keep it in"))
-        where = row(self.folder, button(tr("Choose a folder…"), self._browse))
-        self.body.addLayout(form((tr("Name"), self.name), (tr("Keep it in"), where)))
+        self.folder = FolderField(tr("Keep it in"), str(user_documents_path() / "TDT"))
+        self.body.addLayout(form((tr("Name"), self.name), (tr("Keep it in"), self.folder)))
         advice = tr("Choose this computer's own disk: a network or synchronised folder is unsafe for an open project.")
         self.body.addWidget(label(advice, "muted", wrap=True))
         self.name.setFocus()
         self.name.selectAll()
 
     def submit(self) -> None:
-        name, folder = self.name.text().strip().removesuffix(".tdt"), Path(self.folder.text().strip()).expanduser()
+        name, folder = self.name.text().strip().removesuffix(".tdt"), Path(self.folder.text()).expanduser()
         if not name.strip(".") or set(name) & set('\\/:*?"<>|'):
             return self.show_error(tr("Give it a name without any of these: {signs}", signs='\\ / : * ? " < > |'))
         path = folder / f"{name}.tdt"
@@ -34,10 +33,6 @@ class NewProject(Dialog):
                 return self.show_error(tr("There is already a project with that name in that folder."))
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            return self.show_error(f"{error.filename}: {error.strerror}")
+            return self.show_error(sentence(error))
         self.accept()
         self._then(path)
-
-    def _browse(self) -> None:
-        if folder := choose_folder(self, tr("Keep it in")):
-            self.folder.setText(str(folder))

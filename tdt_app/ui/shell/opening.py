@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,7 @@ def warm_up(compiling: Callable[[], None]) -> None:
     from tdt_app.project.state.warm_up import ensure_compiled, load_dictionary
 
     view_table()[0].load()
+    import_module("tdt_app.ui.shell.project_menus")
     ensure_compiled(compiling)
     load_dictionary()
 

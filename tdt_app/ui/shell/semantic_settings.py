@@ -1,10 +1,10 @@
 """The optional sentence model. Nothing is downloaded unless its box is ticked."""
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project.routing.semantic import SUGGESTED_MODEL
-from tdt_app.ui.kit import Change, Session, button, choose_folder, column, frame, label, row
+from tdt_app.ui.kit import Change, FolderField, Session, column, frame, label, row
 
 
 class SemanticSettings(QWidget):
@@ -13,14 +13,12 @@ class SemanticSettings(QWidget):
         self._session = session
         self._saved: str | None = None
         self.use = QCheckBox(tr("Also use a semantic model, which sees past the wording but is much slower"))
-        self.model = QLineEdit(SUGGESTED_MODEL)
-        self.model.setAccessibleName(tr("The model's name on the hub, or its folder"))
+        self.model = FolderField(tr("The model's name on the hub, or its folder"), SUGGESTED_MODEL)
         self.download = QCheckBox(tr("Download it from the Hugging Face hub if it is not here yet"))
         self.advice = label(
             tr("The suggested model is for English. Your documents are never sent anywhere."), "muted", wrap=True
         )
-        where = row(self.model, button(tr("Choose a folder…"), self._browse))
-        details = frame(column(where, self.download, margins=(24, 0, 0, 0)))
+        details = frame(column(self.model, self.download, margins=(24, 0, 0, 0)))
         details.setEnabled(False)
         self.use.toggled.connect(details.setEnabled)
         self.setLayout(column(self.use, details, row(self.advice, margins=(24, 0, 0, 0))))
@@ -28,7 +26,7 @@ class SemanticSettings(QWidget):
 
     def save(self) -> None:
         session, download = self._session, self.download.isChecked()
-        model = self.model.text().strip() or SUGGESTED_MODEL if self.use.isChecked() else None
+        model = (self.model.text() or SUGGESTED_MODEL) if self.use.isChecked() else None
         if model == self._saved:
             return
         semantic = session.project.semantic
@@ -48,7 +46,3 @@ class SemanticSettings(QWidget):
         self.setEnabled(is_installed or self._saved is not None)
         if not is_installed:
             self.advice.setText(tr("This needs TDT to be installed with its “semantic” extra."))
-
-    def _browse(self) -> None:
-        if folder := choose_folder(self, self.model.accessibleName()):
-            self.model.setText(str(folder))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QTabWidget
+from PySide6.QtWidgets import QSpinBox, QTabWidget
 
 from tdt_app.language import LANGUAGES, current_language, tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import Dialog, column, form, frame
+from tdt_app.ui.kit import Choice, Dialog, check_box, column, form, frame
 
 if TYPE_CHECKING:
     from tdt_app.ui.shell.window import Window
@@ -20,13 +19,16 @@ class Settings(Dialog):
         super().__init__(window, tr("Settings"), tr("Save"), width=600)
         self._window = window
         looks = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
-        self.look, self.language = _choices(looks, preferences.THEME.get()), _choices(LANGUAGES, current_language())
+        self.look = Choice(tr("Theme"), looks, preferences.THEME.get())
+        self.language = Choice(tr("Language"), LANGUAGES, current_language())
         self.text_size = QSpinBox(minimum=11, maximum=28, value=preferences.TEXT_SIZE.get())
         self.minutes = QSpinBox(minimum=1, maximum=600, value=preferences.MINUTES_BETWEEN_NOTIFICATIONS.get())
-        self.stories = QCheckBox(tr("Notify me of breaking stories and surging topics"))
-        self.stories.setChecked(preferences.NOTIFY_OF_STORIES.get())
-        self.to_tray = QCheckBox(tr("Keep monitoring in the tray when the window is closed"))
-        self.to_tray.setChecked(preferences.CLOSE_TO_TRAY.get())
+        self.stories = check_box(
+            tr("Notify me of breaking stories and surging topics"), preferences.NOTIFY_OF_STORIES.get()
+        )
+        self.to_tray = check_box(
+            tr("Keep monitoring in the tray when the window is closed"), preferences.CLOSE_TO_TRAY.get()
+        )
         self.to_tray.setEnabled(window.tray.isSystemTrayAvailable())
         general = form(
             (tr("Theme"), self.look),
@@ -47,7 +49,7 @@ class Settings(Dialog):
         self.body.addWidget(self.tabs)
 
     def submit(self) -> None:
-        if self.filter and (reason := self.filter.refusal()):
+        if self.filter and (reason := self.filter.method.refusal()):
             return self.show_error(reason)
         if self.filter:
             self.filter.save()
@@ -56,14 +58,6 @@ class Settings(Dialog):
         preferences.NOTIFY_OF_STORIES.set(self.stories.isChecked())
         preferences.CLOSE_TO_TRAY.set(self.to_tray.isChecked())
         self.accept()
-        self._window.set_theme(self.look.currentData())
-        if self.language.currentData() != current_language():
-            self._window.set_language(self.language.currentData())
-
-
-def _choices(names: Mapping[str, str], chosen: str) -> QComboBox:
-    box = QComboBox()
-    for value, name in names.items():
-        box.addItem(name, value)
-    box.setCurrentIndex(max(box.findData(chosen), 0))
-    return box
+        self._window.set_theme(self.look.value)
+        if self.language.value != current_language():
+            self._window.set_language(self.language.value)

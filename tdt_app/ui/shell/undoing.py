@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Session, literal
+from tdt_app.ui.kit import Change, Session, formats, literal
 
 
 class Undoing(QObject):
@@ -34,7 +34,7 @@ class Undoing(QObject):
             self._session.read(self, self._session.steps.names, self._show_names, key="names", lane="write")
 
     def _show_names(self, names: tuple[str | None, str | None]) -> None:
-        undo, redo = (name and literal(name[:80]) for name in names)
+        undo, redo = (name and literal(formats.shortened(name, 80)) for name in names)
         self.undo.setText(tr("Undo: {step}", step=undo) if undo else tr("Undo"))
         self.redo.setText(tr("Redo: {step}", step=redo) if redo else tr("Redo"))
 

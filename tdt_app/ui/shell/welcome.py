@@ -60,8 +60,7 @@ class Welcome(QWidget):
         paths = [Path(name) for name in preferences.RECENT_PROJECTS.get()]
         if not paths:
             return []
-        self.recent = Table(tr("Recent projects"), ["", ""], stretch=1)
-        self.recent.setHeaderHidden(True)
+        self.recent = Table(tr("Recent projects"), 2, stretch=1)
         self.recent.setFixedHeight(28 * min(len(paths), 6) + 4)
         self.recent.setCursor(Qt.CursorShape.PointingHandCursor)
         for item in self.recent.set_rows([[f"{path.stem}    ", str(path.parent)] for path in paths], paths):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -10,10 +9,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import EmptyState, Job, Session, choose_files, column, confirm, frame, icons, theme
+from tdt_app.ui.kit import EmptyState, Job, Session, choose_file, column, confirm, frame, icons, theme
 from tdt_app.ui.kit.runner import Runner, Task
-from tdt_app.ui.shell import intake, opening
+from tdt_app.ui.shell import opening
 from tdt_app.ui.shell.demo import DemoBanner
+from tdt_app.ui.shell.drops import dropped
 from tdt_app.ui.shell.languages import use_language
 from tdt_app.ui.shell.menus import Menus
 from tdt_app.ui.shell.new_project import NewProject
@@ -24,9 +24,6 @@ from tdt_app.ui.shell.tray import Tray
 from tdt_app.ui.shell.watcher import Watcher
 from tdt_app.ui.shell.welcome import Welcome
 from tdt_app.ui.shell.workspace import Workspace, rail_button
-
-if TYPE_CHECKING:
-    from tdt_app.ui.monitor.view import MonitorView
 
 RECENT_KEPT = 8
 
@@ -67,7 +64,7 @@ class Window(QMainWindow):
         NewProject(self, lambda path: self.open_project(path, then=then)).open()
 
     def ask_open_project(self) -> None:
-        for path in choose_files(self, tr("Open a project"), f"{tr('TDT project')} (*.tdt)")[:1]:
+        if path := choose_file(self, tr("Open a project"), f"{tr('TDT project')} (*.tdt)"):
             self.open_project(path, create=False)
 
     def open_project(self, path: Path, create: bool = True, then: Callable[[], object] = lambda: None) -> None:
@@ -141,18 +138,23 @@ class Window(QMainWindow):
             self.ask_to_quit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(intake.dropped(event.mimeData())))
+        event.setAccepted(bool(dropped(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        things = intake.dropped(event.mimeData())
+        things = dropped(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)  # told of a move, a file manager would delete the originals
         event.accept()
         if projects := [each for each in things if isinstance(each, Path) and each.suffix.lower() == ".tdt"]:
             self.open_project(projects[0], create=False)
         elif self.has_project:
-            intake.take(self.session, self, things)
+            self._take(things)
         else:
-            self.ask_new_project(lambda: intake.take(self.session, self, things))
+            self.ask_new_project(lambda: self._take(things))
+
+    def _take(self, things: list[Path | str]) -> None:
+        from tdt_app.ui.sources import take  # the welcome page must not wait for the engine
+
+        take(self.session, self, things)
 
     def _jobs(self) -> list[Job]:
         return [job for job in self.session.runner.jobs if not job.cancelled] if self.has_project else []
@@ -198,8 +200,9 @@ class Window(QMainWindow):
             others = [name for name in preferences.RECENT_PROJECTS.get() if name != str(opened.project.path)]
             preferences.RECENT_PROJECTS.set([str(opened.project.path), *others][:RECENT_KEPT])
         self._build()
-        monitor = cast("MonitorView", self.workspace.views["monitor"])
-        monitor.listing.listed.connect(self._start_background_work, Qt.ConnectionType.SingleShotConnection)
+        self.workspace.monitor.listing.listed.connect(
+            self._start_background_work, Qt.ConnectionType.SingleShotConnection
+        )
 
     def _start_background_work(self) -> None:
         """Only once the first list is on show, which would otherwise share the GIL with all this."""
@@ -245,7 +248,7 @@ class Window(QMainWindow):
         if self._opened:
             self.status.follow(self.session)
             self.status.news_wanted.connect(self.tray.show_news)
-            self.status.undo_wanted.connect(self.menus.undoing.undo.trigger)
+            self.status.undo_wanted.connect(self.menus.of_project.undoing.undo.trigger)
             self.workspace.show_view("monitor")
 
     def _make_workspace(self, opened: Opened) -> QWidget:
@@ -254,7 +257,6 @@ class Window(QMainWindow):
         self.workspace.rail.addWidget(settings)
         if opened.is_demo:
             self.workspace.banners.addWidget(DemoBanner(self.session, self.ask_new_project))
-        self.workspace.show_view("monitor")
         return self.workspace
 
     def _make_welcome(self) -> QWidget:

@@ -1,11 +1,16 @@
 """An open project's part of the window: the rail of views, and the view that is chosen."""
 
+from typing import TYPE_CHECKING, cast
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from tdt_app.ui import preferences
 from tdt_app.ui.kit import Session, View, column, frame, row, set_icon
 from tdt_app.ui.views import view_table
+
+if TYPE_CHECKING:
+    from tdt_app.ui.monitor.view import MonitorView
 
 
 class Workspace(QWidget):
@@ -32,13 +37,21 @@ class Workspace(QWidget):
         self.current = ""
         session.view_wanted.connect(self.show_view)
 
-    def show_view(self, name: str, what: dict[str, object] | None = None) -> View:
+    @property
+    def monitor(self) -> "MonitorView":
+        return cast("MonitorView", self.view("monitor"))
+
+    def view(self, name: str) -> View:
+        """Built when it is first asked for."""
         if name not in self.views:
             self.views[name] = view = self._entries[name].load()(self.session)
             self._stack.addWidget(view)
             for panes in view.findChildren(QSplitter):
                 panes.restoreState(preferences.layout(f"{name}/{panes.objectName()}"))
-        view, self.current = self.views[name], name
+        return self.views[name]
+
+    def show_view(self, name: str, what: dict[str, object] | None = None) -> View:
+        view, self.current = self.view(name), name
         self._stack.setCurrentWidget(view)
         view.setFocus()
         for each, tab in self.buttons.items():
@@ -52,8 +65,7 @@ class Workspace(QWidget):
     def save_layout(self) -> None:
         for name, view in self.views.items():
             for panes in view.findChildren(QSplitter):
-                if panes.objectName():
-                    preferences.save_layout(f"{name}/{panes.objectName()}", panes.saveState())
+                preferences.save_layout(f"{name}/{panes.objectName()}", panes.saveState())
 
 
 def rail_button(title: str, icon: str) -> QToolButton:

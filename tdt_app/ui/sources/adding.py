@@ -11,7 +11,7 @@ from tdt_app.ui.kit import (
     Dialog,
     Session,
     Table,
-    choose_files,
+    choose_file,
     choose_folder,
     choose_save_path,
     form,
@@ -23,8 +23,8 @@ from tdt_app.ui.sources.settings import SourceOptions
 
 def add_folder(session: Session, parent: QWidget, path: Path | None = None) -> None:
     if folder := path or choose_folder(parent, tr("Watch a folder")):
-        say = tr("Watching {name}.", name=Path(folder).name)
-        session.write(lambda: session.project.sources.add(Path(folder), paused=False), Change.SOURCES, say=say)
+        say = tr("Watching {name}.", name=folder.name)
+        session.write(lambda: session.project.sources.add(folder, paused=False), Change.SOURCES, say=say)
 
 
 def add_feed(session: Session, parent: QWidget, url: str = "") -> None:
@@ -39,35 +39,34 @@ def import_opml(session: Session, parent: QWidget, path: Path | None = None) -> 
         said = tr("Feeds added: {count}.", count=counts[0])
         session.say(f"{said} {tr('Without a usable address: {count}.', count=counts[1])}" if counts[1] else said)
 
-    def read(file: Path) -> None:
+    if file := path or choose_file(parent, tr("Import feeds from OPML"), "OPML (*.opml *.xml)"):
         session.write(lambda: session.project.sources.import_opml(file), Change.SOURCES, report)
-
-    for file in [path] if path else choose_files(parent, tr("Import feeds (OPML)"), "OPML (*.opml *.xml)"):
-        read(file)
 
 
 def export_opml(session: Session, parent: QWidget) -> None:
-    def report(count: int) -> None:
-        session.say(tr("Feeds exported, without their credentials: {count}.", count=count))
+    path = choose_save_path(parent, tr("Export feeds as OPML"), session.project.path.stem, {".opml": "OPML"})
+    if path is None:
+        return
 
-    if path := choose_save_path(parent, tr("Export feeds (OPML)"), session.project.path.stem, {".opml": "OPML"}):
-        session.write(lambda: session.project.sources.export_opml(path), Change.NOTHING, report)
+    def report(count: int) -> None:
+        session.say_saved(path, tr("Feeds exported, without their credentials: {count}.", count=count))
+
+    session.write(lambda: session.project.sources.export_opml(path), Change.NOTHING, report)
 
 
 class FeedDialog(Dialog):
     """First finds the feeds at an address, then adds the one chosen."""
 
     def __init__(self, session: Session, parent: QWidget, url: str) -> None:
-        super().__init__(parent, tr("Add a feed"), tr("Find feeds"), width=560)
+        super().__init__(parent, tr("Follow a feed"), tr("Find feeds"), width=560)
         self._session = session
         self.address = QLineEdit(url, placeholderText=tr("A site's address, or a feed's"))
         self.found = Table(tr("Feeds found"), [tr("Feeds found"), tr("Items")], numeric=[1])
         self.found.setFixedHeight(120)
         self.searching = label(tr("Looking for feeds…"), "muted")
         self.options = SourceOptions(session, "feed")
-        fields = form((tr("Address"), self.address), ("", self.searching), ("", self.found), *self.options.fields)
-        self._fields = fields
-        self.body.addLayout(fields)
+        self._fields = form((tr("Address"), self.address), ("", self.searching), ("", self.found), *self.options.fields)
+        self.body.addLayout(self._fields)
         self.body.addStretch(1)
         self.address.textChanged.connect(self._start_over)
         self._start_over()

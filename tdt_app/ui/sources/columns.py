@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Columns
 from tdt_app.project.sources import Preview
-from tdt_app.ui.kit import Dialog, ElidedLabel, Session, Table, column, label
+from tdt_app.ui.kit import Choice, Dialog, ElidedLabel, Session, Table, column, label
 
 _SHOWN_CHARACTERS = 200
 _WIDTHS = {0: 90, 1: 170, 3: 130, 4: 110}
@@ -23,14 +23,14 @@ class ColumnMapper(QWidget):
         self._session, self._paths = session, paths
         self._chosen = {role: getattr(columns, role) for role in (*_role_names(), "date_order")}
         self.file = ElidedLabel(tr("Reading…"), "muted")
-        self.pickers = {role: QComboBox() for role in self._chosen}
+        names = _role_names() | {"date_order": tr("Date order")}
+        self.pickers = {role: Choice(name, {}) for role, name in names.items()}
         grid = QGridLayout()
         grid.setHorizontalSpacing(10)
-        for position, (role, name) in enumerate((_role_names() | {"date_order": tr("Date order")}).items()):
+        for position, (role, name) in enumerate(names.items()):
             picker = self.pickers[role]
-            picker.setAccessibleName(name)
-            picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            picker.activated.connect(self._note_choice)
+            picker.keep_narrow(0)
+            picker.activated.connect(lambda _, role=role: self._note_choice(role))
             grid.addWidget(label(name), position // 3, position % 3 * 2)
             grid.addWidget(picker, position // 3, position % 3 * 2 + 1)
             grid.setColumnStretch(position % 3 * 2 + 1, 1)
@@ -66,21 +66,13 @@ class ColumnMapper(QWidget):
 
     def _offer(self, preview: Preview) -> None:
         orders = {None: tr("Automatic"), "dmy": tr("Day first"), "mdy": tr("Month first"), "ymd": tr("Year first")}
-        for role, picker in self.pickers.items():
-            picker.clear()
-            if role == "date_order":
-                choices = orders
-                current = self._chosen[role]
-            else:
-                choices = {"": tr("No column"), **{name: name for name in preview.names}}
-                current = preview.roles.get(role, "")
-            for value, text in choices.items():
-                picker.addItem(text, value)
-            picker.setCurrentIndex(list(choices).index(current))
+        self.pickers["date_order"].offer(orders, self._chosen["date_order"])
+        columns = {"": tr("No column")} | {name: name for name in preview.names}
+        for role in _role_names():
+            self.pickers[role].offer(columns, preview.roles.get(role, ""))
 
-    def _note_choice(self) -> None:
-        role = next(role for role, picker in self.pickers.items() if picker is self.sender())
-        value = self.pickers[role].currentData()
+    def _note_choice(self, role: str) -> None:
+        value = self.pickers[role].value
         # A column plays one part.
         self._chosen = {other: None if value and name == value else name for other, name in self._chosen.items()}
         self._chosen[role] = value

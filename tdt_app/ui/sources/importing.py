@@ -16,8 +16,6 @@ from tdt_app.ui.sources.columns import ColumnMapper
 if TYPE_CHECKING:
     from tdt_app.project.files.files import Tally
 
-_TOPICS_NAMED = 6
-
 
 def import_files(session: Session, parent: QWidget, paths: Sequence[Path], *, may_learn: bool = True) -> None:
     """Asks first only if there is something to ask: a table's columns, or whether subfolders are topics."""
@@ -54,7 +52,9 @@ class ImportDialog(Dialog):
         self.topics = label(role="muted", wrap=True)
         self.representative = QCheckBox(tr("These documents are a fair sample of what will come"))
         self.advice = label(
-            tr("Leave this off if other subjects may turn up: they will then be turned away."), "muted", wrap=True
+            tr("Leave this off if other subjects may turn up, so that TDT keeps them out of your topics."),
+            "muted",
+            wrap=True,
         )
         for part in (self.mapper, self.learn, self.topics, self.representative, self.advice):
             self.body.addWidget(part)
@@ -79,7 +79,7 @@ class ImportDialog(Dialog):
             self.learn.setChecked(has_labels)
         self._had_labels = has_labels
         names = [] if has_labels else self._subfolders
-        self.topics.setText(", ".join(names[:_TOPICS_NAMED]) + " …" * (len(names) > _TOPICS_NAMED))
+        self.topics.setText(formats.some(names))
         self.topics.setVisible(bool(names))
         for part in (self.learn, self.representative, self.advice):
             part.setVisible(has_labels or bool(names))

@@ -3,14 +3,27 @@
 from collections.abc import Mapping
 from pathlib import PurePath
 
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStackedWidget
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView
 
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project import Columns
 from tdt_app.project.sources import ListedProblem, Source
-from tdt_app.ui.kit import Change, EmptyState, Session, Table, button, column, formats, label, row, set_role, tooltip
-from tdt_app.ui.sources import words
+from tdt_app.ui.kit import (
+    Change,
+    EmptyState,
+    Session,
+    Table,
+    button,
+    column,
+    formats,
+    label,
+    pages,
+    row,
+    set_role,
+    tooltip,
+)
+from tdt_app.ui.sources import wording
 from tdt_app.ui.sources.columns import ColumnsDialog
 
 PROBLEMS_SHOWN = 1000
@@ -33,9 +46,7 @@ class ProblemsPanel(QFrame):
         self.choose = button(tr("Choose columns…"), self._choose_columns)
         self.retry = button("", self._retry, icon="refresh")
         self.dismiss = button("", self._dismiss)
-        self.pages = QStackedWidget()
-        self.pages.addWidget(EmptyState("check-circle-outline", tr("Everything has been read"), ""))
-        self.pages.addWidget(self.table)
+        self.pages = pages(EmptyState("check-circle-outline", tr("Everything has been read"), ""), self.table)
         set_role(self, "card")
         self.setLayout(
             column(row(self.heading, None, self.choose, self.retry, self.dismiss), (self.pages, 1), margins=14)
@@ -45,7 +56,7 @@ class ProblemsPanel(QFrame):
     def show_problems(self, problems: list[ListedProblem], count: int, sources: Mapping[int, Source]) -> None:
         self._problems, self._sources = {problem.id: problem for problem in problems}, sources
         rows = [
-            (_short(problem.path), words.cause(problem.cause), problem.message, formats.short_date(problem.time))
+            (_short(problem.path), wording.cause(problem.cause), problem.message, formats.short_date(problem.time))
             for problem in problems
         ]
         for item, problem in zip(self.table.set_rows(rows, list(self._problems)), problems, strict=True):

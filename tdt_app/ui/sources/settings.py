@@ -3,14 +3,24 @@
 from typing import Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Columns
 from tdt_app.project.sources import USUAL_INTERVAL, Source
-from tdt_app.ui.kit import Change, Dialog, Session, button, choose_folder, form, label, row
+from tdt_app.ui.kit import (
+    Change,
+    Choice,
+    Dialog,
+    FolderField,
+    Session,
+    button,
+    check_box,
+    form,
+    label,
+)
 from tdt_app.ui.sources.columns import ColumnsDialog
-from tdt_app.ui.sources.words import every
+from tdt_app.ui.sources.wording import every
 
 _INTERVALS = (60, 300, 900, 1800, 3600, 4 * 3600, 24 * 3600)
 
@@ -28,16 +38,12 @@ class SourceOptions(QObject):
         super().__init__()
         self.group = QComboBox(editable=True)
         self.group.setEditText(source.group if source else "")
-        self.interval = QComboBox()
         current = source.interval if source else USUAL_INTERVAL[kind]
-        for seconds in sorted({*_INTERVALS, current}):
-            self.interval.addItem(every(seconds), float(seconds))
-        self.interval.setCurrentIndex(self.interval.findData(float(current)))
-        self.full_text = QCheckBox(tr("Fetch each item's full text from its site"))
-        self.full_text.setChecked(bool(source and source.full_text))
-        self.segment = QCheckBox(tr("Cut bulletins and transcripts into their items"))
-        self.segment.setChecked(bool(source and source.segment))
-        self.fields: list[tuple[str, QWidget | QLayout]] = [(tr("Group"), self.group)]
+        intervals = {float(seconds): every(seconds) for seconds in sorted({*_INTERVALS, current})}
+        self.interval = Choice(tr("How often"), intervals, float(current))
+        self.full_text = check_box(tr("Fetch each item's full text from its site"), bool(source and source.full_text))
+        self.segment = check_box(tr("Cut bulletins and transcripts into their items"), bool(source and source.segment))
+        self.fields: list[tuple[str, QWidget]] = [(tr("Group"), self.group)]
         if kind == "feed":
             self.fields += [(tr("How often"), self.interval), ("", self.full_text)]
         else:
@@ -49,7 +55,7 @@ class SourceOptions(QObject):
     def values(self) -> dict[str, Any]:
         return {
             "group": self.group.currentText(),
-            "interval": self.interval.currentData(),
+            "interval": self.interval.value,
             "full_text": self.full_text.isChecked(),
             "segment": self.segment.isChecked(),
         }
@@ -62,18 +68,18 @@ class SourceOptions(QObject):
 
 class SourceDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, source: Source) -> None:
-        super().__init__(parent, tr("Source settings"), tr("Save"), width=560)
+        super().__init__(parent, tr("Source settings"), tr("Save"), width=620)
         self._session, self._source, self._columns = session, source, source.columns
-        self.name, self.location = QLineEdit(source.name), QLineEdit(source.location)
+        is_folder, self.name = source.kind == "folder", QLineEdit(source.name)
+        place = tr("Folder") if is_folder else tr("Address")
+        self.location = FolderField(place, source.location) if is_folder else QLineEdit(source.location)
         self.options = SourceOptions(session, source.kind, source)
-        self.paused = QCheckBox(tr("Paused"))
-        self.paused.setChecked(source.paused)
-        place: tuple[str, QWidget | QLayout] = (tr("Address"), self.location)
-        if source.kind == "folder":
-            self.location.setAccessibleName(tr("Folder"))
-            place = (tr("Folder"), row((self.location, 1), button(tr("Choose…"), self._choose_folder)))
+        self.paused = check_box(tr("Paused"), source.paused)
+        if is_folder:
             self.buttons.insertWidget(0, button(tr("Columns of tables…"), self._choose_columns))
-        self.body.addLayout(form((tr("Name"), self.name), place, *self.options.fields, ("", self.paused)))
+        self.body.addLayout(
+            form((tr("Name"), self.name), (place, self.location), *self.options.fields, ("", self.paused))
+        )
         if source.has_credentials:
             advice = tr("The address has credentials, which are not shown. To change them, type the whole address.")
             self.body.addWidget(label(advice, "muted", wrap=True))
@@ -92,10 +98,6 @@ class SourceDialog(Dialog):
         session.write(
             save, Change.SOURCES | Change.DOCUMENTS, lambda _: self.accept(), owner=self, failed=self.show_error
         )
-
-    def _choose_folder(self) -> None:
-        if folder := choose_folder(self, tr("Watch a folder")):
-            self.location.setText(str(folder))
 
     def _choose_columns(self) -> None:
         ColumnsDialog(self._session, self, [self.location.text()], self._columns, self._keep_columns).open()

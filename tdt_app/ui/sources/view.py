@@ -1,6 +1,6 @@
 """The page of sources, with their health, above what could not be read."""
 
-from PySide6.QtWidgets import QAbstractItemView, QStackedWidget
+from PySide6.QtWidgets import QAbstractItemView
 
 from tdt_app.language import tr
 from tdt_app.project.sources import ListedProblem, Source
@@ -19,17 +19,17 @@ from tdt_app.ui.kit import (
     header,
     icon,
     label,
+    pages,
     row,
     set_role,
     splitter,
     tooltip,
 )
-from tdt_app.ui.sources import words
+from tdt_app.ui.sources import wording
 from tdt_app.ui.sources.adding import add_feed, add_folder, export_opml, import_opml
 from tdt_app.ui.sources.problems import PROBLEMS_SHOWN, ProblemsPanel
 from tdt_app.ui.sources.settings import edit_source
 
-_NAME_CHARACTERS = 40
 _HEALTH_ICONS = {
     "ok": ("check-circle-outline", "good"),
     "waiting": ("clock-outline", "muted"),
@@ -55,20 +55,20 @@ class SourcesView(View):
         self.pause = button(tr("Pause"), self._toggle_pause)
         self.check = button(tr("Check now"), self._check)
         self.remove = button(tr("Remove…"), self._ask_to_remove)
-        advice = tr("Watch a folder or add a feed, and new documents will arrive by themselves.")
-        self.pages = QStackedWidget()
-        self.pages.addWidget(EmptyState("rss", tr("No sources yet"), advice))
-        self.pages.addWidget(self.table)
+        advice = tr("Watch a folder or follow a feed, and new documents will arrive by themselves.")
+        self.pages = pages(EmptyState("rss", tr("No sources yet"), advice), self.table)
         self.problems = ProblemsPanel(session)
         actions = row(label(tr("Folders and feeds"), "heading"), None, self.check, self.pause, self.edit, self.remove)
         watched = frame(column(actions, (self.pages, 1), self.detail, margins=14), "card")
         top = header(
             tr("Sources"),
             None,
-            button(tr("Import feeds (OPML)"), lambda: import_opml(session, self), icon="tray-arrow-down"),
-            button(tr("Export feeds (OPML)"), lambda: export_opml(session, self), icon="tray-arrow-up"),
-            button(tr("Add a feed"), lambda: add_feed(session, self), icon="rss"),
-            button(tr("Watch a folder"), lambda: add_folder(session, self), icon="folder-plus-outline", role="primary"),
+            button(tr("Import feeds from OPML…"), lambda: import_opml(session, self), icon="tray-arrow-down"),
+            button(tr("Export feeds as OPML…"), lambda: export_opml(session, self), icon="tray-arrow-up"),
+            button(tr("Follow a feed…"), lambda: add_feed(session, self), icon="rss"),
+            button(
+                tr("Watch a folder…"), lambda: add_folder(session, self), icon="folder-plus-outline", role="primary"
+            ),
         )
         upper, lower = (
             frame(column(watched, margins=(14, 14, 14, 7))),
@@ -84,9 +84,8 @@ class SourcesView(View):
 
         self.session.read(self, read, self._show, key="sources")
 
-    def reveal(self, problems: bool = False, source: int | None = None) -> None:
+    def reveal(self, problems: bool = False) -> None:
         (self.problems.table if problems else self.table).setFocus()
-        self.table.choose(source)
 
     def _show(self, found: tuple[list[Source], list[ListedProblem], int]) -> None:
         sources, problems, count = found
@@ -135,7 +134,7 @@ class SourcesView(View):
 
     def _ask_to_remove(self) -> None:
         session, selected = self.session, self._selected()
-        names = ", ".join(source.name for source in selected[:5]) + " …" * (len(selected) > 5)
+        names = formats.some([source.name for source in selected])
         confirm(
             self,
             tr("Remove sources"),
@@ -148,9 +147,7 @@ class SourcesView(View):
 
 
 def _cells(source: Source) -> list[str]:
-    name, group = (
-        text[:_NAME_CHARACTERS] + "…" * (len(text) > _NAME_CHARACTERS) for text in (source.name, source.group)
-    )
+    name, group = (formats.shortened(text, 40) for text in (source.name, source.group))
     times = (formats.short_date(source.last_new), formats.short_date(source.checked))
     problems = formats.count(source.problems) if source.problems else ""
-    return [name, group, source.location, words.health(source.health), *times, problems]
+    return [name, group, source.location, wording.health(source.health), *times, problems]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -10,17 +9,29 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Change, Chart, Session, Table, button, column, formats, frame, label, row
-from tdt_app.ui.kit.plotting import shortened
+from tdt_app.ui.kit import (
+    Change,
+    Chart,
+    ElidedLabel,
+    Session,
+    Table,
+    ask_text,
+    button,
+    column,
+    formats,
+    frame,
+    icon,
+    label,
+    row,
+    tooltip,
+)
+from tdt_app.ui.kit.formats import shortened
 from tdt_app.ui.stories.dialogs import StoryChooser, show_differences, show_similar, track_as_topic
 from tdt_app.ui.stories.drawings import draw_volume
 
 if TYPE_CHECKING:
     from tdt_app.project.stories import Account, Story
     from tdt_app.project.trends import Volume
-
-_SOURCES_NAMED = 4
 
 
 class StoryDetail(QWidget):
@@ -32,11 +43,11 @@ class StoryDetail(QWidget):
         super().__init__()
         self._session, self._stories = session, session.project.stories
         self._copies: set[str] = set()
-        self.title, self.facts = label(role="title", wrap=True), kit.ElidedLabel(role="muted")
-        self.summary, self.terms = label(wrap=True), kit.ElidedLabel(role="muted")
+        self.title, self.facts = label(role="title", wrap=True), ElidedLabel(role="muted")
+        self.summary, self.terms = label(wrap=True), ElidedLabel(role="muted")
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.chart = Chart(session, tr("Timeline"))
+        self.chart = Chart(session, tr("Volume"))
         self.chart.setFixedHeight(112)
         self.timeline = Table(tr("Timeline"), [tr("Date"), tr("Title"), tr("Source")], stretch=1)
         self.timeline.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
@@ -52,7 +63,7 @@ class StoryDetail(QWidget):
             self.mute,
             None,
             button(tr("Trend"), lambda: session.show_view("trends", story=self.story.id), role="link"),
-            button(tr("Read all"), self.read_all, role="link"),
+            button(tr("Read in the Monitor"), self.read_all, role="link"),
         )
         top = column(self.title, self.facts, spacing=2)
         on_documents = row(self.similar, self.differences, None, self.split, self.move_to)
@@ -63,11 +74,9 @@ class StoryDetail(QWidget):
         self.story = story = account.story
         self.title.setText(story.title or tr("(no text)"))
         dates = " – ".join(dict.fromkeys(map(formats.short_date, (story.first, story.latest))))
-        named = ", ".join(map(_source_name, list(account.sources)[:_SOURCES_NAMED]))
-        more = len(account.sources) - _SOURCES_NAMED
-        sources = tr("{names} and {count:,} more", names=named, count=more) if more > 0 else named
-        self.facts.setText("  ·  ".join(filter(None, (formats.documents(story.documents), dates, sources))))
-        self.facts.setToolTip(kit.tooltip("\n".join(f"{name}: {n}" for name, n in list(account.sources.items())[:30])))
+        sources = formats.some(list(map(formats.source_name, account.sources)))
+        self.facts.setText(formats.dotted(formats.documents(story.documents), dates, sources))
+        self.facts.setToolTip(tooltip("\n".join(f"{name}: {n}" for name, n in list(account.sources.items())[:30])))
         self.summary.setText(shortened(" ".join(sentence for sentence, _ in account.summary), 560))
         self.terms.setText(tr("Key terms: {terms}", terms=" · ".join(account.key_terms)) if account.key_terms else "")
         self.mute.setText(tr("Unmute") if story.muted else tr("Mute"))
@@ -75,11 +84,11 @@ class StoryDetail(QWidget):
         self.chart.plot(partial(draw_volume, volume, None))
         reports = [each for report in account.timeline for each in (report, *report.copies)]
         self._copies = {copy.id for report in account.timeline for copy in report.copies}
-        cells = [(formats.short_date(r.date), r.title, shortened(_source_name(r.source), 24)) for r in reports]
+        cells = [(formats.short_date(r.date), r.title, shortened(formats.source_name(r.source), 24)) for r in reports]
         for report, item in zip(reports, self.timeline.set_rows(cells, [r.id for r in reports]), strict=True):
             if report.id in self._copies:
                 item.setText(1, tr("Copy: {title}", title=report.title))
-                item.setIcon(1, kit.icon("subdirectory-arrow-right"))
+                item.setIcon(1, icon("subdirectory-arrow-right"))
                 item.setForeground(1, QColor(self._session.theme.muted))
         self._offer()
 
@@ -92,7 +101,7 @@ class StoryDetail(QWidget):
         def apply(name: str) -> None:
             self._edit(lambda: self._stories.rename(story, name), tr("Renamed the story."))
 
-        kit.ask_text(self, tr("Rename a story"), tr("Name"), self.story.title, apply)
+        ask_text(self, tr("Rename a story"), tr("Name"), self.story.title, apply)
 
     def toggle_mute(self) -> None:
         story = self.story
@@ -133,8 +142,3 @@ class StoryDetail(QWidget):
 
     def _edit(self, work: Callable[[], object], said: str) -> None:
         self._session.write(work, Change.STORIES, say=said)
-
-
-def _source_name(source: str) -> str:
-    """A file goes by its name alone. Windows paths split at either kind of slash."""
-    return PureWindowsPath(source).name or source

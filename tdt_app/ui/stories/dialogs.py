@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QColor, QTextCharFormat
-from PySide6.QtWidgets import QLineEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Dialog, Session, Table, ask_text, formats, label
+from tdt_app.ui.kit import Change, Dialog, Session, Table, ask_text, formats, label, search_field
 
 if TYPE_CHECKING:
     from tdt_app.project.stories import Passage, Story
@@ -84,8 +84,7 @@ class StoryChooser(Dialog):
     ) -> None:
         super().__init__(parent, title, tr("OK"), width=600)
         self._session, self._excluded = session, excluded
-        self.search = QLineEdit(placeholderText=tr("Search stories"), clearButtonEnabled=True)
-        self.search.setAccessibleName(tr("Search stories"))
+        self.search = search_field(tr("Search stories"))
         self.search.textChanged.connect(self._fetch)
         self.table = Table(tr("Stories"), [tr("Story"), tr("Documents"), tr("Latest")], numeric=(1, 2))
         self.table.setMinimumHeight(300)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from tdt_app.language import tr
 from tdt_app.ui.kit import Theme
+from tdt_app.ui.kit.formats import duration
 from tdt_app.ui.kit.plotting import say_instead
 
 if TYPE_CHECKING:
@@ -16,12 +17,6 @@ _MOST_CYCLES = 4
 def per_step(step: timedelta) -> str:
     names = {1: tr("Documents an hour"), 24: tr("Documents a day"), 7 * 24: tr("Documents a week")}
     return names.get(round(step / timedelta(hours=1))) or tr("Documents in {time}", time=duration(step))
-
-
-def duration(time: timedelta) -> str:
-    if time < timedelta(days=2):
-        return tr("{count:.0f} hours", count=time / timedelta(hours=1))
-    return tr("{count:,.0f} days", count=time / timedelta(days=1))
 
 
 def draw_volume(volume: "Volume", parts: "Decomposition | None", figure: Any, theme: Theme) -> None:

@@ -5,8 +5,23 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Change, Chart, Session, View, button, card, column, frame, label, row
+from tdt_app.ui.kit import (
+    Change,
+    Chart,
+    Choice,
+    ElidedLabel,
+    Session,
+    TopicPicker,
+    View,
+    button,
+    card,
+    column,
+    frame,
+    header,
+    label,
+    picture,
+    row,
+)
 from tdt_app.ui.stories.drawings import draw_cycles, draw_volume
 
 if TYPE_CHECKING:
@@ -29,19 +44,20 @@ class TrendsView(View):
         super().__init__(session)
         self.shown: Shown | None = None
         self._story: int | None = None
-        self.picker = kit.TopicPicker(session, tr("All documents"))
+        self.picker = TopicPicker(session, tr("All documents"))
         self.picker.picked.connect(self._leave_story)
-        self.story_title = kit.ElidedLabel(role="muted")
+        spans = {None: tr("All time"), 365: tr("Latest year"), 30: tr("Latest month"), 7: tr("Latest week")}
+        self.days = Choice(tr("Period"), spans)
+        self.days.currentIndexChanged.connect(self.refresh)
+        self.story_title = ElidedLabel(role="muted")
         self.back = button(tr("Back to topics"), self._leave_story, role="link")
         self.alerts = label(wrap=True)
-        self.banner = frame(row(kit.picture("flash-outline", 18, "warning"), (self.alerts, 1), margins=10), "note")
+        self.banner = frame(row(picture("flash-outline", 18, "warning"), (self.alerts, 1), margins=10), "note")
         self.volume, self.cycles = Chart(session, tr("Volume")), Chart(session, tr("Cycles"))
-        meaning = tr("Hilbert–Huang: with the trend, these add up to the volume. The band shows when each was strong.")
-        cycles = card(
-            "", row(label(tr("Cycles"), "heading"), (kit.ElidedLabel(meaning, "caption"), 1)), (self.cycles, 1)
-        )
+        meaning = tr("Rhythms in the volume, by the Hilbert–Huang method. The band shows when each was strong.")
+        cycles = card("", row(label(tr("Cycles"), "heading"), (ElidedLabel(meaning, "caption"), 1)), (self.cycles, 1))
         body = column(self.banner, (card(tr("Volume"), (self.volume, 1)), 2), (cycles, 3), margins=14, spacing=12)
-        top = kit.header(tr("Trends"), self.picker, (self.story_title, 1), self.back)
+        top = header(tr("Trends"), self.picker, self.days, (self.story_title, 1), self.back)
         self.setLayout(column(top, (body, 1), spacing=0))
         self.banner.hide()
         self.back.hide()
@@ -52,7 +68,7 @@ class TrendsView(View):
         self.refresh()
 
     def refresh(self) -> None:
-        self.fetch(partial(_read, self.session.project, self.picker.topic, self._story), self._show)
+        self.fetch(partial(_read, self.session.project, self.picker.topic, self._story, self.days.value), self._show)
 
     def _leave_story(self) -> None:
         self._story = None
@@ -78,10 +94,10 @@ def burst_sentence(alert: "Alert") -> str:
     )
 
 
-def _read(project: "Project", topic: str | None, story: int | None) -> Shown:
+def _read(project: "Project", topic: str | None, story: int | None, days: int | None) -> Shown:
     try:
         title = None if story is None else project.stories.get(story).title
-        volume = project.trends.volume(topic=topic, story=story)
+        volume = project.trends.volume(topic=topic, story=story, days=days)
     except NotFoundError:  # deleted or undone since
-        title, volume = None, project.trends.volume()
+        title, volume = None, project.trends.volume(days=days)
     return Shown(title, volume, volume.decompose(), project.trends.alerts())

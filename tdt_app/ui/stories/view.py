@@ -5,13 +5,32 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QAbstractItemView
 
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Change, Session, Table, View, button, column, formats, frame, row
+from tdt_app.ui.kit import (
+    Change,
+    Choice,
+    EmptyState,
+    Session,
+    Table,
+    TopicPicker,
+    View,
+    button,
+    column,
+    command,
+    dot,
+    formats,
+    frame,
+    header,
+    icon,
+    pages,
+    row,
+    search_field,
+    set_role,
+    splitter,
+)
 from tdt_app.ui.stories.detail import StoryDetail
 from tdt_app.ui.stories.dialogs import StoryChooser
 
@@ -32,27 +51,24 @@ class StoriesView(View):
         self._limit = _PAGE
         self._open: int | None = None  # the story on the right, which the list need not hold
         self._listed: list[int] = []
-        self.order = QComboBox()
-        self.order.setAccessibleName(tr("Order"))
         orders = {
             "breaking": tr("Breaking now"),
             "latest": tr("Latest"),
             "largest": tr("Largest"),
             "muted": tr("Muted"),
         }
-        for key, name in orders.items():
-            self.order.addItem(name, key)
+        self.order = Choice(tr("Order"), orders)
         self.order.currentIndexChanged.connect(self._start_over)
-        self.picker = kit.TopicPicker(session, tr("All topics"))
+        self.picker = TopicPicker(session, tr("All topics"))
         self.picker.picked.connect(self._start_over)
-        self.search = QLineEdit(placeholderText=tr("Search stories"), clearButtonEnabled=True)
-        self.search.setAccessibleName(tr("Search stories"))
+        self.search = search_field(tr("Search stories"))
         self.search.setFixedWidth(260)
         self.search.textChanged.connect(self._start_over)
 
         columns = [tr("Story"), tr("Documents"), tr("Sources"), tr("Latest")]
         self.table = Table(tr("Stories"), columns, numeric=(1, 2, 3))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        set_role(self.table, "flush")
         self.table.chosen.connect(self._open_story)
         self.detail = StoryDetail(session)
         self.table.opened.connect(partial(self._on_open_story, self.detail.read_all))
@@ -63,19 +79,14 @@ class StoriesView(View):
             (tr("Merge…"), "G", self._merge),
             (tr("Mute or unmute"), "M", self.detail.toggle_mute),
         ):
-            action = self.table.addAction(name)
-            action.setShortcut(key)
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(partial(self._on_open_story, act))
+            command(self.table, name, partial(self._on_open_story, act), key, local=True)
         self.more = button(tr("Show more"), self._show_more, role="link")
         merge = button(tr("Merge…"), partial(self._on_open_story, self._merge), icon="call-merge")
         footer = frame(row(merge, None, self.more, margins=(12, 8, 12, 8)), "footer")
-        self.empty = kit.EmptyState("timeline-text-outline")
-        self.pages = QStackedWidget()
-        self.pages.addWidget(self.empty)
+        self.empty = EmptyState("timeline-text-outline")
         listing = frame(column((self.table, 1), footer, spacing=0), "surface")
-        self.pages.addWidget(kit.splitter("stories", (listing, 590), (self.detail, 620)))
-        top = kit.header(tr("Stories"), self.order, self.picker, None, self.search)
+        self.pages = pages(self.empty, splitter("stories", (listing, 590), (self.detail, 620)))
+        top = header(tr("Stories"), self.order, self.picker, None, self.search)
         self.setLayout(column(top, (self.pages, 1), spacing=0))
 
     def reveal(self, story: int | None = None) -> None:
@@ -83,7 +94,7 @@ class StoriesView(View):
             self._open_story(story)
 
     def refresh(self) -> None:
-        order, stories = self.order.currentData(), self.session.project.stories
+        order, stories = self.order.value, self.session.project.stories
         ranked = partial(stories.ranked, "latest" if order == "muted" else order, self._limit, muted=order == "muted")
         text, topic = self.search.text(), self.picker.topic
 
@@ -109,10 +120,8 @@ class StoriesView(View):
             (s.title or tr("(no text)"), *map(formats.count, (s.documents, s.sources)), formats.short_date(s.latest))
             for s in stories
         ]
-        blank = QPixmap(16, 16)
-        blank.fill(Qt.GlobalColor.transparent)
         for story, item in zip(stories, self.table.set_rows(cells, self._listed), strict=True):
-            item.setIcon(0, kit.icon("trending-up", "warning") if story.is_growing else QIcon(blank))
+            item.setIcon(0, icon("trending-up", "warning") if story.is_growing else dot("transparent"))
         self.more.setVisible(len(stories) == self._limit)
         if self._open is None:
             self._open = next(iter(self._listed), None)
@@ -138,7 +147,7 @@ class StoriesView(View):
             self._listed = others
             self._open_story(others[0])
             return
-        elif self.search.text() or self.picker.topic or self.order.currentData() == "muted":
+        elif self.search.text() or self.picker.topic or self.order.value == "muted":
             self.empty.say(tr("No story matches"), tr("Try another search, topic or list."))
         else:
             self.empty.say(

@@ -21,7 +21,7 @@ class Balance(QWidget):
         self.slider.setMaximum(STEPS)
         self.slider.setValue(self._saved)
         self.slider.setPageStep(2)
-        self.slider.setAccessibleName(tr("Balance"))
+        self.slider.setAccessibleName(tr("Precision or recall"))
         self.slider.valueChanged.connect(self._show)
         names = tr("Documents routed"), tr("Of those, right (precision)"), tr("Of the topic, found (recall)")
         self.figures = [label("…", "figure") for _ in names]

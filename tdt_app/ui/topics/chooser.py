@@ -16,8 +16,7 @@ class TopicChooser(Dialog):
         self._session, self._then = session, then
         self.field = QLineEdit(placeholderText=tr("Type a topic's name, or a new one"))
         self.field.setAccessibleName(tr("Topic"))
-        self.matches = Table(tr("Topics"), [""])
-        self.matches.setHeaderHidden(True)
+        self.matches = Table(tr("Topics"))
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.body.addWidget(self.field)
         self.body.addWidget(self.matches)

@@ -1,10 +1,10 @@
 """All of a topic's settings, saved as one step that can be undone."""
 
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLineEdit, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QTabWidget, QToolButton, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Topic
-from tdt_app.ui.kit import Change, Dialog, Session, column, dot, form, frame, row
+from tdt_app.ui.kit import Change, Dialog, Session, check_box, column, dot, form, frame, row
 from tdt_app.ui.topics.balance import Balance
 from tdt_app.ui.topics.rules import RuleEditor
 
@@ -16,12 +16,9 @@ class TopicEditor(Dialog):
         super().__init__(parent, tr("Topic “{name}”", name=topic.name), tr("Save"), width=620)
         self._session, self._topic = session, topic
         self.name, self.keywords = QLineEdit(topic.name), QLineEdit(topic.keywords)
-        self.notify = QCheckBox(tr("Notify me when a document arrives in it"))
-        self.notify.setChecked(topic.notify)
-        self.paused = QCheckBox(tr("Pause: keep what it has, and catch nothing new"))
-        self.paused.setChecked(topic.paused)
-        self.muted = QCheckBox(tr("Mute: keep its catch out of the other lists, as for spam"))
-        self.muted.setChecked(topic.muted)
+        self.notify = check_box(tr("Notify me when a document arrives in it"), topic.notify)
+        self.paused = check_box(tr("Pause: keep what it has, and catch nothing new"), topic.paused)
+        self.muted = check_box(tr("Mute: keep its catch out of the other lists, as for spam"), topic.muted)
         self.colours, swatches, series = QButtonGroup(self), row(spacing=2), session.theme.series
         for place, colour in enumerate(series):
             swatch = QToolButton()
@@ -43,7 +40,7 @@ class TopicEditor(Dialog):
         self.balance, self.rules = Balance(session, topic), RuleEditor(session, topic)
         self.tabs = QTabWidget()
         self.tabs.addTab(frame(column(fields, None, margins=(0, 18, 0, 0))), tr("General"))
-        self.tabs.addTab(self.balance, tr("Balance"))
+        self.tabs.addTab(self.balance, tr("Precision or recall"))
         self.tabs.addTab(self.rules, tr("Rules"))
         self.tabs.setCurrentIndex(tab)
         self.body.addWidget(self.tabs)

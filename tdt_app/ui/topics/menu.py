@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Topic
-from tdt_app.ui.kit import Change, Dialog, Session, dot, form, label
+from tdt_app.ui.kit import Change, Dialog, Session, TopicPicker, form, label
 from tdt_app.ui.topics.editor import BALANCE, GENERAL, RULES, TopicEditor
 
 
@@ -48,15 +48,13 @@ class _Merge(Dialog):
     def __init__(self, session: Session, parent: QWidget, name: str) -> None:
         super().__init__(parent, tr("Merge “{name}”", name=name), tr("Merge"))
         self._session, self._name = session, name
-        self.into = QComboBox()
-        for other in session.topics:
-            if other.name != name:
-                self.into.addItem(dot(session.colour(other.name)), other.name)
+        self.into = TopicPicker(session)
+        self.into.removeItem(self.into.findData(name))
         self.body.addLayout(form((tr("Into"), self.into)))
         self.body.addWidget(label(tr("That topic takes this one's labels, keywords and rules."), "muted", wrap=True))
 
     def submit(self) -> None:
-        topics, name, into = self._session.project.topics, self._name, self.into.currentText()
+        topics, name, into = self._session.project.topics, self._name, self.into.value
         said = tr("Merged “{name}” into “{into}”.", name=name, into=into)
         self._session.write(lambda: topics.merge(name, into), Change.TOPICS | Change.LABELS, say=said)
         self.accept()

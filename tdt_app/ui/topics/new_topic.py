@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Topic
-from tdt_app.ui.kit import Change, Dialog, Session, form, formats, label
+from tdt_app.ui.kit import Change, Dialog, Session, check_box, form, formats, label
 
 
 class NewTopic(Dialog):
@@ -19,8 +19,7 @@ class NewTopic(Dialog):
         self.name = QLineEdit(placeholderText=tr("As broad as “Energy”, or as narrow as one trial"))
         self.keywords = QLineEdit(placeholderText=tr("Optional, such as: oil, pipeline, power grid"))
         text = tr("Use what is selected as examples ({documents})", documents=formats.documents(len(rows)))
-        self.examples = QCheckBox(text)
-        self.examples.setChecked(as_examples and bool(rows))
+        self.examples = check_box(text, as_examples and bool(rows))
         self.body.addLayout(form((tr("Name"), self.name), (tr("Keywords"), self.keywords)))
         self.body.addWidget(self.examples)
         self.examples.setVisible(bool(rows))

@@ -23,8 +23,7 @@ class RuleEditor(QWidget):
             box.setFixedHeight(78)
             box.textChanged.connect(self._forget_trial)
         self.outcome = label(wrap=True)
-        self.changes = Table(tr("What the rules would change"), [""])
-        self.changes.setHeaderHidden(True)
+        self.changes = Table(tr("What the rules would change"))
         advice = tr("One word or phrase a line, or source: and part of a source's name. Your own labels outrank rules.")
         self.setLayout(
             column(

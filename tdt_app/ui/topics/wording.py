@@ -1,8 +1,14 @@
-"""What state a topic's filter is in, and what it needs next."""
+"""Topics in the analyst's words: how one stands, what it needs next, and what they said of a document."""
 
 from tdt_app.language import tr
 from tdt_app.project.labels.topics import TopicSummary
 from tdt_app.ui.kit import formats
+
+FIRST_EXAMPLES = 5  # until it has these, the likeliest documents teach a topic most; then the borderline ones do
+
+
+def verdict(relevant: bool) -> str:
+    return tr("You put this in the topic.") if relevant else tr("You kept this out of the topic.")
 
 
 def state(summary: TopicSummary) -> tuple[str, str]:
@@ -22,6 +28,8 @@ def need(summary: TopicSummary) -> str:
         if summary.topic.keywords:
             return tr("Going by keywords alone. Confirm a few suggestions.")
         return tr("Give it two or three examples, or some keywords.")
+    if summary.provisional and summary.examples >= FIRST_EXAMPLES:
+        return tr("{yes} in, {no} out. Borderline cases will firm it up.", yes=yes, no=no)
     if summary.provisional:
-        return tr("{yes} in, {no} out. A few more verdicts will firm it up.", yes=yes, no=no)
+        return tr("{yes} in, {no} out. Confirm a few more suggestions.", yes=yes, no=no)
     return tr("Taught by {yes} in and {no} out.", yes=yes, no=no)

@@ -1,15 +1,15 @@
-"""Choosing what to compare, and choosing the project's filter outright."""
+"""Choosing what to compare."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project.lab import FILTERS, REDUCTIONS, SHORTLIST, Pair, Plan, refusal
-from tdt_app.ui.kit import Dialog, button, form, label, row, tooltip
+from tdt_app.ui.kit import Choice, Dialog, button, form, label, row, tooltip
 
 
 class PlanDialog(Dialog):
@@ -31,10 +31,8 @@ class PlanDialog(Dialog):
         self.folds = QSpinBox(minimum=2, maximum=20, value=plan.folds)
         self.beta = QDoubleSpinBox(minimum=0.1, maximum=10, singleStep=0.5, decimals=1, value=plan.beta)
         self.beta.setToolTip(tooltip(tr("How much recall counts beside precision.")))
-        self.estimates = QComboBox()
-        for name, text in (("best", tr("For the winner")), ("all", tr("For every method")), ("none", tr("Skip them"))):
-            self.estimates.addItem(text, name)
-        self.estimates.setCurrentIndex(self.estimates.findData(plan.estimates))
+        estimates = {"best": tr("For the winner"), "all": tr("For every method"), "none": tr("Skip them")}
+        self.estimates = Choice(tr("Slow error estimates"), estimates, plan.estimates)
         self.body.addWidget(label(tr("Filters are in rows, and the reductions before them in columns."), "muted"))
         self.body.addLayout(grid)
         self.body.addSpacing(6)
@@ -50,7 +48,7 @@ class PlanDialog(Dialog):
         if not (pairs := [pair for pair, box in self.boxes.items() if box.isChecked()]):
             self.show_error(tr("Choose at least one method."))
             return
-        folds, beta, estimates = self.folds.value(), self.beta.value(), self.estimates.currentData()
+        folds, beta, estimates = self.folds.value(), self.beta.value(), self.estimates.value
         self._then(replace(self._plan, methods=pairs, folds=folds, beta=beta, estimates=estimates))
         self.accept()
 
@@ -64,30 +62,6 @@ class PlanDialog(Dialog):
     def _tick(self, pairs: Iterable[Pair]) -> None:
         for pair, box in self.boxes.items():
             box.setChecked(pair in pairs)
-
-
-class MethodDialog(Dialog):
-    def __init__(self, parent: QWidget, present: Pair, then: Callable[[Pair], object]) -> None:
-        super().__init__(parent, tr("The project's filter"), tr("Use it"), width=560)
-        self.reducer, self.filter = QComboBox(maxVisibleItems=20), QComboBox(maxVisibleItems=20)
-        for box, table, chosen in zip((self.reducer, self.filter), (REDUCTIONS, FILTERS), present, strict=True):
-            for name, method in table.items():
-                box.addItem(f"{name}  ·  {method.summary()}", name)
-            box.setCurrentIndex(box.findData(chosen))
-            box.currentIndexChanged.connect(self._check)
-        self.body.addWidget(
-            label(tr("Your labels stay as they are, and the other documents are routed again."), "muted")
-        )
-        self.body.addLayout(form((tr("Reduction"), self.reducer), (tr("Filter"), self.filter)))
-        self.accepted.connect(lambda: then(self._pair()))
-
-    def _pair(self) -> Pair:
-        return Pair(self.reducer.currentData(), self.filter.currentData())
-
-    def _check(self) -> None:
-        reason = refusal(self._pair())
-        self.show_error(reason or "")
-        self.ok.setEnabled(not reason)
 
 
 def _heading(name: str, summary: str) -> QWidget:

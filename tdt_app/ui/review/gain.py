@@ -1,19 +1,18 @@
 """Beside the queue: the gain curve, what is left, and the proof."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui import kit
-from tdt_app.ui.kit import Chart, Session, Theme, card, column, label, row
-from tdt_app.ui.kit.formats import count, percent
+from tdt_app.ui.kit import Chart, Session, Theme, button, card, column, label, row, set_role
+from tdt_app.ui.kit.formats import count, percent, percent_at_least
 from tdt_app.ui.kit.plotting import say_instead
 
 if TYPE_CHECKING:
-    from tdt_app.project.review import Gain
+    from tdt_app.project.review import Gain, Proof
 
 
 class GainPanel(QWidget):
@@ -22,9 +21,11 @@ class GainPanel(QWidget):
         self.gain: Gain | None = None
         self.counts = [label(role="figure") for _ in range(3)]
         self.chart = Chart(session, tr("Gain curve"))
-        self.left, self.pays = label(wrap=True), label(wrap=True)
+        spent = tr("Reading has stopped paying: the next 100 documents should bring less than one find.")
+        self.left, self.pays = label(wrap=True), label(spent, "good", wrap=True)
+        self.pays.hide()
         self.bound, self.details = label(wrap=True), label(role="muted", wrap=True)
-        self.prove = kit.button(tr("Prove it…"), prove, icon="shield-check-outline")
+        self.prove = button(tr("Prove it…"), prove, icon="shield-check-outline")
         names = (tr("Found"), tr("Judged"), tr("Not yet judged"))
         tiles = [column(label(name, "muted"), value, spacing=0) for name, value in zip(names, self.counts, strict=True)]
         self.setLayout(
@@ -40,47 +41,42 @@ class GainPanel(QWidget):
         for value, number in zip(self.counts, (gain.found, gain.read, gain.unread), strict=True):
             value.setText(count(number))
         self.chart.plot(partial(_draw, gain))
-        if forecast is None:
-            self.left.setText(tr("Read on: it is too early to guess how many are left."))
-        elif not gain.unread:
-            self.left.setText(tr("Every document has been judged."))
-        elif forecast.is_open_ended:
-            self.left.setText(tr("Finds have not slowed down enough to guess how many are left."))
-        else:
-            left, low, high = (count(round(number)) for number in (forecast.left, forecast.low, forecast.high))
-            self.left.setText(
-                tr("Left to find: about {left} ({low} to {high}), going by the curve.", left=left, low=low, high=high)
-            )
+        self.left.setText(_what_is_left(gain))
         self.pays.setVisible(bool(forecast and gain.unread and not forecast.pays))
-        self.pays.setText(tr("Reading has stopped paying: the next 100 documents should bring less than one find."))
-        kit.set_role(self.pays, "good")
         self.bound.setVisible(proof is not None)
         if proof is None:
             self.details.setText(tr("A curve is only a guess. Reading a random sample proves how much you have found."))
             return
-        # Rounded down, since it is a promise.
-        bound, confidence = f"{int(proof.bound * 100 + 1e-9)}%", percent(proof.confidence)
+        bound, confidence = percent_at_least(proof.bound), percent(proof.confidence)
         self.bound.setText(
             tr("You have found at least {bound}, with {confidence} confidence.", bound=bound, confidence=confidence)
         )
-        kit.set_role(self.bound, "good" if proof.is_reached else "")
-        said = [
-            tr("Read at random: {read}, of which on topic: {hits}.", read=count(proof.read), hits=count(proof.hits))
-        ]
-        if proof.is_reached:
-            said.append(tr("The aim of {recall} is proved.", recall=percent(proof.recall)))
-        else:
-            more, recall = count(proof.to_read), percent(proof.recall)
-            said.append(
-                tr(
-                    "{more} more to prove {recall}, if nothing turns up. You may stop at any time.",
-                    more=more,
-                    recall=recall,
-                )
-            )
-        if proof.latecomers:
-            said.append(tr("Unread and outside the sample: {count}.", count=count(proof.latecomers)))
-        self.details.setText(" ".join(said))
+        set_role(self.bound, "good" if proof.is_reached else "")
+        self.details.setText(" ".join(_how_the_proof_stands(proof)))
+
+
+def _what_is_left(gain: "Gain") -> str:
+    if (forecast := gain.forecast) is None:
+        return tr("Read on: it is too early to guess how many are left.")
+    if not gain.unread:
+        return tr("Every document has been judged.")
+    if forecast.is_open_ended:
+        return tr("Finds have not slowed down enough to guess how many are left.")
+    left, low, high = (count(round(number)) for number in (forecast.left, forecast.low, forecast.high))
+    return tr("Left to find: about {left} ({low} to {high}), going by the curve.", left=left, low=low, high=high)
+
+
+def _how_the_proof_stands(proof: "Proof") -> Iterator[str]:
+    more, recall = count(proof.to_read), percent(proof.recall)
+    yield tr("Read at random: {read}, of which on topic: {hits}.", read=count(proof.read), hits=count(proof.hits))
+    if proof.is_reached:
+        yield tr("The aim of {recall} is proved.", recall=recall)
+    else:
+        yield tr(
+            "{more} more to prove {recall}, if nothing turns up. You may stop at any time.", more=more, recall=recall
+        )
+    if proof.latecomers:
+        yield tr("Unread and outside the sample: {count}.", count=count(proof.latecomers))
 
 
 def _draw(gain: "Gain", figure: Any, theme: Theme) -> None:

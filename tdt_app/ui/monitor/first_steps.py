@@ -1,4 +1,4 @@
-"""Advice above the list: the three first steps, and the state of the topic on show."""
+"""The three first steps in a new project."""
 
 from collections.abc import Callable
 
@@ -6,10 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
-from tdt_app.project.labels.topics import TopicSummary
-from tdt_app.ui.kit import ElidedLabel, button, icon_button, label, literal, row, set_icon, set_role, tooltip
+from tdt_app.ui.kit import button, icon_button, label, row, set_icon, set_role
 from tdt_app.ui.monitor.entries import Overview
-from tdt_app.ui.topics import wording
 
 VERDICTS_TO_START = 3
 
@@ -39,29 +37,3 @@ class FirstSteps(QFrame):
             set_icon(step, glyph, "good" if is_done else "on_accent" if is_next else "muted")
         self.steps[2].setEnabled(done[1])
         return not all(done)
-
-
-class AdviceStrip(QFrame):
-    """One line on the list below it, with the one thing to do next."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "header")
-        self.state, self.advice = label(), ElidedLabel(role="muted")
-        self._act: Callable[[], object] = self.hide
-        self.action = button("", lambda: self._act(), role="link")
-        self.setLayout(row(self.state, (self.advice, 1), self.action, margins=(14, 4, 8, 4)))
-        self.hide()
-
-    def say(self, advice: str, action: str, act: Callable[[], object], state: tuple[str, str] = ("", "")) -> None:
-        self.state.setText(state[0])
-        self.state.setVisible(bool(state[0]))
-        set_role(self.state, state[1])
-        self.advice.setText(advice)
-        self.advice.setToolTip(tooltip(advice))
-        self.action.setText(literal(action))
-        self._act = act
-        self.show()
-
-    def describe(self, summary: TopicSummary, suggest: Callable[[], object]) -> None:
-        self.say(wording.need(summary), tr("Suggestions"), suggest, wording.state(summary))
