@@ -13,6 +13,7 @@ import sys
 import venv
 from ctypes.util import find_library
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -54,7 +55,9 @@ def install(extras: list[str]) -> None:
     print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr)
     if sys.platform == "linux":
         install_system_packages()
-    if not PYTHON.exists():
+    if not PYTHON.with_name("pip.exe" if os.name == "nt" else "pip").exists():  # also after a first try that failed
+        if not find_spec("ensurepip"):
+            sys.exit("This Python cannot make environments. On Debian or Ubuntu: sudo apt-get install python3-venv")
         venv.create(ENVIRONMENT, with_pip=True)
     project = f".[{','.join(extras)}]" if extras else "."
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", project]

@@ -38,7 +38,7 @@ class Corpus:
         self._items = [items[i] for i in np.random.default_rng(0).permutation(len(items))[:DOCUMENTS]]
         sizes = Counter(label for item in self._items for label in item["labels"])
         usable = [label for label, size in sizes.most_common() if size >= 40]
-        self.topics = [usable[i] for i in np.linspace(0, len(usable) - 1, TOPICS).astype(int)]
+        self.topics = [usable[i] for i in np.linspace(0, len(usable) - 1, min(TOPICS, len(usable))).astype(int)]
         self.truth = np.array([[topic in item["labels"] for topic in self.topics] for item in self._items])
 
     @cached_property
@@ -120,10 +120,10 @@ def audit_run(made: Arrays, truth: np.ndarray, topics: list[int], uniform: bool,
 
 
 def audits(corpus: Corpus, cache: Path | None) -> None:
-    made, truth = recorded(decisions, corpus, cache), corpus.truth[LESSONS[-1] :]
+    made, truth, count = recorded(decisions, corpus, cache), corpus.truth[LESSONS[-1] :], len(corpus.topics)
     for scope in ("one topic", "all topics"):
         rng = np.random.default_rng(1)
-        chosen = [[run % TOPICS] if scope == "one topic" else list(range(TOPICS)) for run in range(RUNS)]
+        chosen = [[run % count] if scope == "one topic" else list(range(count)) for run in range(RUNS)]
         ours, uniform = (
             np.nanmean([audit_run(made, truth, topics, flat, rng) for topics in chosen], axis=0)
             for flat in (False, True)
@@ -186,7 +186,9 @@ def stops(corpus: Corpus, cache: Path | None) -> None:
                 (run[:n].sum(), total - run[:n].sum(), size - n)
                 for run, n, total in zip(runs, reads, totals, strict=True)
             ]
-            met, always, cost = np.mean([prove(*starts[run % TOPICS], recall, rng) for run in range(PROOFS)], axis=0)
+            met, always, cost = np.mean(
+                [prove(*starts[run % len(starts)], recall, rng) for run in range(PROOFS)], axis=0
+            )
             print(
                 f"{corpus.name:11}recall {recall:.2f}, begun {analyst:11} met {met:.1%}  "
                 f"every bound true {always:.1%}  "
@@ -223,7 +225,7 @@ def teaches(corpus: Corpus, cache: Path | None) -> None:
     ahead = sum(row[-1] >= row[0] for row in scores)
     print(
         f"{corpus.name:11}F1 {baseline:.3f} with 400 random labels; teach {after}; "
-        f"level or ahead on {ahead} of {TOPICS} topics"
+        f"level or ahead on {ahead} of {len(scores)} topics"
     )
 
 

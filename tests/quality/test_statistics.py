@@ -133,6 +133,17 @@ def test_the_forecast_follows_the_gain_curve():
     assert remaining.forecast(np.zeros(200, bool), 3800) is None
 
 
+def test_the_forecast_allows_for_a_topic_that_just_ends():
+    relevant = np.r_[np.random.default_rng(4).random(480) < 0.92, np.arange(200) % 25 == 0]
+    assert remaining.forecast(relevant, 3000).low < 1
+
+
+def test_a_slow_start_is_not_taken_for_the_end():
+    relevant = np.isin(np.arange(300), [0, 15])
+    assert remaining.forecast(relevant[:70], 4000) is None
+    assert not remaining.forecast(relevant, 4000).pays
+
+
 def test_teaching_takes_both_sides_of_the_threshold_and_varies_the_story():
     probabilities = np.array([0.99, 0.9, 0.6, 0.45, 0.44, 0.3, 0.01])
     assert list(teaching_order(probabilities, 0.5, np.arange(7))[:4]) == [3, 2, 4, 1]

@@ -6,16 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 FEWEST_READ = 20
+FEW_FINDS, PATIENCE = 5, 200  # from so few finds the filter may not have learned the topic yet, so read this many
 HORIZON = 100  # reading has stopped paying when so many more documents should bring less than one find
 _TOPS = np.array([0.1, 0.3, 0.5, 0.7, 0.85, 0.97])
 _STEEPNESSES = np.geomspace(2, 24, 6)
 _STRAGGLERS = np.array([0.001, 0.005, 0.02, 0.05, 0.12, 0.3])
 _KNEES, _BINS = 90, 50
+_LOW_SHARE = 0.1  # every curve has a tail, but a clear-cut topic just ends: there may be far fewer left
 
 
 class Forecast(NamedTuple):
     left: float
-    low: float  # the curves that fit put four chances in five between these
+    low: float  # meant to hold the true number four times in five, or more
     high: float
     soon: float  # finds expected among the next HORIZON documents
     is_open_ended: bool = False  # finds have not slowed down, so `left` means little
@@ -34,7 +36,7 @@ def forecast(relevant: NDArray[np.bool_], unread: int) -> Forecast | None:
     read = len(relevant)
     if not unread:
         return Forecast(0.0, 0.0, 0.0, 0.0)
-    if read < FEWEST_READ or not relevant.any():
+    if not relevant.any() or read < (PATIENCE if relevant.sum() < FEW_FINDS else FEWEST_READ):
         return None
     knees = np.geomspace(2, read + unread, _KNEES)
     edges, chance = _chances(0, read, knees)
@@ -47,7 +49,7 @@ def forecast(relevant: NDArray[np.bool_], unread: int) -> Forecast | None:
     left, soon = (chance @ np.diff(edges) for edges, chance in ahead)
     low, middle, high = np.quantile(left, [0.1, 0.5, 0.9], weights=weight, method="inverted_cdf")
     spread = 1.28  # the count itself varies around its expectation
-    low, high = max(low - spread * low**0.5, 0), min(high + spread * high**0.5, unread)
+    low, high = _LOW_SHARE * max(low - spread * low**0.5, 0), min(high + spread * high**0.5, unread)
     return Forecast(float(middle), float(low), float(high), float(weight @ soon), bool(high > 2 * finds.sum() + 10))
 
 
