@@ -1,5 +1,7 @@
 """The table of commands, and how any of them ends."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -74,6 +76,10 @@ def tdt() -> None:
 
 
 def main() -> None:
+    # Libraries make objects by the hundred thousand as they load. Searching those for garbage, then and again at exit,
+    # would take a third of a short command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that lacks Chinese must not stop a command

@@ -37,6 +37,11 @@ def count(db: Database) -> int:
     return db.value("SELECT coalesce(max(row) + 1, 0) FROM documents")
 
 
+def characters(db: Database) -> int:
+    """Of all the texts. It reads every one."""
+    return db.value("SELECT coalesce(sum(length(text)), 0) FROM texts")
+
+
 def find(db: Database, ids: Sequence[str]) -> dict[str, tuple[int, int]]:
     """The row and digest of each of these ids that is known."""
     found = db.query(f"SELECT id, row, digest FROM documents WHERE id {AMONG}", [as_json(ids)])

@@ -5,6 +5,7 @@ import pytest
 from news import TAUGHT, article, articles, snapshot
 
 from tdt_app import Document, Project, TdtError
+from tdt_app.project.state import live_filter
 from tdt_app.project.state.term_cache import TermCache
 
 
@@ -99,6 +100,7 @@ def test_the_decision_on_arrival_is_kept_beside_the_current_one(taught):
 
 
 def test_the_same_calls_give_the_same_decisions_and_reopening_refits_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(live_filter, "_FEW_DOCUMENTS", 0)
     runs = []
     for name in ("a.tdt", "b.tdt"):
         with Project.open(tmp_path / name) as project:
@@ -142,7 +144,8 @@ def test_the_method_is_chosen_per_project(taught, reducer, filter_):
 
 @pytest.mark.parametrize("method", ["auto", "cosine"])
 @pytest.mark.parametrize("number", [0, 20, 29], ids=["example", "background", "too new for the background"])
-def test_after_a_light_revision_the_decisions_are_those_of_a_fresh_fit(taught, method, number):
+def test_after_a_light_revision_the_decisions_are_those_of_a_fresh_fit(taught, monkeypatch, method, number):
+    monkeypatch.setattr(live_filter, "_FEW_DOCUMENTS", 0)
     taught.routing.choose(method)
     taught.judge([("oil-29", "oil", True)])
     old, before = article("oil", number), snapshot(taught)

@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
 
 from tdt_app.engine.arrays import Matrix, squared_lengths
 from tdt_app.engine.filters.base import Filter
@@ -23,6 +22,8 @@ class SVMFilter(Filter):
         self.tol = tol
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
+        from sklearn.svm import LinearSVC  # slow to load, and scoring needs none of it
+
         scale = float(np.sqrt(squared_lengths(X).mean())) or 1.0
         X = X / scale
         if sparse.issparse(X):

@@ -4,7 +4,6 @@ import warnings
 from typing import Any
 
 import numpy as np
-from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
 
 from tdt_app.engine.arrays import Matrix
@@ -21,6 +20,8 @@ class ICA(Reduction):
         self.random_state = random_state
 
     def _fit(self, X: Matrix, y: Any) -> None:
+        from sklearn.decomposition import FastICA  # slow to load, and projecting needs none of it
+
         data = Centred(X)
         values, axes = data.principal_axes(self.n_components)
         self.n_iter_ = 0

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.routing.calibration import Constants, blend
+from tdt_app.engine.routing.rounding import coarse
 from tdt_app.engine.routing.study import Study
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 from tdt_app.engine.routing.views import View
@@ -34,7 +35,7 @@ class Profile:
             shares[View.NAMES] = 0
             shares[list(_WIDENING)] += np.abs(shares).sum() * np.array(list(_WIDENING.values()))
         shares = (shares / study.spreads).astype(np.float32)
-        weights = np.clip(shares[: View.SUBJECT] @ study.views.weights, -6e4, 6e4).astype(np.float16)
+        weights = coarse(shares[: View.SUBJECT] @ study.views.weights)
         dense_weights = shares @ study.views.dense_weights + study.meaning.dense_weights
         stranger = study.stranger
         caution = np.array([intercept + shares @ stranger.scores + stranger.room, stranger.firmness], np.float32)

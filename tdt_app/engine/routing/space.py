@@ -31,7 +31,7 @@ class Space:
     terms: NDArray[np.int32]  # by column, the most frequent first
     idf: NDArray[np.float16]  # by column, and last that of any other term
     named: NDArray[np.float16]  # likewise: how often it is written as a name
-    components: NDArray[np.int8]  # leading columns × dimensions; a byte is precise enough, and keeps projects small
+    components: NDArray[np.int8]  # leading columns × dimensions; 31 levels are enough, and keeps projects small
     component_scales: Floats
     centre: Floats
     embedding_centre: Floats
@@ -132,7 +132,7 @@ class Space:
             left = vectors.times(vectors.transposed_times(left - left.mean(0), width))
             left = _principal_axes(left - left.mean(0))
         basis = np.ascontiguousarray(_principal_axes(vectors.transposed_times(left, width))[:, :dimensions])
-        scales = np.abs(basis).max(1, initial=1e-9) / 127
+        scales = np.abs(basis).max(1, initial=1e-9) / 15
         components = np.rint(basis / scales[:, None]).astype(np.int8)
         mean = vectors.total(np.arange(len(sample)), np.full(len(sample), 1 / len(sample)), self.width)
         return replace(self, components=components, component_scales=scales, centre=mean[:width] @ basis)

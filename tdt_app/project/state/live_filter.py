@@ -12,9 +12,11 @@ from tdt_app.project.state import saved_state
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.teaching import Teaching
 from tdt_app.project.state.term_cache import TermCache
-from tdt_app.store import Database, settings
+from tdt_app.store import Database, documents, settings
 
 DEFAULT_METHOD = ("none", AUTO)
+# Below both, the default filter is fitted again in half a second at most, and saving it would double the file.
+_FEW_DOCUMENTS, _FEW_CHARACTERS = 1500, 1_500_000
 
 
 class LiveFilter:
@@ -103,7 +105,7 @@ class LiveFilter:
 
     def save(self) -> None:
         with self._lock:
-            if self._router and self._unsaved:
+            if self._router and self._unsaved and self._is_worth_saving():
                 saved_state.save(self._db, self._cache_name(), self._router)
                 self._unsaved = False
 
@@ -122,6 +124,10 @@ class LiveFilter:
         with self._lock, self._db.write(precious=True):
             self.discard()
             settings.put(self._db, "method", (reducer, filter_))
+
+    def _is_worth_saving(self) -> bool:
+        is_small = documents.count(self._db) < _FEW_DOCUMENTS and documents.characters(self._db) < _FEW_CHARACTERS
+        return not is_small or self.method != DEFAULT_METHOD
 
     def _loaded(self) -> Router:
         if self._router is None:
