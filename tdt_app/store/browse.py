@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import filterfalse
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import orjson
 
 from tdt_app.choices import DOCUMENT_STATES
@@ -29,6 +30,7 @@ _IN_STATE = {
     "labelled": _JUDGED,
     "unlabelled": f"NOT {_JUDGED}",
 }
+_STATUSES = ("routed", "unsure", "new", "none")
 _WHEN = "coalesce(d.date, d.arrived)"
 SORTS = {
     "arrival": "d.row",
@@ -174,18 +176,24 @@ def copies_of(db: Database, rows: Sequence[int]) -> list[int]:
 
 def state_counts(db: Database) -> dict[str, tuple[int, int]]:
     """(documents, of which unread) by state. What is muted counts only as `muted`, and as `starred`."""
-    tests = {"all": f"NOT {_MUTED}", "muted": _MUTED, "starred": "starred"}
-    tests |= {status: f"status = '{status}' AND NOT {_MUTED}" for status in ("routed", "unsure", "new", "none")}
-    sums = ", ".join(f"count(*) FILTER (WHERE {t}), count(*) FILTER (WHERE NOT read AND {t})" for t in tests.values())
-    (totals,) = db.query(f"SELECT {sums} FROM documents d WHERE +id IS NOT NULL")
-    return dict(zip(tests, zip(totals[::2], totals[1::2], strict=True), strict=True))
+    # A character a document, counted here: SQLite would sort them all to group them.
+    status = " ".join(f"WHEN '{name}' THEN {number}" for number, name in enumerate(_STATUSES))
+    code = f"char(64 + read + 2 * starred + 4 * {_MUTED} + 8 * CASE status {status} END)"
+    codes = db.value(f"SELECT CAST(group_concat({code}, '') AS BLOB) FROM documents d WHERE +id IS NOT NULL")
+    table = np.bincount(np.frombuffer(codes or b"", np.uint8) - 64, minlength=32).reshape(len(_STATUSES), 2, 2, 2)
+    heard = table[:, 0]  # the axes are status, muted, starred and read
+    parts = {"all": heard, "muted": table[:, 1], "starred": table[:, :, 1]} | dict(zip(_STATUSES, heard, strict=True))
+    return {state: (int(part.sum()), int(part[..., 0].sum())) for state, part in parts.items()}
 
 
 def topic_counts(db: Database) -> dict[int, tuple[int, int, int]]:
     """(routed, of which unread, unsure) by topic."""
-    sums = "sum(accepted), sum(accepted AND NOT read), sum(NOT accepted)"
-    found = db.query(f"SELECT topic, {sums} FROM claims CROSS JOIN documents USING (row) GROUP BY +topic")
-    return {topic: tuple(counts) for topic, *counts in found}
+    # What has been read is the smaller part of any large project, and only it needs looking up.
+    claimed = "documents CROSS JOIN claims USING (row)"
+    read = f"SELECT topic, count(*) AS n FROM {claimed} WHERE read AND accepted GROUP BY +topic"
+    totals = "SELECT topic, sum(accepted) AS routed, sum(NOT accepted) AS unsure FROM claims GROUP BY topic"
+    sql = f"SELECT topic, routed, routed - coalesce(n, 0), unsure FROM ({totals}) LEFT JOIN ({read}) USING (topic)"
+    return {topic: tuple(counts) for topic, *counts in db.query(sql)}
 
 
 def mark(db: Database, rows: Sequence[int], column: Literal["read", "starred", "note"], value: bool | str) -> None:

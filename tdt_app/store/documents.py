@@ -130,10 +130,15 @@ def revised(db: Database) -> list[int]:
     return [row for (row,) in db.query(sql)]
 
 
+def former_rows(db: Database, rows: Sequence[int]) -> list[int]:
+    """Where these documents' earlier texts stayed when quite different ones replaced them."""
+    sql = f"SELECT former_row FROM revisions WHERE row {AMONG} AND former_row IS NOT NULL"
+    return [row for (row,) in db.query(sql, [as_json(rows)])]
+
+
 def erase(db: Database, id_digests: dict[int, int]) -> None:
     """Wipe these rows and their earlier texts. A digest of each id stays, so that no source brings it back."""
-    formers = db.query(f"SELECT former_row FROM revisions WHERE row {AMONG}", [as_json(list(id_digests))])
-    tombstones = {row: None for (row,) in formers if row is not None} | id_digests
+    tombstones = dict.fromkeys(former_rows(db, list(id_digests))) | id_digests
     rows = [as_json(list(tombstones))]
     db.execute_many("INSERT OR REPLACE INTO deleted VALUES (?, ?)", tombstones.items())
     db.execute(f"DELETE FROM revisions WHERE row {AMONG}", rows)

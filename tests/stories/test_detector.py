@@ -90,3 +90,24 @@ def test_faint_likenesses_make_no_runaway_story():
     documents = [document for document, _ in synthetic["stream"](10_000)]
     found = StoryDetector().detect(encoded(documents)[0], [document.date.timestamp() for document in documents])
     assert np.bincount(found.story).max() < 400
+
+
+def test_a_forgotten_document_leaves_no_term_and_the_rest_go_on():
+    documents, detector = stream(30, 4), StoryDetector()
+    secret = report(7, 9)
+    secret.text += " Xylophone Narwhal Ocelot" * 3
+    bags, times = encoded([*documents, secret, replace(secret, text=secret.text.replace("Xylophone", ""))])
+    found = detector.detect(bags, times)
+    (term,) = count_terms([""], ["Xylophone"]).terms
+
+    def places():
+        state = detector.state()
+        return [term in words for words in (state["terms"], state["documents"] >> 11, state["profiles"])]
+
+    assert places() == [True] * 3 and found.copy_of[121] == 120
+    detector.forget(np.array([120]), bags.take([120]))
+    assert places() == [False] * 3
+    coming = encoded([secret, report(7, 10)])
+    after = restored(detector).detect(*coming)
+    assert same(after, detector.detect(*coming))
+    assert (after.story.tolist(), after.copy_of[0]) == ([found.story[120]] * 2, 121)

@@ -149,3 +149,12 @@ def test_any_edits_undo_and_redo_exactly(empty, seed):
     for state in states[1:]:
         empty.history.redo()
         assert story_of(empty) == state
+
+
+def test_deleting_replays_no_story(project, monkeypatch):
+    story = story_of(project)["3-0"]
+    monkeypatch.delattr(StoryDetector, "replay")
+    project.library.delete(["3-0"])
+    project.close()
+    with Project.open(project.path) as reopened:
+        assert reopened.add([report(3, 9)])[0].story == story

@@ -43,7 +43,8 @@ def test_every_table_is_primary_or_a_cache(empty):
         "UPDATE caches SET data = substr(data, 1, 200) || zeroblob(50) || substr(data, 251)",
     ],
 )
-def test_harmed_fitted_state_is_rebuilt_unasked(taught, harm):
+def test_harmed_fitted_state_is_rebuilt_unasked(taught, monkeypatch, harm):
+    monkeypatch.setattr("tdt_app.project.state.live_filter._FEW_DOCUMENTS", 0)  # or so small a filter is not saved
     before = snapshot(taught)
     taught.close()
     with closing(sqlite3.connect(taught.path)) as db, db:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tdt_app.engine.stories.decide import OUTCOME, TRACE, take_in
+from tdt_app.engine.stories.forgetting import blank_documents, blank_leftovers
 from tdt_app.engine.stories.links import find_neighbours, weigh_links
 from tdt_app.engine.stories.meanings import signs
 from tdt_app.engine.stories.membership import enter_again
@@ -77,15 +78,17 @@ class StoryDetector:
     def follow(self, story: NDArray[np.int64], pinned: ArrayLike = ()) -> None:
         """Adopt this story for every document seen so far. No two pinned stories are merged, and none is absorbed."""
         pinned, own = np.asarray(pinned, np.int64), resolved(self._memory)
-        changed = np.union1d(own[own != story], story[own != story])
-        rows = np.flatnonzero(np.isin(story, changed))
-        highest = max(changed.max(initial=0), pinned.max(initial=0))
-        memory = self._memory = with_room(self._memory, min(len(rows), len(changed)), int(highest))
-        memory.stories["documents"][changed] = 0
-        memory.profiles["documents"][np.isin(memory.profiles["story"], changed)] = 0
-        memory.stories["pinned"] = 0
-        memory.stories["pinned"][pinned] = 1
-        enter_again(rows, story[rows].astype(np.int64), memory, np.zeros(INPUTS, np.float32))
+        self._rebuild(np.union1d(own[own != story], story[own != story]), story)
+        self._memory = with_room(self._memory, 0, int(pinned.max(initial=0)))
+        self._memory.stories["pinned"] = 0
+        self._memory.stories["pinned"][pinned] = 1
+
+    def forget(self, rows: NDArray[np.int64], bags: Bags) -> None:
+        """Keep no trace of these documents' terms, which were seen as `bags`. The rows stay in their stories."""
+        story = resolved(self._memory)
+        blank_documents(self._memory, rows, bags)
+        self._rebuild(np.unique(story[rows]), story)
+        blank_leftovers(self._memory)
 
     def link(self, bags: Bags, times: ArrayLike, pairs: ArrayLike, is_stranger: ArrayLike = False) -> Links:
         """For pairs of places in `bags`, the probability that both report one event. It is the same either way round.
@@ -112,6 +115,14 @@ class StoryDetector:
 
     def restore(self, state: dict[str, NDArray]) -> None:
         self._memory = from_state(state)
+
+    def _rebuild(self, changed: NDArray[np.int64], story: NDArray[np.int64]) -> None:
+        """Make these stories again from what is remembered of their documents. `story` is that of every row."""
+        rows = np.flatnonzero(np.isin(story, changed))
+        memory = self._memory = with_room(self._memory, min(len(rows), len(changed)), int(changed.max(initial=0)))
+        memory.stories["documents"][changed] = 0
+        memory.profiles["documents"][np.isin(memory.profiles["story"], changed)] = 0
+        enter_again(rows, story[rows].astype(np.int64), memory, np.zeros(INPUTS, np.float32))
 
 
 def _columns(bags: Bags, times: ArrayLike) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:

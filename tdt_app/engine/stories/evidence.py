@@ -1,7 +1,6 @@
 """What the networks are told. Each function fills its own run of one row of evidence.
 
-Changing anything here calls for a new fit: see tools/fit_stories.py. Delete this folder's __pycache__ first, since
-numba does not notice changes to the functions that a cached loop calls.
+Changing anything here calls for a new fit: see tools/fit_stories.py.
 """
 
 import numpy as np

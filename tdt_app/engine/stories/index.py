@@ -17,12 +17,16 @@ def post(row: int, document: Record, vocabulary: NDArray, postings: NDArray, tot
     """List a document under its heaviest terms."""
     for at in range(document.length):
         work.values[at] = document.entries[at] & 255
-    for choice in range(heaviest(work.values[:], document.length, POSTED_TERMS, work.chosen)):
-        entry = document.entries[work.chosen[choice]]
-        if vocabulary[entry >> 11].listed == 0:
+    count = heaviest(work.values[:], document.length, POSTED_TERMS, work.chosen)
+    for choice in range(count):  # loops of their own, so that the cache misses overlap
+        work.lists[choice] = vocabulary[document.entries[work.chosen[choice]] >> 11].listed
+    for choice in range(count):
+        work.values[choice] = postings[work.lists[choice], 0] | postings[work.lists[choice], POSTINGS - 1]
+    for choice in range(count):
+        entry, listed = document.entries[work.chosen[choice]], as_int(work.lists[choice])
+        if listed == 0:
             totals.lists += 1
-            vocabulary[entry >> 11].listed = totals.lists
-        listed = vocabulary[entry >> 11].listed
+            listed = vocabulary[entry >> 11].listed = totals.lists
         for at in range(POSTINGS - 1, 0, -1):
             postings[listed, at] = postings[listed, at - 1]
         postings[listed, 0] = (row & _ROW_MASK) << 8 | entry & 255

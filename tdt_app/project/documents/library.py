@@ -143,7 +143,7 @@ class Library:
             rows = list(dict.fromkeys(self.rows_of(ids)))
             if not rows:
                 return
-            with db.write(precious=True):
+            with workspace.stories.forgetting(rows + documents.former_rows(db, rows)), db.write(precious=True):
                 search.unindex(db, index_entries(db, rows))
                 documents.erase(db, {f.row: incoming.digest(f.id or "") for f in documents.fields(db, rows)})
                 search.purge(db)
@@ -152,7 +152,6 @@ class Library:
             workspace.terms.reset()
             workspace.teaching.forget()
             workspace.filter.discard()
-            workspace.stories.discard()
             db.compact()
 
     def saved_searches(self) -> dict[str, Query]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,6 +60,19 @@ class StoryIntake:
             if change.table == stories.PLACEMENTS:
                 stories.apply_placements(self._db, change)
 
+    @contextmanager
+    def forgetting(self, rows: list[int]) -> Iterator[None]:
+        """Around the transaction that wipes these documents and the saved state."""
+        # A text that was revised in place is no longer the one that the detector counted, so all is replayed later.
+        detector = None if np.isin(rows, self._terms.revised).any() else self.detector()
+        bags = self._terms.bags(rows, keep=False)
+        yield
+        self._detector, self._saved_rows = None, 0
+        if detector:
+            detector.forget(np.array(rows, np.int64), bags)
+            self._detector = detector
+            self.save()
+
     def save(self) -> None:
         if self._detector is not None and len(self._detector) > self._saved_rows:
             saved_state.save(self._db, _CACHE, self._detector)
@@ -68,7 +83,7 @@ class StoryIntake:
         self._detector = None
 
     def discard(self) -> None:
-        """Drop the saved state too: it remembers the terms of documents that have been deleted."""
+        """Drop the saved state too."""
         self.reset()
         saved_state.discard(self._db, _CACHE)
 
