@@ -16,6 +16,7 @@ from news import articles, snapshot
 from trust.work import DOCUMENTS, SLOW_MIGRATION
 
 from tdt_app import Project
+from tdt_app.errors import StorageError
 from tdt_app.store import schema
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX limits and permissions")
@@ -64,6 +65,19 @@ def test_a_kill_in_the_middle_of_rewriting_the_file_changes_nothing(taught, tmp_
         assert snapshot(project) == before
         assert len(project.library.find("NOT zzzz")) == 120 > len(project.library.find("refinery")) > 0
     assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == []
+
+
+def test_a_label_that_finds_the_disk_full_is_not_acknowledged_and_leaves_nothing(taught):
+    db, before = taught._workspace.db, snapshot(taught)
+    labels = {document.id: [f"topic {n}" for n in range(50)] for document in articles(30)}
+    db.compact()
+    db.execute("PRAGMA max_page_count = 1")  # SQLite takes that as "no more than now"
+    with pytest.raises(StorageError, match="is full"):
+        taught.label(labels)
+    assert (snapshot(taught), len(taught.topics), len(taught.history.log())) == (before, 2, 1)
+    db.execute("PRAGMA max_page_count = 1000000")
+    taught.label(labels)
+    assert len(taught.topics) == 52
 
 
 @posix_only

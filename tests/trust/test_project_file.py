@@ -1,16 +1,19 @@
+import os
 import random
 import re
 import sqlite3
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from commands import rows, run, run_process, write_lines
 from news import article, articles, snapshot
 
 from tdt_app import Document, Project, TdtError
-from tdt_app.project import Rules
+from tdt_app.project import Query, Rules
 from tdt_app.store import schema
 
 
@@ -119,6 +122,48 @@ def test_handing_over_the_examples_leaves_the_rest_behind(taught, tmp_path):
         assert len(gift.library) == 18
 
 
+def test_a_colleague_points_a_paused_source_at_their_own_copy_and_gets_only_what_is_new(empty, tmp_path):
+    def drop(folder, name):
+        folder.mkdir(exist_ok=True)
+        (folder / name).write_text(f"The report called {name}")
+        os.utime(folder / name, (0, 1e9))  # long settled
+
+    drop(tmp_path / "mine", "a.txt")
+    empty.sources.add(tmp_path / "mine")
+    empty.sources.check_once()
+    empty.label({decision.id: ["reports"] for decision in empty.decisions()})
+    run("backup", empty.path, tmp_path / "gift.tdt", "--hand-over")
+    for name in ("a.txt", "b.txt"):
+        drop(tmp_path / "theirs", name)
+    with Project.open(tmp_path / "gift.tdt") as gift:
+        (source,) = gift.sources
+        assert source.paused
+        gift.sources.relocate(source.id, tmp_path / "theirs")
+        gift.sources.update(source.id, paused=False)
+        gift.sources.check_once()
+        listed = gift.library.rows(gift.library.find(Query(descending=False)))
+        assert [(Path(row.source).parts[-2:], row.verdicts) for row in listed] == [
+            (("theirs", "a.txt"), {"reports": True}),
+            (("theirs", "b.txt"), {}),
+        ]
+
+
+def test_labels_given_while_the_file_is_rewritten_are_kept(taught):
+    def rewrite():
+        for number in range(5):
+            taught.library.delete([f"医疗-{number}"])
+            assert taught.upkeep.check() == []
+
+    with ThreadPoolExecutor(1) as thread:
+        rewriting, turns = thread.submit(rewrite), 0
+        while not rewriting.done():
+            taught.judge([("music-0", "music", turns % 2 == 0)])
+            assert taught.library.find("refinery")
+            turns += 1
+        rewriting.result()
+    assert (len(taught.history.log()), len(taught.library)) == (1 + turns, 115)
+
+
 def test_deleting_really_removes_the_text(taught, tmp_path):
     secret = Document(
         "first xylophone " * 900, "quokka.txt", "Zeppelin 机密", source="/x/quokka.txt", meta={"a": "wombat"}
@@ -133,6 +178,8 @@ def test_deleting_really_removes_the_text(taught, tmp_path):
     on_disk = b"".join(everything(tmp_path).values()).lower()
     words = ["xylophon", "quokka", "zeppelin", "机密", "wombat", "narwhal", "ocelot", "pangolin"]
     assert [word for word in words if word.encode() in on_disk] == []
+    with closing(sqlite3.connect(taught.path)) as db:  # fitted state holds its terms, though hashed
+        assert db.execute("SELECT count(*) FROM caches").fetchone() == (0,)
     taught.history.undo()
     taught.history.redo()
     assert (len(taught.library), taught.topics.summaries()[0].examples, taught.upkeep.check()) == (200, 8, [])
