@@ -81,6 +81,8 @@ def test_quality_goes_from_too_few_labels_to_intervals(desk, tmp_path):
     desk.show("quality")
     assert view.report.standing.is_audited and "by random audit, with 95% intervals" in desk.text()
     assert view.values[1].text() == f"{desk.project.quality.standing('oil').figures.recall.value:.0%}"
+    view.by_date.pick(True)
+    desk.wait()
     assert not any(chart.image.isNull() for chart in view.charts.values())
     for suffix, mark in ((".png", b"PNG"), (".svg", b"<svg"), (".csv", b"recall_low")):
         with desk.choosing(path := tmp_path / f"chart{suffix}"):
@@ -106,6 +108,7 @@ def test_an_archive_from_the_desk_to_a_proof_and_out(desk, tmp_path):
     desk.wait_until(lambda: desk.window.is_idle and desk.project.path.stem == "archive")
     desk.wait()
     view = desk.window.workspace.views["review"]
+    assert view.picker.topic == view.flow.topic == "oil"
 
     def read(count):
         for _ in range(count):
@@ -115,6 +118,7 @@ def test_an_archive_from_the_desk_to_a_proof_and_out(desk, tmp_path):
     assert view.gain.gain.read == 22 and view.gain.gain.found >= 11
     desk.click("Prove it…")
     assert f"Read {desk.project.review.plan_proof('oil').least} of the 38 documents left" in desk.text()
+    assert desk.dialog().height() >= desk.dialog().heightForWidth(desk.dialog().width())
     desk.click("Read the sample")
     question = view.flow.current
     desk.press("s")

@@ -131,6 +131,8 @@ def test_a_slip_is_listed_and_put_right(analyst):
     assert "You said Y to “oil”, but the filter gives it" in analyst.desk.text()
     analyst.desk.press("n")
     assert analyst.stored("football-11").verdicts == {"oil": False}
+    analyst.open("football-11")
+    assert "You have changed this label." in analyst.desk.text()
 
 
 def test_deleting_asks_first_and_then_removes(analyst):

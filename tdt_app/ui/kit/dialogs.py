@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QLineEdit, QWidget
 
 from tdt_app.language import tr
@@ -36,6 +36,12 @@ class Dialog(QDialog):
             usable = (w for w in takes_keys if w.isVisibleTo(self) and w.isEnabled() and self.buttons.indexOf(w) < 0)
             next(usable, self.ok).setFocus()
         super().open()
+
+    def event(self, event: QEvent) -> bool:
+        """Qt would not make room for wrapped text that comes after the dialog has opened."""
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return super().event(event)
 
     def submit(self) -> None:
         self.accept()

@@ -57,5 +57,4 @@ def _style(theme: Theme) -> Any:
         "ytick.color": theme.border,
         "xtick.labelcolor": theme.muted,
         "ytick.labelcolor": theme.muted,
-        "date.converter": "concise",
     }

@@ -17,6 +17,11 @@ def percent(share: float | None, decimals: int = 0) -> str:
     return "–" if share is None or math.isnan(share) else f"{share:.{decimals}%}"
 
 
+def chance(probability: float) -> str:
+    """The filter is never certain, so this stops short of 0% and 100%."""
+    return percent(min(max(probability, 0.01), 0.99))
+
+
 def percent_at_least(share: float) -> str:
     """Rounded down, for a promise."""
     return f"{math.floor(share * 100 + 1e-9)}%"

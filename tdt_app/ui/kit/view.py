@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -30,7 +30,8 @@ class View(QWidget):
         self._pause.timeout.connect(self.refresh_if_due)
         session.changed.connect(self._note_change)
         session.theme_changed.connect(self.invalidate)
-        session.topics_changed.connect(self._note_topics)
+        # Queued, so that the view's own pickers have the new topics before it refreshes.
+        session.topics_changed.connect(self._note_topics, Qt.ConnectionType.QueuedConnection)
 
     def refresh(self) -> None:
         """Ask for what the view shows, with `session.read`."""

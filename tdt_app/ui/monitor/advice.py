@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtWidgets import QFrame, QMenu
 
 from tdt_app.language import tr
-from tdt_app.project import Doubt, Topic, TopicSummary
+from tdt_app.project import Topic, TopicSummary
 from tdt_app.ui.kit import ElidedLabel, button, formats, label, literal, menu_icon_button, row, set_role, tooltip
 from tdt_app.ui.topics import wording
 from tdt_app.ui.topics.menu import fill_topic_menu
@@ -61,10 +61,7 @@ class AdviceStrip(QFrame):
         if topic and (summary := view.overview.summaries.get(topic.name)):
             return self._of_topic(summary)
         if place.kind == "doubted":
-            current = view.documents.current
-            return Advice(
-                _of_doubt(view.corrections.doubted.get(current.row) if current else None), tr("Back")
-            ), view.back
+            return Advice(self._of_doubt(), tr("Back")), view.back
         if place != view.home:
             return Advice("", tr("Back to {place}", place=formats.shortened(view.home.title, 30))), view.back
         return None
@@ -75,6 +72,17 @@ class AdviceStrip(QFrame):
         if rows and all(each and topic.name in each.verdicts for each in rows):
             return tr("All answered. Press Esc to see the topic.")
         return tr("Press Y if it belongs, N if it does not.")
+
+    def _of_doubt(self) -> str:
+        current = self._view.documents.current
+        if current is None or (doubt := self._view.corrections.doubted.get(current.row)) is None:
+            return ""
+        topic, chance = formats.shortened(doubt.topic, 20), formats.chance(doubt.probability)
+        if current.verdicts.get(doubt.topic) != doubt.relevant:
+            return tr("You have changed this label.")
+        if doubt.relevant:
+            return tr("You said Y to “{topic}”, but the filter gives it {chance}. Y or N?", topic=topic, chance=chance)
+        return tr("You said N to “{topic}”, but the filter gives it {chance}. Y or N?", topic=topic, chance=chance)
 
     def _of_topic(self, summary: TopicSummary) -> tuple[Advice, Callable[[], None]]:
         text, state, view = wording.need(summary), wording.state(summary), self._view
@@ -87,12 +95,3 @@ class AdviceStrip(QFrame):
         self.menu.clear()
         if topic := self._view.topic:
             fill_topic_menu(self.menu, self._view.session, self._view, topic)
-
-
-def _of_doubt(doubt: Doubt | None) -> str:
-    if doubt is None:
-        return ""
-    topic, chance = formats.shortened(doubt.topic, 20), formats.percent(doubt.probability)
-    if doubt.relevant:
-        return tr("You said Y to “{topic}”, but the filter gives it {chance}. Y or N?", topic=topic, chance=chance)
-    return tr("You said N to “{topic}”, but the filter gives it {chance}. Y or N?", topic=topic, chance=chance)

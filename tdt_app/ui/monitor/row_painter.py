@@ -47,7 +47,7 @@ def chips(row: Row, provisional: set[str], focus: str | None) -> Iterator[Chip]:
         if topic in row.verdicts:
             yield Chip(topic, "yes" if row.verdicts[topic] else "no", "")
         else:
-            figure = "~" * (topic in provisional) + formats.percent(claimed[topic])
+            figure = "~" * (topic in provisional) + formats.chance(claimed[topic])
             yield Chip(topic, "routed", figure) if topic in row.topics else Chip(topic, "unsure", figure + " ?")
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from tdt_app.language import tr
 from tdt_app.ui.kit import Theme
 from tdt_app.ui.kit.formats import percent, shortened
-from tdt_app.ui.kit.plotting import percent_axis, say_instead
+from tdt_app.ui.kit.plotting import date_axis, percent_axis, say_instead
 from tdt_app.ui.quality.wording import measure_names
 
 if TYPE_CHECKING:
@@ -38,7 +38,9 @@ def over_time(
                 axes.fill_between(across, lows, highs, color=colour, alpha=0.15, linewidth=0)
     percent_axis(axes.yaxis, 2 if small else 4)
     axes.set_ylim(-0.04, 1.06)
-    if not by_date:
+    if by_date:
+        date_axis(axes.xaxis)
+    else:
         axes.set_xlim(0, max(history.plain[-1].checked, 5) * 1.02)
         axes.locator_params(axis="x", integer=True, nbins=6)
     if small:
@@ -54,11 +56,8 @@ def trade_off(report: "QualityReport", figure: Any, theme: Theme) -> None:
     if report.curve is None:
         say_instead(figure, theme, tr("Too few labels"))
         return
-    axes, even, now = (
-        _square(figure, theme, tr("Recall"), tr("Precision")),
-        report.curve.break_even,
-        report.standing.figures,
-    )
+    axes = _square(figure, theme, tr("Recall"), tr("Precision"))
+    even, now = report.curve.break_even, report.standing.figures
     axes.plot(report.curve.recall, report.curve.precision, color=theme.colour(0))
     axes.plot(even, even, "D", color=theme.colour(2), label=tr("Break-even {value}", value=percent(even)))
     axes.plot(now.recall.value, now.precision.value, "o", color=theme.colour(4), label=tr("Current threshold"))

@@ -82,6 +82,10 @@ class QualityView(View):
             (self._card("confusions", tr("Confused topics")), 1),
             spacing=12,
         )
+        self.charts["curve"].setToolTip(
+            tr("What a stricter or a looser filter would give. Up and to the right is better.")
+        )
+        self.charts["calibration"].setToolTip(tr("On the dashed line, 70% means that 70 of 100 such documents belong."))
         summary = frame(row(*tiles, (self.advice, 1), margins=(14, 8, 14, 8)), "card")
         self.empty = EmptyState(
             "chart-line",

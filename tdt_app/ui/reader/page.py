@@ -14,6 +14,7 @@ from tdt_app.ui import preferences
 from tdt_app.ui.kit import formats, theme
 
 MOST_MARKS = 300
+LONGEST_LINE = 52  # times the size of the text: the eye loses its place in a longer one
 # A long line that is not Chinese, or a sentence that goes on in lower case.
 _WRAPPED = r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])|(?<=[^\n]{20}[a-z0-9,])\n(?=[a-z])"
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -38,6 +39,8 @@ class Page(QTextEdit):
         self.setAccessibleName(tr("Text of the document"))
         self.setProperty("role", "page")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._text = ""
         self._start = self._shown = 0
         self._marks: Sequence[tuple[int, int, str]] = ()
@@ -82,6 +85,7 @@ class Page(QTextEdit):
         bar.setValue(bar.value() + bar.pageStep() * 9 // 10)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setLineWrapColumnOrWidth(min(self.viewport().width(), LONGEST_LINE * preferences.TEXT_SIZE.get()))
         super().resizeEvent(event)
         self._extend_near_end(self.verticalScrollBar().value())
 

@@ -80,7 +80,7 @@ class Why(QWidget):
 def _verdict(why: Explanation, is_paused: bool) -> str:
     if why.verdict is not None:
         return wording.verdict(why.verdict)
-    chance, needed = formats.percent(why.probability), formats.percent(why.threshold)
+    chance, needed = formats.chance(why.probability), formats.chance(why.threshold)
     if is_paused:
         return tr("{chance} likely to belong. The topic is paused, and catches nothing new.", chance=chance)
     if why.rule is not None:

@@ -49,7 +49,11 @@ class GainPanel(QWidget):
             return
         bound, confidence = percent_at_least(proof.bound), percent(proof.confidence)
         self.bound.setText(
-            tr("You have found at least {bound}, with {confidence} confidence.", bound=bound, confidence=confidence)
+            tr(
+                "Proved so far: you have found at least {bound}, with {confidence} confidence.",
+                bound=bound,
+                confidence=confidence,
+            )
         )
         set_role(self.bound, "good" if proof.is_reached else "")
         self.details.setText(" ".join(_how_the_proof_stands(proof)))

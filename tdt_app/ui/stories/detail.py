@@ -48,7 +48,7 @@ class StoryDetail(QWidget):
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.chart = Chart(session, tr("Volume"))
-        self.chart.setFixedHeight(112)
+        self.chart.setFixedHeight(128)
         self.timeline = Table(tr("Timeline"), [tr("Date"), tr("Title"), tr("Source")], stretch=1)
         self.timeline.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.timeline.itemSelectionChanged.connect(self._offer)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from tdt_app.language import tr
 from tdt_app.ui.kit import Theme
 from tdt_app.ui.kit.formats import duration
-from tdt_app.ui.kit.plotting import say_instead
+from tdt_app.ui.kit.plotting import date_axis, say_instead
 
 if TYPE_CHECKING:
     from tdt_app.project.trends import Decomposition, Volume
@@ -62,15 +62,5 @@ def _middles(volume: "Volume") -> list:
 
 
 def _time_axis(axes: Any, volume: "Volume") -> None:
-    """Dates in figures, which read the same in every language."""
-    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
-
-    locator = AutoDateLocator(minticks=3, maxticks=8)
-    formats = ["%Y", "%Y-%m", "%m-%d", "%H:%M", "%H:%M", "%H:%M"]
-    offsets = ["", "", "%Y", "%Y-%m-%d UTC", "%Y-%m-%d UTC", "%Y-%m-%d UTC"]
-    zeros = ["%Y", "%Y-%m", "%m-%d", "%m-%d", "%H:%M", "%H:%M"]
-    axes.xaxis.set_major_locator(locator)
-    axes.xaxis.set_major_formatter(
-        ConciseDateFormatter(locator, formats=formats, zero_formats=zeros, offset_formats=offsets)
-    )
+    date_axis(axes.xaxis, " UTC")
     axes.set_xlim(volume.starts[0], volume.starts[-1] + volume.step)
