@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 @contextmanager
 def opened(path: Path, readonly: bool = False, create: bool = False) -> Iterator[Project]:
     """Only a command that brings documents may `create` the project."""
-    from tdt_app.project import Project, on_first_compilation
+    from tdt_app.project import Project, compile_when_needed
 
-    on_first_compilation(lambda: say("Preparing TDT for this computer. This happens only once."))
+    compile_when_needed(lambda: say("Preparing TDT for this computer. This happens only once."))
     with Project.open(path, readonly=readonly or not (create or path.exists())) as project:
         yield project
 

@@ -4,7 +4,6 @@ A part of `Project` such as `project.stories` is the class in `stories/stories.p
 exported here, or by the part's own package if that loads on first use. docs/api.md says which names are promised.
 """
 
-from tdt_app.engine.compiled import on_first_compilation
 from tdt_app.engine.rules import Rules
 from tdt_app.project.documents.library import Row
 from tdt_app.project.files.files import Tally
@@ -13,6 +12,7 @@ from tdt_app.project.project import Project
 from tdt_app.project.routing.explaining import Doubt, Explanation, Neighbour
 from tdt_app.project.routing.routing import LeanEffect, RuleEffect
 from tdt_app.project.state.teaching import Topic
+from tdt_app.project.state.warm_up import compile_when_needed
 from tdt_app.sources import Columns, Problem
 from tdt_app.store.browse import Query
 from tdt_app.store.journal import Action
@@ -33,5 +33,5 @@ __all__ = [
     "Tally",
     "Topic",
     "TopicSummary",
-    "on_first_compilation",
+    "compile_when_needed",
 ]

@@ -5,6 +5,8 @@ import pytest
 from news import TAUGHT, article, articles, snapshot
 
 from tdt_app import Document, Project, TdtError
+from tdt_app.engine.routing.space import Space
+from tdt_app.project.documents import intake
 from tdt_app.project.state import live_filter
 from tdt_app.project.state.term_cache import TermCache
 
@@ -158,3 +160,12 @@ def test_after_a_light_revision_the_decisions_are_those_of_a_fresh_fit(taught, m
         assert reopened.upkeep.check() == []  # which fits again from nothing
         assert [d[2] for d in snapshot(reopened)] == [pytest.approx(d[2], abs=1e-6) for d in revised]
         assert reopened.library.rows(reopened.library.find()) == listed
+
+
+def test_one_import_refits_only_as_the_project_doubles(taught, monkeypatch):
+    spaces, make = [], Space.of
+    monkeypatch.setattr(intake, "_BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr(Space, "of", lambda *arguments: spaces.append(1) or make(*arguments))
+    decisions = taught.add(articles(200, start=30))
+    assert len(spaces) == 3
+    assert sum(d.topics == ("oil",) for d in decisions if d.id.startswith("oil")) >= 190

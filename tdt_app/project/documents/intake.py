@@ -14,12 +14,30 @@ from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import incoming, revisions
 from tdt_app.project.routing.routing import stored_decisions
 from tdt_app.project.state.backlog import as_stored
+from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import claims, documents, search
+from tdt_app.store import claims, documents, journal, search
 from tdt_app.store.database import as_json
 
 _BATCH_CHARACTERS = 2_000_000
 _LIVE_BATCH_CHARACTERS = 250_000  # a label waits for one batch's transaction at most
+
+
+class Pace:
+    """The filter of one import. Left alone it would refit each time that the project grew by a seventh, although the
+    import's end overtakes all those models. So it refits only when the project has doubled, or for a label.
+    """
+
+    def __init__(self) -> None:
+        self._decider: Decider | None = None
+        self._action = self._rows = 0
+
+    def decider(self, workspace: Workspace) -> Decider:
+        action, rows = journal.last_action(workspace.db), len(workspace.terms)
+        # A window refits as it re-routes, whatever the import does.
+        if self._decider is None or workspace.live or action != self._action or rows >= 2 * self._rows:
+            self._decider, self._action, self._rows = workspace.filter.current(), action, rows
+        return self._decider
 
 
 def add(
@@ -28,16 +46,21 @@ def add(
     *,
     backlog: bool = False,
     revive: bool = True,
+    pace: Pace | None = None,
     progress: Progress = silent,
 ) -> list[Decision]:
-    """`backlog` marks what is not news. Without `revive`, what the analyst deleted is left out, with no decision."""
+    """`backlog` marks what is not news. Without `revive`, what the analyst deleted is left out, with no decision.
+
+    An import that takes several calls gives them all one `pace`.
+    """
+    pace = pace or Pace()
     workspace.db.require_writable()
     decisions: list[Decision] = []
     for batch in incoming.batches(new, _LIVE_BATCH_CHARACTERS if workspace.live else _BATCH_CHARACTERS):
         batch = list(map(incoming.storable, batch))
         with workspace.intake_lock:
             for run in _runs_of_distinct_ids(batch):
-                decisions += _add_run(workspace, run if revive else _not_deleted(workspace, run), backlog)
+                decisions += _add_run(workspace, run if revive else _not_deleted(workspace, run), backlog, pace)
         progress(len(decisions), len(new) if isinstance(new, Sized) else None)
     return decisions
 
@@ -58,7 +81,7 @@ def _not_deleted(workspace: Workspace, run: dict[str, Document]) -> dict[str, Do
     return {id_: document for id_, document in run.items() if digests[id_] not in deleted}
 
 
-def _add_run(workspace: Workspace, run: dict[str, Document], backlog: bool) -> list[Decision]:
+def _add_run(workspace: Workspace, run: dict[str, Document], backlog: bool, pace: Pace) -> list[Decision]:
     digests = {id_: incoming.digest(document.title or "", document.text) for id_, document in run.items()}
     known = documents.find(workspace.db, list(run))
     changed = {id_: row for id_, (row, digest) in known.items() if digest != digests[id_]}
@@ -67,7 +90,7 @@ def _add_run(workspace: Workspace, run: dict[str, Document], backlog: bool) -> l
         revisions.revise(workspace, revised)
     kept = {id_: row for id_, (row, _) in known.items() if id_ not in replaced}
     fresh = {id_: document for id_, document in run.items() if id_ not in kept}
-    made = _store(workspace, fresh, digests, replaced, backlog) if fresh else []
+    made = _store(workspace, fresh, digests, replaced, backlog, pace) if fresh else []
     if not kept:
         return made
     by_id = {decision.id: decision for decision in [*made, *stored_decisions(workspace, list(kept.values()))]}
@@ -75,7 +98,12 @@ def _add_run(workspace: Workspace, run: dict[str, Document], backlog: bool) -> l
 
 
 def _store(
-    workspace: Workspace, fresh: dict[str, Document], digests: dict[str, int], replaced: dict[str, int], backlog: bool
+    workspace: Workspace,
+    fresh: dict[str, Document],
+    digests: dict[str, int],
+    replaced: dict[str, int],
+    backlog: bool,
+    pace: Pace,
 ) -> list[Decision]:
     db, ids, new = workspace.db, list(fresh), list(fresh.values())
     batch = incoming.batch_of(new)
@@ -89,7 +117,7 @@ def _store(
     # Stories are found on one core while SQLite indexes on the other.
     detecting = parallel.start(lambda: detector.detect(bags, np.array(dates, float)))
     try:
-        decider = workspace.filter.current()
+        decider = pace.decider(workspace)
         outcome = decider.decide(decider.probabilities(bags), batch)
         entries = list(zip(rows, map(spaced, batch.titles), map(spaced, batch.texts), strict=True))
         if workspace.live:

@@ -191,8 +191,9 @@ class Files:
                 yield [record for record, old in zip(read, is_old, strict=True) if not old]
             yield list(waiting.values())
 
+        pace = intake.Pace()
         for read in filter(None, batches()):
-            decisions = intake.add(workspace, [record.document for record in read], backlog=True)
+            decisions = intake.add(workspace, [record.document for record in read], backlog=True, pace=pace)
             tally.added = documents.count(workspace.db) - before
             tally.routed += sum(decision.status == "routed" for decision in decisions)
             yield from zip((decision.id for decision in decisions), read, strict=True)
