@@ -15,7 +15,7 @@ Task = Callable[[str, IO[bytes], Origin], Iterator[Any]]
 
 HEAD_BYTES = 8192
 # These run other people's parsers on other people's files, so they run in a child process.
-RISKY = frozenset({"feed_file", "html", "mail", "office", "outlook", "pdf", "sheets"})
+RISKY = frozenset({"feed_file", "html", "mail", "markdown", "office", "outlook", "pdf", "sheets"})
 TABULAR = frozenset({"delimited", "json_file", "json_lines", "sheets"})
 
 _EXTENSIONS = {

@@ -140,22 +140,34 @@ def test_a_slow_feed_delays_neither_another_nor_stopping(project, web):
     assert texts(project) == [ENGLISH]
 
 
-def test_time_size_and_redirect_limits(web, monkeypatch):
-    release = threading.Event()
-    bomb = (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(2 * limits.MB)))
-    web.pages = {
-        "/silent": lambda _: release.wait(PATIENCE) and "",
-        "/loop": (302, {"Location": "/loop"}, ""),
-        "/bomb": bomb,
-    }
-    monkeypatch.setattr(limits, "FEED_BYTES", limits.MB)
-    for path, message in (("/loop", "redirects"), ("/bomb", "too large")):
+def test_the_size_and_redirect_limits(web):
+    web.pages = {f"/{n}": (302, {"Location": f"/{n - 1}"}, "") for n in range(1, limits.REDIRECTS + 2)}
+    for path, size in (("/0", limits.FEED_BYTES), ("/large", limits.FEED_BYTES + 1)):
+        web.pages[path] = (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(size), 1))
+    assert len(Site(web.url(f"/{limits.REDIRECTS}")).fetch().body) == limits.FEED_BYTES
+    for path, message in ((f"/{limits.REDIRECTS + 1}", "redirects"), ("/large", "too large")):
         with pytest.raises(UnreadableError, match=message):
             Site(web.url(path)).fetch()
-    monkeypatch.setattr(limits, "FEED_SECONDS", 0.1)
+
+
+@pytest.mark.parametrize("start", [b"", b"HTTP/1.0 200 OK\r\nX-Slow: ", b"HTTP/1.0 200 OK\r\n\r\n"])
+def test_a_server_that_is_silent_or_drips_is_given_up(web, monkeypatch, start):
+    given_up, ran_dry = threading.Event(), threading.Event()
+
+    def drip(request):
+        request.wfile.write(start)
+        for _ in range(PATIENCE * 50):
+            request.wfile.write(b"a" if start else b"")
+            if given_up.wait(0.02):
+                return ""
+        ran_dry.set()
+
+    web.pages["/feed"] = drip
+    monkeypatch.setattr(limits, "FEED_SECONDS", 0.3)
     with pytest.raises(FetchError, match="in time"):
-        Site(web.url("/silent")).fetch()
-    release.set()
+        Site(web.url("/feed")).fetch()
+    given_up.set()
+    assert not ran_dry.is_set()
 
 
 def test_the_systems_proxy_is_used(web, monkeypatch):

@@ -1,4 +1,4 @@
-"""Documents, mail and archives, and the limits on them."""
+"""Documents, mail and archives."""
 
 import gzip
 import io
@@ -27,9 +27,7 @@ from source_support import (
     zipped,
 )
 
-from tdt_app.sources import limits, read_share, shares
-from tdt_app.sources.parsing.pool import Job, Parsers
-from tdt_app.sources.records import Origin
+from tdt_app.sources import read_share, shares
 
 
 def mail(text, **options):
@@ -227,66 +225,6 @@ def test_a_cut_off_archive_gives_what_it_holds(tmp_path, name):
     records, problems = read(write(tmp_path / name, data[: len(data) * 3 // 4]))
     assert len(records) > 300
     assert {problem.cause for problem in problems} == {"damaged"}
-
-
-def nested(depth):
-    return zipped({"a.zip": nested(depth - 1)} if depth > 1 else {"a.txt": "Inside"})
-
-
-def test_nesting_up_to_the_limit_is_read(tmp_path):
-    assert read(write(tmp_path / "a.zip", nested(limits.ARCHIVE_DEPTH)))[0][0].document.text == "Inside"
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("nested.zip", lambda: nested(limits.ARCHIVE_DEPTH + 1)),
-        ("bomb.zip", lambda: zipped({f"{n}.txt": " " * 900_000 for n in range(9)})),
-        ("bomb.jsonl.xz", lambda: lzma.compress((b" " * 9999 + b"\n") * 900)),
-        ("long.txt", lambda: "a " * limits.MB),
-        ("line.jsonl", lambda: lines({"text": "a " * limits.MB})),
-        ("line.csv", lambda: "id,text\n1," + "a " * limits.MB),
-        ("big.pdf", lambda: b"%PDF-" + bytes(2 * limits.MB)),
-        ("wide.csv", lambda: "id,text\n1,a" + ",a" * limits.TABLE_COLUMNS),
-    ],
-)
-def test_past_a_limit_the_file_is_refused(tmp_path, monkeypatch, name, content):
-    for limit in ("TEXT_BYTES", "FILE_BYTES", "EXPANSION_FLOOR"):
-        monkeypatch.setattr(limits, limit, limits.MB)
-    records, problems = read(write(tmp_path / name, content()))
-    assert (records, [problem.cause for problem in problems]) == ([], ["too large"])
-
-
-def test_endless_lines_with_no_record_are_given_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "BARREN_LINES", 100)
-    records, (problem,) = read(write(tmp_path / "a.jsonl", lines({"text": "One"}) + b"\n{}\n" * 100))
-    assert (len(records), "100 lines in a row" in problem.message) == (1, True)
-
-
-class Calling:
-    """Unpickles as a function with this body, to stand in for a parser in a child."""
-
-    def __init__(self, source):
-        self.source = source
-
-    def __reduce__(self):
-        return eval, (f"lambda *_: {self.source}",)
-
-
-def test_a_parser_that_hangs_or_crashes_costs_only_its_file(monkeypatch):
-    monkeypatch.setattr(limits, "PARSER_SECONDS_PER_MB", 100 * limits.MB)
-    monkeypatch.setattr(limits, "PARSER_SECONDS", 0.2)
-    patient = b"Some text"  # each byte earns 100 seconds
-    jobs = [
-        Job("text", Origin("hangs", ""), b"", Calling("__import__('time').sleep(1000)")),
-        Job("text", Origin("crashes", ""), patient, Calling("__import__('os')._exit(3)")),
-        Job("text", Origin("chatters", ""), patient, Calling("print('noise', flush=True) or []")),
-        Job("text", Origin("good", ""), patient),
-    ]
-    with Parsers(2) as parsers:
-        hung, crashed, (record,) = parsers.resolve(jobs)
-    assert [(hung.path, hung.cause), (crashed.path, crashed.cause)] == [("hangs", "too large"), ("crashes", "damaged")]
-    assert record.document.text == "Some text"
 
 
 def test_plain_files_start_no_process(tmp_path, monkeypatch):

@@ -1,19 +1,26 @@
 """The members of zip and tar files. Their names are only ever text: nothing is extracted to a path."""
 
+import os
+import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from itertools import islice, takewhile
 from typing import IO, Any
 
+from tdt_app.language import tr
+from tdt_app.sources import limits
 from tdt_app.sources.decoding import encoding_of
 from tdt_app.sources.records import UnreadableError
 
 _ZIP_ENCRYPTED = 0x1
 _ZIP_UTF8_NAME = 0x800
+_ZIP64_END = re.compile(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", re.DOTALL)  # with the number of members
+_ZIP_TAIL = 1 << 17
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,46 +36,63 @@ def decompressed(kind: str, stream: IO[bytes]) -> IO[bytes]:
     return import_module(kind).open(stream)
 
 
-@contextmanager
-def listed(kind: str, stream: IO[bytes]) -> Iterator[list[Member]]:
-    if kind == "zip":
-        with zipfile.ZipFile(stream) as archive:
-            files = [info for info in archive.infolist() if not info.is_dir()]
-            # Windows writes names in the system's code page, and does not say which.
-            raw = [info.filename.encode("cp437") for info in files if not info.flag_bits & _ZIP_UTF8_NAME]
-            decoded = iter(_decoded(raw))
-            names = [info.filename if info.flag_bits & _ZIP_UTF8_NAME else next(decoded) for info in files]
-            yield [
-                Member(_parts(name), info.file_size, True, partial(_open_zipped, archive, info))
-                for name, info in zip(names, files, strict=True)
-            ]
-    else:
-        with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as tar:
-            entries: list[tarfile.TarInfo] = []
-            damage = None
-            try:
-                entries.extend(entry for entry in tar if entry.isfile())
-            except (EOFError, tarfile.ReadError) as error:
-                damage = error  # raised once the members before it have been read
-            names = _decoded([entry.name.encode(errors="surrogateescape") for entry in entries])
-            yield [
-                Member(_parts(name), entry.size, entry.issparse(), partial(tar.extractfile, entry))
-                for name, entry in zip(names, entries, strict=True)
-            ]
-            if damage:
-                raise damage
+def listed(kind: str, stream: IO[bytes]) -> AbstractContextManager[list[Member]]:
+    return _zipped(stream) if kind == "zip" else _tarred(stream)
 
 
-def folders(listed: Sequence[Member]) -> list[str | None]:
+def too_many() -> UnreadableError:
+    message = tr("The archive holds more than {count:,} files.", count=limits.ARCHIVE_MEMBERS)
+    return UnreadableError("too large", message)
+
+
+def folders(members: Sequence[Member]) -> list[str | None]:
     """Each member's first subfolder, below the folder that an archive usually wraps everything in."""
     paths = [
         [part for part in member.parts[:-1] if part not in ("cur", "new")] if _in_maildir(member) else member.parts[:-1]
-        for member in listed
+        for member in members
     ]
-    depth = 0
-    while len({tuple(path[: depth + 1]) for path in paths}) == 1 and any(len(path) > depth + 1 for path in paths):
-        depth += 1
+    shared = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False)))
+    depth = min(shared, max(max(map(len, paths)) - 1, 0))  # The last folder is a topic, even if it is the only one.
     return [path[depth] if len(path) > depth else None for path in paths]
+
+
+@contextmanager
+def _zipped(stream: IO[bytes]) -> Iterator[list[Member]]:
+    # The library would list every member before it could say how many there are.
+    stream.seek(max(stream.seek(0, os.SEEK_END) - _ZIP_TAIL, 0))
+    if (end := _ZIP64_END.search(stream.read())) and int.from_bytes(end[1], "little") > limits.ARCHIVE_MEMBERS:
+        raise too_many()
+    with zipfile.ZipFile(stream) as archive:
+        files = [info for info in archive.infolist() if not info.is_dir()]
+        # Windows writes names in the system's code page, and does not say which.
+        raw = [info.filename.encode("cp437") for info in files if not info.flag_bits & _ZIP_UTF8_NAME]
+        decoded = iter(_decoded(raw))
+        names = [info.filename if info.flag_bits & _ZIP_UTF8_NAME else next(decoded) for info in files]
+        yield [
+            Member(_parts(name), info.file_size, True, partial(_open_zipped, archive, info))
+            for name, info in zip(names, files, strict=True)
+        ]
+
+
+@contextmanager
+def _tarred(stream: IO[bytes]) -> Iterator[list[Member]]:
+    with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as tar:
+        entries: list[tarfile.TarInfo] = []
+        damage = None
+        try:
+            entries.extend(islice(tar, limits.ARCHIVE_MEMBERS + 1))
+        except (EOFError, tarfile.ReadError) as error:
+            damage = error  # raised once the members before it have been read
+        if len(entries) > limits.ARCHIVE_MEMBERS:
+            raise too_many()
+        files = [entry for entry in entries if entry.isfile()]
+        names = _decoded([entry.name.encode(errors="surrogateescape") for entry in files])
+        yield [
+            Member(_parts(name), entry.size, entry.issparse(), partial(tar.extractfile, entry))
+            for name, entry in zip(names, files, strict=True)
+        ]
+        if damage:
+            raise damage
 
 
 def _in_maildir(member: Member) -> bool:

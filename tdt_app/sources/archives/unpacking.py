@@ -1,12 +1,15 @@
 """One stream to records, or to jobs for the parsers, through any archives around them."""
 
 import io
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from tdt_app.language import tr
 from tdt_app.sources import formats, limits
+from tdt_app.sources.archives import members
 from tdt_app.sources.decoding import read_at_most
 from tdt_app.sources.folders.walking import is_passed_over
 from tdt_app.sources.parsing.pool import Job
@@ -26,12 +29,12 @@ class _Budget:
     """What one file on disk may still unpack to, in all its layers."""
 
     size: int
-    members: int = limits.ARCHIVE_MEMBERS
+    files: int
 
-    def spend(self, size: int, members: int = 0) -> None:
+    def spend(self, size: int, files: int = 0) -> None:
         self.size -= size
-        self.members -= members
-        if self.size < 0 or self.members < 0:
+        self.files -= files
+        if self.size < 0 or self.files < 0:
             raise _OverBudgetError
 
 
@@ -73,15 +76,12 @@ class _Metered(io.RawIOBase):
 def unpack(stream: IO[bytes], name: str, size: int, origin: Origin, task: formats.Task) -> Items:
     """What `task` yields for a file of `size` bytes, or for each file inside it."""
     allowed = max(limits.EXPANSION_FLOOR, size * limits.EXPANSION_RATIO)
+    budget = _Budget(allowed, limits.ARCHIVE_MEMBERS)
     try:
-        yield from _Unpacker(_Budget(allowed), task).layer(stream, name, origin, 0)
+        yield from _Unpacker(budget, task).layer(stream, name, origin, 0)
     except _OverBudgetError:
-        message = tr(
-            "The archive is too large: it unpacks to more than {size} MB or {count} files.",
-            size=allowed // limits.MB,
-            count=limits.ARCHIVE_MEMBERS,
-        )
-        yield Problem(origin.path, "too large", message)
+        message = tr("The archive is too large: it unpacks to more than {size:,} MB.", size=allowed // limits.MB)
+        yield Problem.of(origin.path, members.too_many() if budget.files < 0 else UnreadableError("too large", message))
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,7 @@ class _Unpacker:
             if kind in (*_COMPRESSIONS, "zip", "tar"):
                 yield from self._container(kind, stream, name, origin, depth + 1)
             elif kind in formats.RISKY and (self.task is formats.read or kind in formats.TABULAR):
-                limit = limits.TEXT_BYTES if kind == "html" else limits.FILE_BYTES
+                limit = limits.TEXT_BYTES if kind in ("html", "markdown") else limits.FILE_BYTES
                 yield Job(kind, origin, read_at_most(stream, limit), self.task)
             else:
                 yield from self.task(kind, stream, origin)
@@ -104,8 +104,6 @@ class _Unpacker:
             yield Problem.of(origin.path, error)
 
     def _container(self, kind: str, stream: IO[bytes], name: str, origin: Origin, depth: int) -> Items:
-        from tdt_app.sources.archives import members
-
         if depth > limits.ARCHIVE_DEPTH:
             message = tr("Archives are nested more than {depth} deep.", depth=limits.ARCHIVE_DEPTH)
             raise UnreadableError("too large", message)
@@ -127,10 +125,7 @@ class _Unpacker:
                 )
                 yield from self._member(member, within, depth)
 
-    def _member(self, member: Any, origin: Origin, depth: int) -> Items:
-        import shutil
-        from tempfile import SpooledTemporaryFile
-
+    def _member(self, member: members.Member, origin: Origin, depth: int) -> Items:
         # Readers rewind, which inside a compressed archive would mean unpacking it again.
         with SpooledTemporaryFile(_SPOOLED_IN_MEMORY) as copy:
             try:

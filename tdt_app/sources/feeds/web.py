@@ -4,9 +4,9 @@ import ipaddress
 import logging
 import socket
 import ssl
-import time
-from collections.abc import Mapping
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -26,6 +26,7 @@ _HEADERS = {"User-Agent": "TDT/1.0 (feed reader)", "Accept-Encoding": "gzip, def
 # Tunnelling proxies answer every name with an address from this range, which leads to no local machine.
 _TUNNELLED = ipaddress.ip_network("198.18.0.0/15")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_Guard = Callable[[socket.socket], None]
 
 
 class FetchError(UnreadableError):
@@ -62,19 +63,15 @@ class Site:
         self._is_private: bool | None = None
 
     def fetch(self, link: str | None = None, headers: Mapping[str, str] | None = None) -> Page:
-        deadline = time.monotonic() + limits.FEED_SECONDS
         try:
             url = httpx.URL(link or self._address)
-            with httpx.Client(verify=_system_certificates(), timeout=limits.FEED_SECONDS, headers=_HEADERS) as client:
+            client = httpx.Client(verify=_system_certificates(), timeout=limits.FEED_SECONDS, headers=_HEADERS)
+            with client, _deadline() as guard:
                 for _ in range(limits.REDIRECTS + 1):
-                    response = self._send(client, url, headers or {})
-                    try:
+                    with closing(self._send(client, url, headers or {}, guard)) as response:
                         if not response.has_redirect_location:
-                            return Page(str(response.url), _body(response, deadline), response.headers)
-                    finally:
-                        response.close()
+                            return Page(str(response.url), _body(response), response.headers)
                     url = response.url.join(response.headers["location"])
-                    _check_time(deadline)
         except httpx.TimeoutException:
             raise FetchError(tr("The server did not answer in time.")) from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, ImportError) as error:
@@ -83,7 +80,7 @@ class Site:
             raise FetchError(tr("The server could not be reached ({reason}).", reason=type(error).__name__)) from None
         raise FetchError(tr("The address redirects more than {count} times.", count=limits.REDIRECTS))
 
-    def _send(self, client: httpx.Client, url: httpx.URL, headers: Mapping[str, str]) -> httpx.Response:
+    def _send(self, client: httpx.Client, url: httpx.URL, headers: Mapping[str, str], guard: _Guard) -> httpx.Response:
         home = httpx.URL(self._address)
         if url.scheme not in ("http", "https") or not url.host:
             raise _refusal()
@@ -91,8 +88,8 @@ class Site:
         host = url.raw_host.decode()
         if self._is_private is None and at_home:
             self._is_private = not _resolves_publicly(host)
-        is_guarded = not (at_home and self._is_private)
-        if is_guarded and not _resolves_publicly(host):
+        must_be_public = not (at_home and self._is_private)
+        if must_be_public and not _resolves_publicly(host):
             raise _refusal()
         is_direct = False
 
@@ -101,9 +98,10 @@ class Site:
             nonlocal is_direct
             if event == "connection.connect_tcp.started":
                 is_direct = details["host"] == host
-            elif event == "connection.connect_tcp.complete" and is_guarded and is_direct:
+            elif event == "connection.connect_tcp.complete":
                 connection = details["return_value"]
-                if not is_public(connection.get_extra_info("server_addr")[0]):
+                guard(connection.get_extra_info("socket"))
+                if must_be_public and is_direct and not is_public(connection.get_extra_info("server_addr")[0]):
                     connection.close()
                     raise _refusal()
 
@@ -131,12 +129,38 @@ def _refusal() -> FetchError:
     return FetchError(tr("A link leads to a private address or a local file, and was not followed."))
 
 
-def _check_time(deadline: float) -> None:
-    if time.monotonic() > deadline:
-        raise httpx.ReadTimeout("")
+@contextmanager
+def _deadline() -> Iterator[_Guard]:
+    """Cuts the sockets that it is given when the time is up. httpx times each read, and a server may drip for ever."""
+    sockets: list[socket.socket] = []
+    is_late = threading.Event()
+
+    def cut() -> None:
+        is_late.set()
+        for each in sockets:
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+
+    def guard(connected: socket.socket) -> None:
+        sockets.append(connected.dup())  # TLS takes the original over.
+        if is_late.is_set():
+            cut()
+
+    timer = threading.Timer(limits.FEED_SECONDS, cut)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield guard
+    finally:
+        timer.cancel()
+        timer.join()
+        for each in sockets:
+            each.close()
+        if is_late.is_set():  # Even if the body seemed whole: to some servers, hanging up is how it ends.
+            raise httpx.ReadTimeout("")
 
 
-def _body(response: httpx.Response, deadline: float) -> bytes | None:
+def _body(response: httpx.Response) -> bytes | None:
     if response.status_code == httpx.codes.NOT_MODIFIED:
         return None
     if not response.is_success:
@@ -150,7 +174,6 @@ def _body(response: httpx.Response, deadline: float) -> bytes | None:
         body += block
         if len(body) > limits.FEED_BYTES:
             raise UnreadableError.larger_than(limits.FEED_BYTES)
-        _check_time(deadline)
     return bytes(body)
 
 

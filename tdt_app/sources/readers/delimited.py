@@ -48,12 +48,20 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
                 quotechar='"' if quoted else None,
             )
             line = 1
-            for cells in reader:
-                if lines.ended:
-                    message = tr("A quotation mark on line {line} is never closed.", line=line)
-                    raise UnreadableError("damaged", message)
-                line = reader.line_num + 1
-                yield cells
+            try:
+                for cells in reader:
+                    if lines.ended:
+                        message = tr("A quotation mark on line {line} is never closed.", line=line)
+                        raise UnreadableError("damaged", message)
+                    line = reader.line_num + 1
+                    yield cells
+            except csv.Error:
+                message = tr(
+                    "A cell on line {line} is over the limit of {size} MB, or its quotation mark is never closed.",
+                    line=line,
+                    size=limits.TEXT_BYTES // limits.MB,
+                )
+                raise UnreadableError("too large", message) from None
 
     yield replace(table_of(grid, origin), guards_formulas=True)
 

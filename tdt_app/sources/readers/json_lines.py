@@ -102,5 +102,5 @@ def loads_leniently(source: str | bytes) -> object:
     try:
         value = json.loads(source, strict=False, parse_constant=lambda _: None)
         return orjson.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
-    except (ValueError, RecursionError):
+    except ValueError:
         return None

@@ -3,9 +3,10 @@
 import re
 from typing import IO
 
-from tdt_app.sources import limits
+from markdown_it import MarkdownIt
+
 from tdt_app.sources.dates import parse_date
-from tdt_app.sources.decoding import decode, read_at_most
+from tdt_app.sources.decoding import decode
 from tdt_app.sources.records import Origin, Results
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(\w[\w-]*[ \t]*[:=].{0,10000}?)\n\1[ \t]*(?:\n|$)", re.DOTALL)
@@ -13,9 +14,7 @@ _FIELD = re.compile(r"^(\w+)[ \t]*[:=](.*)$", re.MULTILINE)
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
-    from markdown_it import MarkdownIt
-
-    source = decode(read_at_most(stream, limits.TEXT_BYTES)).lstrip()
+    source = decode(stream.read()).lstrip()
     fields = {}
     if front := _FRONT_MATTER.match(source):
         fields = {name.lower(): value.strip(" \t\"'") for name, value in _FIELD.findall(front[2])}

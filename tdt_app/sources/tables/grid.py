@@ -20,7 +20,11 @@ _LIKE_DATA = re.compile(r"^[-+\d\s.,:/%]+$|[。！？，]|\w[.!]$|(\S+\s+){7}")
 
 def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
     def filled() -> Iterator[Sequence[object]]:
-        return (cells for cells in grid() if any(map(cell_text, cells)))
+        for cells in grid():
+            if len(cells) > limits.TABLE_COLUMNS:
+                raise UnreadableError("too large", tr("It has more than {count} columns.", count=limits.TABLE_COLUMNS))
+            if any(map(cell_text, cells)):
+                yield cells
 
     top: list[list[str]] = []
     with suppress(UnreadableError):  # It is raised again after the good rows have been read.
@@ -37,8 +41,6 @@ def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
     def rows() -> Iterator[Row | Problem]:
         shifted, example = 0, ""
         for cells in islice(filled(), 0 if position is None else position + 1, None):
-            if len(cells) > limits.TABLE_COLUMNS:
-                raise UnreadableError("too large", tr("It has more than {count} columns.", count=limits.TABLE_COLUMNS))
             if is_strict and len(cells) > len(header) and any(map(cell_text, cells[len(header) :])):
                 shifted, example = shifted + 1, example or " | ".join(map(cell_text, cells))[:60]
                 continue

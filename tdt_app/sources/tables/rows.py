@@ -8,6 +8,7 @@ from typing import Any
 
 from tdt_app.document import Document
 from tdt_app.language import tr
+from tdt_app.sources import limits
 from tdt_app.sources.dates import needs_order, order_of, parse_date
 from tdt_app.sources.records import DateOrder, Origin, Problem, Record, Results, UnreadableError, content_key
 from tdt_app.sources.tables import exports
@@ -135,6 +136,7 @@ class Layout:
         meta = {kept: cell for name, kept in shape.kept if (cell := row[name]) is not None and cell != ""}
         if type(meta.get("meta")) is dict:
             meta = meta.pop("meta") | meta
+        _require_shallow(meta.values(), limits.JSON_DEPTH - 1)
         date = None
         if "date" in roles and (spelled := row[roles["date"]]) and not (date := parse_date(spelled, order)):
             meta["original_date"] = spelled
@@ -166,6 +168,14 @@ def read_tables(tables: Iterable[Table], origin: Origin) -> Results:
             yield Problem(origin.path, error.cause, f"{table.name}: {error}" if table.name else str(error))
     if not found:
         raise UnreadableError.empty()
+
+
+def _require_shallow(values: Iterable[object], levels: int) -> None:
+    for value in values:
+        if type(value) is list or type(value) is dict:
+            if not levels:
+                raise RecursionError
+            _require_shallow(value.values() if type(value) is dict else value, levels - 1)
 
 
 def _key(cell: object) -> str:
