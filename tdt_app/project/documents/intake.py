@@ -15,6 +15,7 @@ from tdt_app.project.documents import incoming, revisions
 from tdt_app.project.routing.routing import stored_decisions
 from tdt_app.project.state.backlog import as_stored
 from tdt_app.project.state.decider import Decider
+from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import claims, documents, journal, search
 from tdt_app.store.database import as_json
@@ -58,7 +59,7 @@ def add(
     decisions: list[Decision] = []
     for batch in incoming.batches(new, _LIVE_BATCH_CHARACTERS if workspace.live else _BATCH_CHARACTERS):
         batch = list(map(incoming.storable, batch))
-        with workspace.intake_lock:
+        with workspace.intake_lock, uncollected():
             for run in _runs_of_distinct_ids(batch):
                 decisions += _add_run(workspace, run if revive else _not_deleted(workspace, run), backlog, pace)
         progress(len(decisions), len(new) if isinstance(new, Sized) else None)

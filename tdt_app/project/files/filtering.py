@@ -8,6 +8,7 @@ from tdt_app.document import Decision, Document
 from tdt_app.engine import parallel
 from tdt_app.engine.policy import Outcome
 from tdt_app.project.documents import incoming
+from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents, labels
@@ -49,4 +50,5 @@ def classify(workspace: Workspace, new: Iterable[Document]) -> list[Decision]:
     def decide(batch: list[Document], ids: list[str]) -> list[Decision]:
         return sieve.decider.decisions(ids, sieve.sift(batch, ids))
 
-    return [decision for part in parallel.parallel_map(lambda pair: decide(*pair), batches) for decision in part]
+    with uncollected():
+        return [decision for part in parallel.parallel_map(lambda pair: decide(*pair), batches) for decision in part]

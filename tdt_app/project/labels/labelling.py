@@ -10,6 +10,7 @@ from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.labels.naming import checked_name, ensure_topics
 from tdt_app.project.state.decider import Decider
+from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import labels as stored
 from tdt_app.store.journal import Edit
@@ -21,6 +22,7 @@ _WORTH_SCORING = 0.02
 Said = dict[tuple[int, int], bool]  # by (topic, row)
 
 
+@uncollected()
 def teach(
     workspace: Workspace,
     labels: Mapping[str, Iterable[str]] | None = None,
