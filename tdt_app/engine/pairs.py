@@ -89,8 +89,3 @@ def refusal(pair: Pair) -> str | None:
             "solution. Use rlda, pca-lda, null-lda, lda-qr, lda-gsvd or rdm."
         )
     return None
-
-
-def valid_pairs() -> list[Pair]:
-    pairs = (Pair(reducer, filter) for reducer in REDUCTIONS for filter in FILTERS)
-    return [pair for pair in pairs if not refusal(pair)]

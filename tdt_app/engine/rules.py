@@ -26,6 +26,11 @@ class Rules:
         return bool(self.always or self.require or self.never)
 
 
+def is_void(entry: str) -> bool:
+    """Whether an entry would match every document, or none, whatever they say."""
+    return entry.lower() == SOURCE or not (any(map(str.isalnum, entry)) or len(tokenise([entry]).terms))
+
+
 @dataclass(frozen=True)
 class Batch:
     """What rules can see of some documents."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import incoming
@@ -67,6 +68,8 @@ class Upkeep:
 
     def _destination(self, path: str | os.PathLike[str]) -> Path:
         destination = Path(path).expanduser()
+        if destination.is_dir():
+            raise InputError(tr("{path} is a folder. Give the copy a name of its own.", path=destination))
         integrity.require_not_open(destination)
         return destination
 

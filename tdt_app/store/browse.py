@@ -13,7 +13,7 @@ from tdt_app.choices import DOCUMENT_STATES
 from tdt_app.document import timestamp
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.store import search
+from tdt_app.store import search, stories
 from tdt_app.store.database import AMONG, Database, as_json
 
 _JUDGED = "(d.row IN (SELECT row FROM verdicts JOIN topics ON id = topic) OR d.row IN (SELECT row FROM labelled))"
@@ -96,7 +96,7 @@ def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int |
                 sorts=", ".join(SORTS),
             )
         )
-    where, parameters = _where(query, prepare)
+    where, parameters = _where(db, query, prepare)
     direction = "DESC" if query.descending else "ASC"
     by = ", ".join(f"{column} {direction}" for column in dict.fromkeys([SORTS[query.sort], "d.row"]))
     if query.fold == "stories":
@@ -115,7 +115,7 @@ def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int |
 
 
 def count(db: Database, query: Query, prepare: Callable[[str], str]) -> int:
-    where, parameters = _where(query, prepare)
+    where, parameters = _where(db, query, prepare)
     return db.value(f"SELECT count(*) FROM documents d WHERE {where}", parameters)
 
 
@@ -129,7 +129,7 @@ def _without_later_copies(rows: list[int], copies: list[tuple[int, int]]) -> lis
     return list(filterfalse(later.__contains__, rows))
 
 
-def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]:
+def _where(db: Database, query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]:
     matches, phrases = search.condition(query.text, prepare, query.typing)
     parts, parameters = ["+d.id IS NOT NULL", matches], list[Any](phrases)
 
@@ -147,7 +147,7 @@ def _where(query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]
         source = str(query.source).rstrip("/\\")
         inside = "substr(d.source, 1, ?) = ? AND substr(d.source, ?, 1) IN ('', '/', '\\', '!', '#')"
         narrow(inside, len(source), source, len(source) + 1)
-    narrow("d.story = ?", query.story)
+    narrow("d.story = ?", None if query.story is None else stories.resolve(db, query.story))
     narrow(f"{_WHEN} >= ?", timestamp(query.since))
     narrow(f"{_WHEN} < ?", timestamp(query.until))
     narrow("d.row > ?", query.after_row)

@@ -14,7 +14,11 @@ from tdt_app.store import schema
 
 def require_usable(path: Path, readonly: bool) -> None:
     """What must be refused before SQLite sees the file."""
-    if path.is_dir() or (readonly and not path.exists()):
+    try:
+        is_missing = path.is_dir() or (readonly and not path.exists())
+    except OSError as error:  # such as a name that is too long, or a folder that may not be entered
+        raise StorageError(tr("Cannot open {path}: {cause}.", path=path, cause=error.strerror)) from error
+    if is_missing:
         raise NotFoundError(tr("There is no project at {path}.", path=path))
     if not path.parent.is_dir():
         raise NotFoundError(tr("There is no folder {folder} to keep the project in.", folder=path.parent))

@@ -40,6 +40,11 @@ def test_ids_from_undecodable_file_names_stay_apart(empty):
     assert empty.library.get(ids[1]).meta == {"desk": 4}
 
 
+def test_an_id_that_is_not_a_number_is_a_missing_one(empty):
+    empty.add([Document("crude", float("nan")), Document("wheat", float("nan"))])
+    assert len(empty.library) == 2
+
+
 def test_one_name_a_moment_and_a_path_as_text_are_taken_for_what_they_mean(taught, tmp_path):
     now = datetime.now()
     assert taught.reports.draft(now, now, "oil") == taught.reports.draft(now.date(), now.date(), ["oil"])
@@ -82,6 +87,12 @@ def test_threads_that_ask_for_a_part_together_get_the_same_one(empty, monkeypatc
         lambda project: project.topics.update("oil", colour="red"),
         lambda project: project.topics.update("oil", rules={"never": ["palm"]}),
         lambda project: project.topics.create("music", keywords=[2026]),
+        lambda project: project.topics.update("oil", rules=Rules(always=["source: "])),
+        lambda project: project.topics.update("oil", rules=Rules(require=["!!!"])),
+        lambda project: project.library.star(["oil-0"], "no"),
+        lambda project: project.stories.link(Document(None), "oil-0"),
+        lambda project: project.upkeep.backup(project.path.parent),
+        lambda project: Project.open(project.path.with_name("long" * 99)),
         lambda project: project.stories.mute(0, "no"),
         lambda project: project.reports.draft("2026-03-02"),
         lambda project: project.reports.copy_originals(project.path),

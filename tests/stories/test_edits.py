@@ -158,3 +158,9 @@ def test_deleting_replays_no_story(project, monkeypatch):
     project.close()
     with Project.open(project.path) as reopened:
         assert reopened.add([report(3, 9)])[0].story == story
+
+
+def test_a_list_of_a_story_follows_it_into_a_merge(project):
+    survivor, absorbed = story_of(project)["0-0"], story_of(project)["1-0"]
+    project.stories.merge([survivor, absorbed])
+    assert project.library.find(Query(story=absorbed)) == project.library.find(Query(story=survivor)) != []

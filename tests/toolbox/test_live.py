@@ -8,15 +8,17 @@ import pytest
 from toolbox.subjects import texts
 
 from tdt_app.engine import FILTERS, REDUCTIONS, CosineFilter
-from tdt_app.engine.evaluation.curves import calibration_error
-from tdt_app.engine.pairs import Pair, choose_pair, refusal, valid_pairs
+from tdt_app.engine.evaluation.curves import calibration_bins
+from tdt_app.engine.pairs import Pair, choose_pair, refusal
 from tdt_app.engine.routing.classical.router import ClassicalRouter
 from tdt_app.engine.routing.held import HeldCollection, lessons_from
 from tdt_app.engine.routing.labels import Labels
 from tdt_app.engine.terms import count_terms
 from tdt_app.errors import InputError
+from tdt_app.project.lab import pairs_from
 
-PAIRS = [pair for pair in valid_pairs() if pair.filter != "auto"]
+VALID = pairs_from("all", "all")[0]
+PAIRS = [pair for pair in VALID if pair.filter != "auto"]
 # Every filter and every reduction at least once.
 SOME = [pair for pair in PAIRS if pair.reducer == "none" or pair.filter == "svm"] + [
     Pair("pca", name) for name in FILTERS if FILTERS[name].space == "reduced"
@@ -153,14 +155,15 @@ def test_probabilities_are_calibrated_though_the_filter_is_overconfident(pair):
     taught = lessons_from(truth[:300, None].astype(np.int8), representative=True)
     model = ClassicalRouter(pair).fit(HeldCollection(documents.take(np.arange(300))), taught)
     assert not model.provisional.any()
-    assert calibration_error(truth[300:], model.probabilities(documents)[300:], bins=5) < 0.08
+    bins = calibration_bins(truth[300:], model.probabilities(documents)[300:], bins=5)
+    assert np.average(abs(bins.predicted - bins.observed), weights=bins.weight) < 0.08
 
 
 def test_every_pair_is_valid_or_refused_with_a_reason():
-    assert len(valid_pairs()) == 10 + 8 * 10
+    assert len(VALID) == 10 + 8 * 10
     for reducer in REDUCTIONS:
         for name in FILTERS:
-            if Pair(reducer, name) not in valid_pairs():
+            if Pair(reducer, name) not in VALID:
                 with pytest.raises(InputError) as refused:
                     choose_pair(reducer, name)
                 assert str(refused.value) == refusal(Pair(reducer, name))

@@ -48,11 +48,6 @@ def det_curve(
     return ratio(false_alarms, false_alarms[-1:]), ratio(hits[-1:] - hits, hits[-1:]), thresholds
 
 
-def average_precision(truth: ArrayLike, scores: ArrayLike) -> float:
-    precision, recall, _ = precision_recall_curve(truth, scores)
-    return float(precision @ np.diff(recall, prepend=0))
-
-
 def break_even(truth: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> float:
     """Precision where it equals recall: when as many are accepted as are relevant. A tie there is split evenly."""
     _, hits, false_alarms = sweep(truth, scores, weights)
@@ -77,11 +72,3 @@ def calibration_bins(
     total, predicted, observed = (np.bincount(place, weight * values) for values in (1, given, np.ravel(truth)))
     used = total > 0
     return CalibrationBins(predicted[used] / total[used], observed[used] / total[used], total[used])
-
-
-def calibration_error(
-    truth: ArrayLike, probabilities: ArrayLike, bins: int = 10, weights: ArrayLike | None = None
-) -> float:
-    """The mean gap between the probability given and the share that was true."""
-    predicted, observed, weight = calibration_bins(truth, probabilities, bins, weights)
-    return float(ratio(np.abs(predicted - observed) @ weight, weight.sum()))

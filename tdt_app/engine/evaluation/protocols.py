@@ -89,9 +89,8 @@ def replay(sample: Sample, pairs: Sequence[Pair], *, beta: float, progress: Prog
     A topic is scored from the batch after its first example, since until then it did not exist.
     """
     count = len(sample.bags)
-    bounds = np.ceil(np.linspace(0, 1, _REPLAY_STEPS + 1)[1:] ** 2 * count).astype(
-        int
-    )  # small while there is most to learn
+    # Batches are small while there is most to learn.
+    bounds = np.ceil(np.linspace(0, 1, _REPLAY_STEPS + 1)[1:] ** 2 * count).astype(int)
     scored, steps = np.full_like(sample.labels, UNKNOWN), []
     for start, stop in pairwise(np.unique(bounds)):
         taught = (sample.labels[:start] == 1).any(axis=0)

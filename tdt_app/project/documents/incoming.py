@@ -43,7 +43,8 @@ def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Doc
 
 
 def ids_of(documents: Sequence[Document]) -> list[str]:
-    return [_derived_id(d) if d.id is None or d.id == "" else stored_id(d.id) for d in documents]
+    # A table library gives a missing id as NaN, which differs from itself.
+    return [_derived_id(d) if d.id is None or d.id == "" or d.id != d.id else stored_id(d.id) for d in documents]
 
 
 def stored_id(id_: object) -> str:

@@ -124,13 +124,13 @@ class Library:
         return browse.state_counts(self._db)
 
     def mark_read(self, ids: Iterable[str], read: bool = True) -> None:
-        browse.mark(self._db, self.rows_of(ids), "read", read)
+        browse.mark(self._db, self.rows_of(ids), "read", labelling.checked_flag(read))
 
     def star(self, ids: Iterable[str], starred: bool = True) -> None:
-        browse.mark(self._db, self.rows_of(ids), "starred", starred)
+        browse.mark(self._db, self.rows_of(ids), "starred", labelling.checked_flag(starred))
 
     def note(self, id: str, text: str) -> None:
-        browse.mark(self._db, self.rows_of([id]), "note", text)
+        browse.mark(self._db, self.rows_of([id]), "note", (text or "").encode(errors="replace").decode())
 
     def unlabel(self, ids: Iterable[str], topic: str | None = None) -> None:
         """Take back what was said of these documents, for one topic or for all."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from numbers import Integral, Real
 from typing import Any
 
-from tdt_app.engine.rules import Rules
+from tdt_app.engine.rules import Rules, is_void
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.labels.labelling import checked_flag, record
@@ -173,7 +174,11 @@ class Topics:
 def tidy_rules(rules: Rules) -> Rules:
     if not isinstance(rules, Rules):
         raise InputError(tr("Give the rules as Rules, not {value!r}.", value=rules))
-    return Rules(*(tuple(dict.fromkeys(_entries(kind))) for kind in (rules.always, rules.require, rules.never)))
+    kinds = [tuple(dict.fromkeys(_entries(kind))) for kind in (rules.always, rules.require, rules.never)]
+    for entry in chain(*kinds):
+        if is_void(entry):
+            raise InputError(tr("The rule “{entry}” has no word or source to look for.", entry=entry))
+    return Rules(*kinds)
 
 
 def _keywords(keywords: str | Iterable[str]) -> str:

@@ -22,6 +22,8 @@ _READ_AT_ONCE = 4000
 class TermCache:
     """The engine's `Collection`. It remembers bags until it is full, and then starts afresh."""
 
+    _revised: NDArray[np.int64]
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self._lock = threading.RLock()
@@ -95,7 +97,7 @@ class TermCache:
 
     def reset(self) -> None:
         """Read everything again when next asked."""
-        self._revised: NDArray[np.int64] = np.array(documents.revised(self._db), np.int64)
+        self._revised = np.array(documents.revised(self._db), np.int64)
         self.clear()
 
     def clear(self) -> None:

@@ -43,7 +43,7 @@ def similar(workspace: Workspace, document: str | Document, count: int) -> list[
 
 def _encoded(workspace: Workspace, document: str | Document) -> tuple[Bags, float]:
     if isinstance(document, Document):
-        given = incoming.storable(document)
+        given = incoming.storable(next(incoming.batches([document], 0))[0])
         return workspace.terms.encoder([given.title or ""], [given.text]), _seconds([timestamp(given.date)])[0]
     rows = workspace.rows_of([document])
     return workspace.terms.bags(rows), _seconds([documents.fields(workspace.db, rows)[0].date])[0]
