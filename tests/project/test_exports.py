@@ -43,7 +43,7 @@ def test_no_cell_becomes_a_formula(taught, tmp_path):
         (row,) = csv.DictReader(stream)
     assert (row["id"], row["title"], row["text"][:8], row["desk"]) == ("'@id", "'-2+3", "'=1+1 中文", "'+cmd")
     with (tmp_path / "one.xlsx").open("rb") as stream:
-        cells = CalamineWorkbook.from_filelike(stream).get_sheet_by_index(0).to_python()[1]
+        cells = CalamineWorkbook.from_filelike(stream).get_sheet_by_index(0, load_merged_cells=False).to_python()[1]
     assert (cells[0], cells[1], cells[2][:7]) == ("@id", "-2+3", "=1+1 中文")
 
 

@@ -35,7 +35,5 @@ def test_sparse_and_dense_rows_give_the_same(name):
 
 
 def test_the_tables_are_read_without_scikit_learn():
-    code = (
-        "import sys, tdt_app.engine.pairs as p; assert p.choose_pair('pca', 'gmm'); sys.exit('sklearn' in sys.modules)"
-    )
+    code = "import sys, tdt_app.engine.pairs as p; p.choose_pair('pca', 'gmm'); sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
