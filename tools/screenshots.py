@@ -18,24 +18,25 @@ os.environ.setdefault("QT_SCALE_FACTOR", "1.5")
 
 from ui_support import Desk, open_desk  # noqa: E402
 
+from tdt_app import Document  # noqa: E402
 from tdt_app.resources import RESOURCES  # noqa: E402
 from tdt_app.ui.shell.demo import DemoBanner  # noqa: E402
-from tdt_app.ui.topics.editor import BALANCE, RULES, TopicEditor  # noqa: E402
+from tdt_app.ui.topics.editor import BALANCE, TopicEditor  # noqa: E402
 
-LEFT_UNJUDGED, LEFT_TO_COME = 30, 8
+LEFT_UNJUDGED, LEFT_TO_COME, ARCHIVE_ANSWERS = 30, 8, 35
+ARTICLES = [json.loads(line) for line in (RESOURCES / "demo" / "sample.jsonl").read_bytes().splitlines()]
+TRUTH = {article["id"]: article["labels"] for article in ARTICLES}
 
 
 def work_through_the_demo(desk: Desk) -> None:
-    articles = map(json.loads, (RESOURCES / "demo" / "sample.jsonl").read_bytes().splitlines())
-    truth = {article["id"]: article["labels"] for article in articles}
     desk.window.open_demo()
     desk.wait()
     banner, project = desk.window.findChild(DemoBanner), desk.project
     banner.timer.stop()
     while project.demo.remains > LEFT_UNJUDGED:
         for decision in project.demo.step(2):
-            if decision.status in ("routed", "unsure") or truth[decision.id]:
-                project.label({decision.id: truth[decision.id]})
+            if decision.status in ("routed", "unsure") or TRUTH[decision.id]:
+                project.label({decision.id: TRUTH[decision.id]})
     project.library.mark_read(project.library.ids_of(project.library.find()))
     banner.step(project.demo.remains - LEFT_TO_COME)
     desk.sync()
@@ -44,9 +45,25 @@ def work_through_the_demo(desk: Desk) -> None:
 def open_a_routed_article(desk: Desk, in_chinese: bool) -> None:
     documents = desk.show("monitor").documents
     rows = [documents.contents.at(position) for position in range(9)]
-    fitting = [row for row in rows if row.title.isascii() != in_chinese] or rows
+    fitting = [row for row in rows if row.title.isascii() != in_chinese and len(row.topics | row.unsure) == 1] or rows
     documents.go_to(rows.index(max(fitting, key=lambda row: row.confidence)))
     desk.wait()
+
+
+def skip_to_a_question(desk: Desk, in_chinese: bool) -> None:
+    flow = desk.window.workspace.views["review"].flow
+    while flow.current.document.title.isascii() == in_chinese:
+        desk.press("s")
+
+
+def review_the_sample_as_an_archive(desk: Desk, path: Path) -> None:
+    desk.project.review.start_archive(path, [], name="Shipping", keywords="port, ferry, cargo, 港口, 渡轮, 货轮")
+    desk.window.open_project(path)
+    desk.wait()
+    desk.project.add(Document(each["text"], each["id"], each["title"], source=each["source"]) for each in ARTICLES)
+    flow = desk.show("review", topic="Shipping", aim="find").flow
+    for _ in range(ARCHIVE_ANSWERS):
+        desk.press("y" if "Shipping" in TRUTH[flow.current.id] else "n")
 
 
 def main() -> None:
@@ -55,7 +72,7 @@ def main() -> None:
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--language", default="en")
     options = parser.parse_args()
-    look = "dark" if options.dark else "light"
+    look, in_chinese = "dark" if options.dark else "light", options.language != "en"
     with (
         tempfile.TemporaryDirectory() as scratch,
         open_desk(Path(scratch, "none"), look=look, language=options.language) as desk,
@@ -64,26 +81,31 @@ def main() -> None:
         def take(name: str) -> None:
             desk.screenshot(options.folder / f"{name}.png")
 
-        take("welcome")
         work_through_the_demo(desk)
-        open_a_routed_article(desk, in_chinese=options.language != "en")
+        open_a_routed_article(desk, in_chinese)
         take("monitor")
-        for name in desk.window.workspace.buttons.keys() - {"monitor", "sources", "lab"}:
+        for name in ("stories", "quality"):
             desk.show(name)
             take(name)
-        topic = desk.session.topics[0]
-        for name, tab in (("balance", BALANCE), ("rules", RULES)):
-            editor = TopicEditor(desk.session, desk.window, topic, tab)
-            editor.open()
-            editor.balance.slider.setValue(-4)
-            editor.rules.always.setPlainText("petrol\ntanker")
-            editor.rules.never.setPlainText("hydro")
-            editor.rules.try_out()
-            take(name)
-            editor.reject()
-        desk.show("monitor", suggestions=topic.name)
-        desk.press("y", "y")
+        the_map = desk.show("map")
+        the_map.reducer.pick("lda")
+        desk.wait()
+        the_map.canvas.select([place for place, topic in enumerate(the_map.canvas.map.topics) if topic == "Energy"])
+        take("map")
+        desk.show("review")
+        skip_to_a_question(desk, in_chinese)
+        take("review")
+        editor = TopicEditor(desk.session, desk.window, desk.session.topics[0], BALANCE)
+        editor.open()
+        editor.balance.slider.setValue(-4)
+        take("balance")
+        editor.reject()
+        desk.show("monitor", suggestions=desk.session.topics[0].name)
+        desk.press("y")
         take("suggestions")
+        review_the_sample_as_an_archive(desk, Path(scratch, "Archive.tdt"))
+        skip_to_a_question(desk, in_chinese)
+        take("archive")
 
 
 if __name__ == "__main__":

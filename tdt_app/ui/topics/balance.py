@@ -57,7 +57,7 @@ class Balance(QWidget):
         chosen, saved = self._effects[self.slider.value()], self._effects[self._saved]
         for figure, before, new, old in zip(self.figures, self._before, _texts(chosen), _texts(saved), strict=True):
             figure.setText(new)
-            before.setText(tr("now {figure}", figure=old))
+            before.setText(tr("until now: {figure}", figure=old))
         basis = tr("Expected for recent documents that you have not judged, going by the filter's own probabilities.")
         self.basis.setText(f"{basis} {tr('Provisional: few labels so far.')}" if chosen.provisional else basis)
 

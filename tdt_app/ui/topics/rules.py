@@ -1,6 +1,6 @@
 """A topic's fixed rules, which can be tried on stored documents before they are saved."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Row, Rules, Topic
@@ -24,6 +24,8 @@ class RuleEditor(QWidget):
             box.textChanged.connect(self._forget_trial)
         self.outcome = label(wrap=True)
         self.changes = Table(tr("What the rules would change"))
+        self.changes.setMinimumHeight(120)
+        self.changes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # the other tabs are short
         advice = tr("One word or phrase a line, or source: and part of a source's name. Your own labels outrank rules.")
         self.setLayout(
             column(
