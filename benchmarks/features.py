@@ -31,6 +31,7 @@ SYNTHETIC = {  # documents, words in each, share in Chinese
     "large, English, long": (6000, 1000, 0),
     "large, Chinese, long": (6000, 1000, 1),
 }
+_WORD = r"\w\w+|[\u4e00-\u9fff]"  # scikit-learn's own pattern would drop every Chinese word of one character
 TRACKED = [f"subject {number}" for number in range(20)]
 
 
@@ -91,7 +92,7 @@ def through_commands(train: Labelled, test: Labelled, folder: Path, wrong: int, 
 
 def through_peer(train: Labelled, test: Labelled, folder: Path, wrong: int, topic: str) -> dict[str, Cost]:
     """TF-IDF and a LinearSVC a topic, with Chinese cut into words. It stores, indexes and calibrates nothing."""
-    vectoriser, models, vectors = TfidfVectorizer(sublinear_tf=True), {}, []
+    vectoriser, models, vectors = TfidfVectorizer(sublinear_tf=True, token_pattern=_WORD), {}, []
 
     def texts(labelled: Labelled) -> list[str]:
         whole = (f"{document.title} {document.text}" for document, _ in labelled)

@@ -30,12 +30,11 @@ def measured(pid: int | None = None) -> Iterator[Cost]:
 
     def watch() -> None:
         with suppress(psutil.Error):
-            while True:
+            while not done.wait(0.1):
                 resident = sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
                 cost.megabytes = max(cost.megabytes, resident / 1e6)
-                if done.wait(0.1):
-                    return
 
+    cost.megabytes = process.memory_info().rss / 1e6  # a quick job is not disturbed by looking
     watcher = threading.Thread(target=watch)
     watcher.start()
     began = time.perf_counter()

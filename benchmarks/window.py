@@ -2,6 +2,8 @@
 
     xvfb-run -a -s "-screen 0 1280x720x24" python benchmarks/window.py CORPORA --keep FOLDER
 
+Given a project in place of CORPORA, such as that of scale.py, it times corrections in it instead, with no import.
+
 The documents are those of the corpora, and then blends of two of them. The window runs in a new process, on a copy of
 the project. A key counts from when it was due, so waiting for a busy event loop is included, until the paint is done.
 """
@@ -38,7 +40,9 @@ SEARCHES = (
     "police",
 )
 PATIENCE = 30.0  # seconds
-TARGETS = {"launch": 2000, "key": 50, "reader": 50, "stall": 100, "search": 200}
+READING = 3.0  # seconds from the first list to the first correction
+CORRECTIONS = 40
+TARGETS = {"launch": 2000, "key": 50, "reader": 50, "stall": 100, "search": 200, "correct": 100}
 Wait = Callable[[], bool] | float  # what a script yields: a condition, or seconds
 
 
@@ -83,8 +87,7 @@ class Probe:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(project.parent))
         self.window = app.start(project)
         self.times: dict[str, list[float]] = {name: [] for name in TARGETS}
-        self.facts: dict[str, object] = {}
-        self._script = self._play(archive, launched, seconds)
+        self._script = self._play(archive, launched, seconds) if archive.name else self._correct(launched)
         self._waiting: Wait = 0.0
         self._ticked = self._due = time.time()
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -115,19 +118,49 @@ class Probe:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         self.times[name].append(time.time() - since)
 
+    def _launch(self, launched: float) -> Generator[Wait, None, Any]:
+        window = self.window
+        yield lambda: window.has_project and window.workspace.views["monitor"].documents.contents.at(0) is not None
+        self._painted("launch", launched)
+        window.activateWindow()
+        yield window.isActiveWindow
+        return window.workspace.views["monitor"]
+
+    def _finish(self, facts: dict[str, object]) -> None:
+        self._timer.stop()
+        print(json.dumps({"times": self.times, "facts": facts}), flush=True)
+        self.window.quit()
+
+    def _correct(self, launched: float) -> Generator[Wait, None, None]:
+        """From the key that adds a document to a topic until the rows in sight have been routed by the new filter."""
+        from PySide6.QtTest import QTest
+
+        from tdt_app.ui.kit import Change
+
+        monitor = yield from self._launch(launched)
+        session, events = self.window.session, []
+        session.changed.connect(lambda change: change & Change.LABELS and events.append("labelled"))
+        session.rerouter.progressed.connect(lambda: "labelled" in events and events.append("routed"))
+        yield READING
+        monitor.listing.setFocus()
+        for key in islice(cycle("123456789"), CORRECTIONS):
+            QTest.keyClick(monitor.documents, "j")
+            yield 0.5
+            due = self._due
+            events.clear()
+            QTest.keyClick(monitor.documents, key)
+            yield lambda: "routed" in events
+            self._painted("correct", due)
+        self._finish({"topics": len(session.topics), "first correction, ms": round(1000 * self.times["correct"][0])})
+
     def _play(self, archive: Path, launched: float, seconds: float) -> Generator[Wait, None, None]:
         from PySide6.QtGui import QKeySequence
         from PySide6.QtTest import QTest
 
         from tdt_app.ui.kit import Change
 
-        window = self.window
-        yield lambda: window.has_project and window.workspace.views["monitor"].documents.contents.at(0) is not None
-        self._painted("launch", launched)
-        monitor: Any = window.workspace.views["monitor"]
-        session, documents = window.session, monitor.documents
-        window.activateWindow()
-        yield window.isActiveWindow
+        monitor = yield from self._launch(launched)
+        session, documents = self.window.session, monitor.documents
         before, files = documents.contents.newest + 1, session.project.files
         job = session.job("Importing", lambda progress: files.add(archive, progress=progress), changes=Change.ALL)
         yield 0.5
@@ -150,44 +183,51 @@ class Probe:
                 if typed != text[:-1]:
                     yield lambda: monitor.listing.is_up_to_date
                     self._painted("search", due)
-        self.facts = {
+        facts = {
             "documents at the start": before,
             "topics": len(session.topics),
             "imported meanwhile": job.done,
             "import ran throughout": job in session.runner.jobs,
         }
-        self._timer.stop()
-        print(json.dumps({"times": self.times, "facts": self.facts}), flush=True)
-        window.quit()
+        self._finish(facts)
 
 
-def measure(folder: Path, seconds: float) -> dict:
+def measure(original: Path, archive: Path, seconds: float) -> dict:
     from tdt_app.project.state.warm_up import ensure_compiled
 
     ensure_compiled(lambda: print("Compiling, as at a first start.", file=sys.stderr))
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        project = shutil.copy(folder / "window.tdt", scratch)
-        words = [sys.executable, __file__, "--probe", project, folder / "import.jsonl", time.time(), seconds]
+    with tempfile.TemporaryDirectory(dir=original.parent) as scratch:
+        project = shutil.copy(original, scratch)
+        words = [sys.executable, __file__, "--probe", project, archive, time.time(), seconds]
         return json.loads(subprocess.run(list(map(str, words)), stdout=subprocess.PIPE, check=True).stdout)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--keep", type=Path, required=True, help="where the project is built, once")
+    parser.add_argument("source", type=Path, help="a folder of corpora, or a project")
+    parser.add_argument("--keep", type=Path, help="where a project is built from the corpora, once")
     parser.add_argument("--documents", type=int, default=100_000)
     parser.add_argument("--seconds", type=float, default=40)
     options = parser.parse_args()
+    if options.source.is_file():
+        return report(measure(options.source, Path(), 0))
+    if options.keep is None:
+        parser.error("corpora need --keep")
     if not (options.keep / "import.jsonl").exists():
         options.keep.mkdir(parents=True, exist_ok=True)
-        build(options.corpora, options.keep, options.documents)
-    result, missed = measure(options.keep, options.seconds), False
+        build(options.source, options.keep, options.documents)
+    return report(measure(options.keep / "window.tdt", options.keep / "import.jsonl", options.seconds))
+
+
+def report(result: dict) -> int:
+    missed = False
     print(", ".join(f"{name}: {value}" for name, value in result["facts"].items()))
     print(f"{'ms':8}{'count':>7}{'median':>8}{'95%':>8}{'worst':>8}{'target':>8}")
     for name, target in TARGETS.items():
-        times = sorted(1000 * each for each in result["times"][name])
+        if not (times := sorted(1000 * each for each in result["times"][name])):
+            continue
         median, high, worst = (times[min(int(share * len(times)), len(times) - 1)] for share in (0.5, 0.95, 1))
-        judged, which = (high, "95%") if name in ("key", "reader") else (worst, "worst")
+        judged, which = (high, "95%") if name in ("key", "reader", "correct") else (worst, "worst")
         missed |= judged > target
         verdict = "MISSED" if judged > target else "met"
         print(f"{name:8}{len(times):7}{median:8.0f}{high:8.0f}{worst:8.0f}{target:8} ({which}) {verdict}")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.compiled import kernel, summing_kernel
+from tdt_app.engine.compiled import summing_kernel
+from tdt_app.engine.routing.platt import fit_platt
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 
 _DENSE = 0.3  # the dense part's weight in the kernel, beside the terms' 1
@@ -93,26 +94,7 @@ def _descend(
     return weights, dense_weights, bias, (scores - _UNSHARED * own * pulls * signs).astype(np.float32)
 
 
-@kernel
-def fit_sigmoid(scores: NDArray, relevant: NDArray, shares: NDArray) -> tuple[float, float]:
-    """The slope and intercept that turn scores into log-odds, held near the usual ones while verdicts are few."""
-    slope, intercept = _USUAL_SLOPE, 0.0
-    for _ in range(20):
-        along, across = 0.5 * (slope - _USUAL_SLOPE), 0.5 * intercept  # the gradient, beginning with the prior's
-        along_along, along_across, across_across = 0.5, 0.0, 0.5
-        for i, score in enumerate(scores):
-            chance = 1 / (1 + np.exp(-slope * score - intercept))
-            error, curve = shares[i] * (chance - relevant[i]), shares[i] * chance * (1 - chance)
-            along, across = along + error * score, across + error
-            along_along += curve * score * score
-            along_across += curve * score
-            across_across += curve
-        determinant = along_along * across_across - along_across**2
-        slope_step = (across_across * along - along_across * across) / determinant
-        intercept_step = (along_along * across - along_across * along) / determinant
-        size = abs(slope_step) + abs(intercept_step)
-        slope -= slope_step / max(1.0, size / 2)
-        intercept -= intercept_step / max(1.0, size / 2)
-        if size < 0.05:
-            break
+def fit_sigmoid(scores: Floats, relevant: NDArray[np.bool_], shares: NDArray[np.float64]) -> tuple[float, float]:
+    """The slope and intercept that turn margins into log-odds."""
+    slope, intercept = fit_platt(scores, relevant, shares, _USUAL_SLOPE, 0.0, 0.5)
     return max(slope, 0.5), intercept

@@ -27,11 +27,12 @@ def empty_memory() -> Memory:
 def with_room(memory: Memory, documents: int, highest_story: int = 0) -> Memory:
     """The same memory, able to take so many more documents."""
     rows, _, profiles, lists, *_ = memory.totals[0].tolist()
+    opened = documents * (1 + records.RIVALS)  # profiles, at the very most
     return memory._replace(
         documents=_grown(memory.documents, min(rows + documents + 1, records.MAX_DOCUMENTS)),
         stories=_grown(memory.stories, max(rows + documents, highest_story + 1)),
-        profiles=_grown(memory.profiles, min(profiles + documents * (1 + records.RIVALS), records.MAX_PROFILES)),
-        postings=_grown(memory.postings, min(lists + documents * POSTED_TERMS, TERMS) + 1),
+        profiles=_grown(memory.profiles, min(profiles + opened, records.MAX_PROFILES), profiles),
+        postings=_grown(memory.postings, min(lists + documents * POSTED_TERMS, TERMS) + 1, lists + 1),
     )
 
 
@@ -78,12 +79,13 @@ def resolved(memory: Memory) -> NDArray[np.int64]:
     raise ValueError("the merges go round in a circle")
 
 
-def _grown(array: NDArray, length: int) -> NDArray:
-    """At least this long, and a power of two."""
+def _grown(array: NDArray, length: int, used: int | None = None) -> NDArray:
+    """At least this long, and a power of two. Only what is `used` is copied, so the rest stays untouched."""
     if len(array) >= length:
         return array
     grown = np.zeros((1 << (length - 1).bit_length(), *array.shape[1:]), array.dtype)
-    grown[: len(array)].view(np.uint8)[:] = array.view(np.uint8)  # as bytes, which is many times quicker
+    kept = array[:used]
+    grown[: len(kept)].view(np.uint8)[:] = kept.view(np.uint8)  # as bytes, which is many times quicker
     return grown
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from tdt_app.engine.evaluation.measures import ratio
+from tdt_app.engine.routing.platt import fit_platt
 
 FOLDS = 3
 ALWAYS = -1  # the fold of a row that is never held out
-_PRIOR = np.array([4.0, -5.0])  # slope and offset with no evidence: even odds at 3 standard deviations
+_PRIOR = (4.0, -5.0)  # slope and offset with no evidence: even odds at 3 standard deviations
 _PRIOR_STRENGTH = 0.3
 _USUAL_SPREAD, _USUAL_SPREAD_WEIGHT = 0.05, 5  # of the background, in gaps, and the documents that guess is worth
 _WIDEST_SPREAD = 0.2  # so that those even odds come before a score as high as the examples' own
@@ -93,27 +93,8 @@ def _compressed(scores: np.ndarray, background: np.ndarray) -> np.ndarray:
     return np.arcsinh((scores - background[0]) / background[1] / 2)
 
 
-def _platt(feature: np.ndarray, relevant: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Logistic regression on one feature, drawn towards the prior: Newton's method, halving steps that overshoot."""
-    design = np.column_stack([feature, np.ones(len(feature))])
-
-    def loss(line: np.ndarray) -> float:
-        odds = design @ line
-        return (
-            weights @ (np.logaddexp(0, odds) - relevant * odds) + _PRIOR_STRENGTH * np.square(line - _PRIOR).sum() / 2
-        )
-
-    line, least = _PRIOR, loss(_PRIOR)
-    for _ in range(50):
-        chance = expit(design @ line)
-        slope = design.T @ (weights * (chance - relevant)) + _PRIOR_STRENGTH * (line - _PRIOR)
-        step = np.linalg.solve(
-            (design.T * (weights * chance * (1 - chance))) @ design + _PRIOR_STRENGTH * np.eye(2), slope
-        )
-        while np.abs(step).max() > 1e-5 and (tried := loss(line - step)) > least:
-            step /= 2
-        if np.abs(step).max() <= 1e-5:
-            break
-        line, least = line - step, tried
+def _platt(feature: np.ndarray, relevant: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    columns = feature.astype(np.float32), relevant.copy(), weights.astype(float)
+    slope, offset = fit_platt(*columns, *_PRIOR, _PRIOR_STRENGTH)
     # Were it to fall, a filter that is no better than chance would be turned upside down.
-    return np.array([max(line[0], 1e-3), line[1]])
+    return max(slope, 1e-3), offset
