@@ -1,4 +1,4 @@
-"""What all views are built from."""
+"""What all views are built from. Labels, buttons and layouts are in `widgets`."""
 
 from tdt_app.ui.kit import formats
 from tdt_app.ui.kit.changes import Change
@@ -14,33 +14,12 @@ from tdt_app.ui.kit.table import Table
 from tdt_app.ui.kit.theme import Theme
 from tdt_app.ui.kit.topic_picker import TopicPicker
 from tdt_app.ui.kit.view import View
-from tdt_app.ui.kit.widgets import (
-    ElidedLabel,
-    EmptyState,
-    bar,
-    button,
-    card,
-    column,
-    frame,
-    header,
-    icon_button,
-    label,
-    literal,
-    pages,
-    picture,
-    row,
-    set_role,
-    splitter,
-    tooltip,
-)
 
 __all__ = [
     "Change",
     "Chart",
     "Choice",
     "Dialog",
-    "ElidedLabel",
-    "EmptyState",
     "FolderField",
     "Job",
     "PathsField",
@@ -50,36 +29,21 @@ __all__ = [
     "TopicPicker",
     "View",
     "ask_text",
-    "bar",
-    "button",
-    "card",
     "check_box",
     "choose_file",
     "choose_files",
     "choose_folder",
     "choose_save_path",
-    "column",
     "command",
     "confirm",
     "day_field",
     "dot",
     "form",
     "formats",
-    "frame",
-    "header",
     "icon",
-    "icon_button",
-    "label",
-    "literal",
     "menu_button",
     "menu_icon_button",
-    "pages",
-    "picture",
-    "row",
     "search_field",
     "set_icon",
-    "set_role",
     "show_lines",
-    "splitter",
-    "tooltip",
 ]

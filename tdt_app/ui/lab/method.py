@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
 from tdt_app.project.lab import FILTERS, REDUCTIONS, Pair, refusal
-from tdt_app.ui.kit import Change, Choice, Dialog, Session, form, formats, label
+from tdt_app.ui.kit import Change, Choice, Dialog, Session, form, formats
+from tdt_app.ui.kit.widgets import label
 
 
 def adopt(session: Session, pair: Pair) -> None:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QSpinBox, 
 
 from tdt_app.language import tr
 from tdt_app.project.lab import FILTERS, REDUCTIONS, SHORTLIST, Pair, Plan, refusal
-from tdt_app.ui.kit import Choice, Dialog, button, form, label, row, tooltip
+from tdt_app.ui.kit import Choice, Dialog, form
+from tdt_app.ui.kit.widgets import button, label, row, tooltip
 
 
 class PlanDialog(Dialog):

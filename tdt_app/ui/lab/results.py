@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project.lab import Comparison, Pair, Result
-from tdt_app.ui.kit import Chart, ElidedLabel, Session, Table, button, card, column, formats, frame, label, row, tooltip
+from tdt_app.ui.kit import Chart, Session, Table, formats
+from tdt_app.ui.kit.widgets import ElidedLabel, button, card, column, frame, label, row, tooltip
 from tdt_app.ui.lab.method import adopt
 
 _SHOWN = ("micro_precision", "micro_recall", "micro_fbeta", "macro_fbeta", "micro_bep")

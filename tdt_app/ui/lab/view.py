@@ -14,21 +14,16 @@ from tdt_app.project.lab import Comparison, Pair, Plan, evaluate
 from tdt_app.ui.kit import (
     Change,
     Choice,
-    EmptyState,
     Job,
     Session,
     View,
-    button,
     choose_files,
     choose_folder,
     choose_save_path,
-    column,
     formats,
-    header,
     menu_button,
-    pages,
-    tooltip,
 )
+from tdt_app.ui.kit.widgets import EmptyState, button, column, header, pages, tooltip
 from tdt_app.ui.lab.method import MethodDialog
 from tdt_app.ui.lab.plan import PlanDialog
 from tdt_app.ui.lab.results import Results

@@ -4,26 +4,8 @@ from functools import partial
 
 from tdt_app.language import tr
 from tdt_app.project.lab import DocumentMap
-from tdt_app.ui.kit import (
-    Change,
-    Choice,
-    EmptyState,
-    Session,
-    Table,
-    TopicPicker,
-    View,
-    ask_text,
-    button,
-    card,
-    column,
-    dot,
-    formats,
-    frame,
-    header,
-    label,
-    pages,
-    row,
-)
+from tdt_app.ui.kit import Change, Choice, Session, Table, TopicPicker, View, ask_text, dot, formats
+from tdt_app.ui.kit.widgets import EmptyState, button, card, column, frame, header, label, pages, row
 from tdt_app.ui.map.canvas import Canvas
 
 _MOST_LISTED = 500

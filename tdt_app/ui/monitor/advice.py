@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from tdt_app.language import tr
 from tdt_app.project import Topic, TopicSummary
-from tdt_app.ui.kit import ElidedLabel, button, formats, label, literal, menu_icon_button, row, set_role, tooltip
+from tdt_app.ui.kit import formats, menu_icon_button
+from tdt_app.ui.kit.widgets import ElidedLabel, button, label, literal, row, set_role, tooltip
 from tdt_app.ui.topics import wording
 from tdt_app.ui.topics.menu import fill_topic_menu
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTab
 
 from tdt_app.language import tr
 from tdt_app.project import Row
-from tdt_app.ui.kit import Session, button, formats, icon, tooltip
+from tdt_app.ui.kit import Session, formats, icon
+from tdt_app.ui.kit.widgets import button, tooltip
 from tdt_app.ui.monitor.list_model import ListModel
 from tdt_app.ui.monitor.row_painter import ROW_HEIGHT, Look, chip_sentence, chips, row_picture
 

@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import button, icon_button, label, row, set_icon, set_role
+from tdt_app.ui.kit import set_icon
+from tdt_app.ui.kit.widgets import button, icon_button, label, row, set_role
 from tdt_app.ui.monitor.entries import Overview
 
 VERDICTS_TO_START = 3

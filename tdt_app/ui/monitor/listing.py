@@ -11,22 +11,8 @@ from PySide6.QtWidgets import QMenu, QStackedLayout
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
 from tdt_app.project import Query, Row
-from tdt_app.ui.kit import (
-    Change,
-    ElidedLabel,
-    EmptyState,
-    Session,
-    View,
-    ask_text,
-    bar,
-    column,
-    formats,
-    frame,
-    icon_button,
-    label,
-    menu_icon_button,
-    row,
-)
+from tdt_app.ui.kit import Change, Session, View, ask_text, formats, menu_icon_button
+from tdt_app.ui.kit.widgets import ElidedLabel, EmptyState, bar, column, frame, icon_button, label, row
 from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.document_list import DocumentList
 from tdt_app.ui.monitor.places import Place

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Row
-from tdt_app.ui.kit import bar, button, column, icon_button, menu_icon_button, row, set_icon, tooltip
+from tdt_app.ui.kit import menu_icon_button, set_icon
+from tdt_app.ui.kit.widgets import bar, button, column, icon_button, row, tooltip
 from tdt_app.ui.monitor.commands import Commands
 from tdt_app.ui.reader import Reader
 

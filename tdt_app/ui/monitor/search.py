@@ -8,19 +8,8 @@ from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
 from tdt_app.project import Query
-from tdt_app.ui.kit import (
-    Change,
-    Choice,
-    Session,
-    TopicPicker,
-    column,
-    day_field,
-    frame,
-    label,
-    row,
-    search_field,
-    tooltip,
-)
+from tdt_app.ui.kit import Change, Choice, Session, TopicPicker, day_field, search_field
+from tdt_app.ui.kit.widgets import column, frame, label, row, tooltip
 from tdt_app.ui.monitor.places import Place
 
 BETWEEN = -1

@@ -15,8 +15,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Session, formats, icon, tooltip
+from tdt_app.ui.kit import Session, formats, icon
 from tdt_app.ui.kit.painting import blank, fill_rounded, lettering
+from tdt_app.ui.kit.widgets import tooltip
 from tdt_app.ui.monitor.document_list import DRAGGED
 from tdt_app.ui.monitor.entries import Entry
 from tdt_app.ui.monitor.places import Key

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu
 from tdt_app.language import tr
 from tdt_app.project import Topic
 from tdt_app.project.routing.explaining import Doubt
-from tdt_app.ui.kit import Change, Session, View, column, icon_button, splitter
+from tdt_app.ui.kit import Change, Session, View
+from tdt_app.ui.kit.widgets import column, icon_button, splitter
 from tdt_app.ui.monitor import places, sidebar_menus
 from tdt_app.ui.monitor.advice import AdviceStrip
 from tdt_app.ui.monitor.commands import Commands
@@ -39,9 +40,7 @@ class MonitorView(View):
         self.commands = Commands(self)
         self.reading = ReadingPane(self.reader, self.commands)
         self.last_look = LastLook(session, lambda: self.documents.contents.newest, self)
-        self.steps = FirstSteps(
-            self.offer_sources, self.new_topic, lambda: self.suggest(self.topic or session.topics[-1])
-        )
+        self.steps = FirstSteps(self.offer_sources, self.new_topic, self._suggest_for_any)
         self.home = self.listing.place  # where Back leads
         self._steps_wanted = True
         self.chart.is_held = True  # matplotlib takes a second to load, and the list comes first
@@ -178,6 +177,10 @@ class MonitorView(View):
             self.offer_sources()
         else:
             self.session.show_view("sources", problems=True)
+
+    def _suggest_for_any(self) -> None:
+        if topics := self.session.topics:
+            self.suggest(self.topic or topics[-1])
 
     def _go_to_topic(self, topic: Topic) -> None:
         self.go(places.of_topic(topic))

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Chart, ElidedLabel, Session, View, column, dot, frame, label, row, tooltip
+from tdt_app.ui.kit import Change, Chart, Session, View, dot
+from tdt_app.ui.kit.widgets import ElidedLabel, column, frame, label, row, tooltip
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:

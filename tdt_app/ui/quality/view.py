@@ -6,22 +6,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    Change,
-    Chart,
-    Choice,
+from tdt_app.ui.kit import Change, Chart, Choice, Session, Table, TopicPicker, View, choose_save_path, dot, formats
+from tdt_app.ui.kit.files import picture_kinds
+from tdt_app.ui.kit.widgets import (
     ElidedLabel,
     EmptyState,
-    Session,
-    Table,
-    TopicPicker,
-    View,
     button,
     card,
-    choose_save_path,
     column,
-    dot,
-    formats,
     frame,
     header,
     icon_button,
@@ -29,7 +21,6 @@ from tdt_app.ui.kit import (
     pages,
     row,
 )
-from tdt_app.ui.kit.files import picture_kinds
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:

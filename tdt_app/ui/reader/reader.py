@@ -14,7 +14,8 @@ from tdt_app.document import Document
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
 from tdt_app.project import Project, Query, Row
-from tdt_app.ui.kit import Change, EmptyState, Session, Table, View, column, formats, frame, splitter
+from tdt_app.ui.kit import Change, Session, Table, View, formats
+from tdt_app.ui.kit.widgets import EmptyState, column, frame, splitter
 from tdt_app.ui.reader import originals
 from tdt_app.ui.reader.page import MOST_MARKS, Page, facts_of, reflowed
 from tdt_app.ui.reader.why import Why

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import ElidedLabel, Session, Table, TopicPicker, column, formats, icon, label, row, tooltip
+from tdt_app.ui.kit import Session, Table, TopicPicker, formats, icon
+from tdt_app.ui.kit.widgets import ElidedLabel, column, label, row, tooltip
 from tdt_app.ui.topics import wording
 
 if TYPE_CHECKING:

@@ -10,20 +10,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    Dialog,
-    ElidedLabel,
-    Session,
-    button,
-    choose_save_path,
-    column,
-    confirm,
-    day_field,
-    form,
-    frame,
-    label,
-    row,
-)
+from tdt_app.ui.kit import Dialog, Session, choose_save_path, confirm, day_field, form
+from tdt_app.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
 from tdt_app.ui.report.outline import Outline
 
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Query, Tally
-from tdt_app.ui.kit import Dialog, PathsField, Session, choose_save_path, formats, label, show_lines
+from tdt_app.ui.kit import Dialog, PathsField, Session, choose_save_path, formats, show_lines
 from tdt_app.ui.kit.files import table_kinds
+from tdt_app.ui.kit.widgets import label
 
 
 def export(session: Session, parent: QWidget, only: Query | None, name: str) -> None:

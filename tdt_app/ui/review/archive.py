@@ -7,22 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QTabWidge
 
 from tdt_app.language import tr
 from tdt_app.progress import Progress
-from tdt_app.ui.kit import (
-    Dialog,
-    ElidedLabel,
-    PathsField,
-    Session,
-    button,
-    choose_file,
-    choose_save_path,
-    column,
-    dot,
-    form,
-    frame,
-    label,
-    row,
-)
+from tdt_app.ui.kit import Dialog, PathsField, Session, choose_file, choose_save_path, dot, form
 from tdt_app.ui.kit.files import project_kind
+from tdt_app.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
 
 
 def review_archive(session: Session, parent: QWidget) -> None:

@@ -6,19 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    ElidedLabel,
-    EmptyState,
-    Session,
-    button,
-    column,
-    command,
-    dot,
-    frame,
-    label,
-    pages,
-    row,
-)
+from tdt_app.ui.kit import Session, command, dot
+from tdt_app.ui.kit.widgets import ElidedLabel, EmptyState, button, column, frame, label, pages, row
 from tdt_app.ui.reader.page import Page, facts_of, reflowed
 from tdt_app.ui.review.flow import Flow
 from tdt_app.ui.topics.chooser import TopicChooser

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Chart, Session, Theme, button, card, column, label, row, set_role
+from tdt_app.ui.kit import Chart, Session, Theme
 from tdt_app.ui.kit.formats import count, percent, percent_at_least
 from tdt_app.ui.kit.plotting import say_instead
+from tdt_app.ui.kit.widgets import button, card, column, label, row, set_role
 
 if TYPE_CHECKING:
     from tdt_app.project.review import Gain, Proof

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Choice, Dialog, Session, form, label
+from tdt_app.ui.kit import Change, Choice, Dialog, Session, form
 from tdt_app.ui.kit.formats import count, percent
+from tdt_app.ui.kit.widgets import label
 
 if TYPE_CHECKING:
     from tdt_app.project.review import Proof, ProofPlan

@@ -10,23 +10,8 @@ from PySide6.QtWidgets import QMenu
 from tdt_app.language import tr
 from tdt_app.project import Query
 from tdt_app.ui import report
-from tdt_app.ui.kit import (
-    Change,
-    Choice,
-    EmptyState,
-    Session,
-    TopicPicker,
-    View,
-    button,
-    card,
-    column,
-    frame,
-    header,
-    label,
-    menu_button,
-    pages,
-    row,
-)
+from tdt_app.ui.kit import Change, Choice, Session, TopicPicker, View, menu_button
+from tdt_app.ui.kit.widgets import EmptyState, button, card, column, frame, header, label, pages, row
 from tdt_app.ui.quality import wording
 from tdt_app.ui.quality.live import LiveChart
 from tdt_app.ui.review.archive import review_archive

@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, ElidedLabel, Session, button, label, picture, row
+from tdt_app.ui.kit import Change, Session
+from tdt_app.ui.kit.widgets import ElidedLabel, button, label, picture, row
 
 ARTICLE_MS = 2000
 

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
 from tdt_app.project.lab import Pair
-from tdt_app.ui.kit import Session, column, label
+from tdt_app.ui.kit import Session
+from tdt_app.ui.kit.widgets import column, label
 from tdt_app.ui.lab.method import MethodField, adopt
 from tdt_app.ui.shell.semantic_settings import SemanticSettings
 

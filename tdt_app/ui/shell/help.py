@@ -9,7 +9,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Dialog, label
+from tdt_app.ui.kit import Dialog
+from tdt_app.ui.kit.widgets import label
 
 
 def log_path() -> Path:

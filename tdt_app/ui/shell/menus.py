@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QMenuBar
 
 from tdt_app.language import tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import command, literal
+from tdt_app.ui.kit import command
 from tdt_app.ui.kit.runner import Task
+from tdt_app.ui.kit.widgets import literal
 from tdt_app.ui.shell import help, launcher
 
 if TYPE_CHECKING:

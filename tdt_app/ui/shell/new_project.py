@@ -7,8 +7,9 @@ from platformdirs import user_documents_path
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Dialog, FolderField, form, label
+from tdt_app.ui.kit import Dialog, FolderField, form
 from tdt_app.ui.kit.runner import sentence
+from tdt_app.ui.kit.widgets import label
 
 
 class NewProject(Dialog):

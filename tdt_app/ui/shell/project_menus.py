@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui import report, review, sources
-from tdt_app.ui.kit import Session, command, formats, literal
+from tdt_app.ui.kit import Session, command, formats
+from tdt_app.ui.kit.widgets import literal
 from tdt_app.ui.shell import upkeep
 from tdt_app.ui.shell.shortcuts import show_shortcuts
 from tdt_app.ui.shell.undoing import Undoing

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project.routing.semantic import SUGGESTED_MODEL
-from tdt_app.ui.kit import Change, FolderField, Session, column, frame, label, row
+from tdt_app.ui.kit import Change, FolderField, Session
+from tdt_app.ui.kit.widgets import column, frame, label, row
 
 
 class SemanticSettings(QWidget):

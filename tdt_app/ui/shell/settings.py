@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSpinBox, QTabWidget
 
 from tdt_app.language import LANGUAGES, current_language, tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import Choice, Dialog, check_box, column, form, frame
+from tdt_app.ui.kit import Choice, Dialog, check_box, form
+from tdt_app.ui.kit.widgets import column, frame
 
 if TYPE_CHECKING:
     from tdt_app.ui.shell.window import Window

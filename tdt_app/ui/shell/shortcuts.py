@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QMenuBar
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Dialog, column, label, row
+from tdt_app.ui.kit import Dialog
+from tdt_app.ui.kit.widgets import column, label, row
 from tdt_app.ui.shell.workspace import Workspace
 
 

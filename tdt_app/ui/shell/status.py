@@ -7,20 +7,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    Change,
-    ElidedLabel,
-    Job,
-    Session,
-    button,
-    formats,
-    frame,
-    icon_button,
-    label,
-    literal,
-    picture,
-    row,
-)
+from tdt_app.ui.kit import Change, Job, Session, formats
+from tdt_app.ui.kit.widgets import ElidedLabel, button, frame, icon_button, label, literal, picture, row
 
 MESSAGE_MS = 12_000
 JOBS_SHOWN = 2

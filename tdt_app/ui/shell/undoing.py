@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Session, formats, literal
+from tdt_app.ui.kit import Change, Session, formats
+from tdt_app.ui.kit.widgets import literal
 
 
 class Undoing(QObject):

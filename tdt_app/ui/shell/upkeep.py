@@ -5,8 +5,9 @@ from datetime import date
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Dialog, Session, choose_save_path, label, show_lines
+from tdt_app.ui.kit import Change, Dialog, Session, choose_save_path, show_lines
 from tdt_app.ui.kit.files import project_kind
+from tdt_app.ui.kit.widgets import label
 
 
 def back_up(session: Session, parent: QWidget) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import Table, card, column, frame, icon, icons, label, picture, row
+from tdt_app.ui.kit import Table, icon, icons
+from tdt_app.ui.kit.widgets import card, column, frame, label, picture, row
 
 
 class Welcome(QWidget):

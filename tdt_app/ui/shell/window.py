@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import EmptyState, Job, Session, choose_file, column, confirm, frame, icons, theme
+from tdt_app.ui.kit import Job, Session, choose_file, confirm, icons, theme
 from tdt_app.ui.kit.runner import Runner, Task
+from tdt_app.ui.kit.widgets import EmptyState, column, frame
 from tdt_app.ui.shell import opening
 from tdt_app.ui.shell.demo import DemoBanner
 from tdt_app.ui.shell.drops import dropped

@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import Session, View, column, frame, row, set_icon
+from tdt_app.ui.kit import Session, View, set_icon
+from tdt_app.ui.kit.widgets import column, frame, row
 from tdt_app.ui.views import view_table
 
 if TYPE_CHECKING:

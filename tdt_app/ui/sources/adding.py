@@ -6,18 +6,8 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    Change,
-    Dialog,
-    Session,
-    Table,
-    choose_file,
-    choose_folder,
-    choose_save_path,
-    form,
-    formats,
-    label,
-)
+from tdt_app.ui.kit import Change, Dialog, Session, Table, choose_file, choose_folder, choose_save_path, form, formats
+from tdt_app.ui.kit.widgets import label
 from tdt_app.ui.sources.settings import SourceOptions
 
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QHeaderView, QWidget
 from tdt_app.language import tr
 from tdt_app.project import Columns
 from tdt_app.project.sources import Preview
-from tdt_app.ui.kit import Choice, Dialog, ElidedLabel, Session, Table, column, label
+from tdt_app.ui.kit import Choice, Dialog, Session, Table
+from tdt_app.ui.kit.widgets import ElidedLabel, column, label
 
 _SHOWN_CHARACTERS = 200
 _WIDTHS = {0: 90, 1: 170, 3: 130, 4: 110}

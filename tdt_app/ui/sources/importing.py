@@ -10,7 +10,8 @@ from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project import Columns
 from tdt_app.project.sources import Preview
-from tdt_app.ui.kit import Change, Dialog, Session, formats, label
+from tdt_app.ui.kit import Change, Dialog, Session, formats
+from tdt_app.ui.kit.widgets import label
 from tdt_app.ui.sources.columns import ColumnMapper
 
 if TYPE_CHECKING:

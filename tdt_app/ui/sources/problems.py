@@ -9,20 +9,8 @@ from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project import Columns
 from tdt_app.project.sources import ListedProblem, Source
-from tdt_app.ui.kit import (
-    Change,
-    EmptyState,
-    Session,
-    Table,
-    button,
-    column,
-    formats,
-    label,
-    pages,
-    row,
-    set_role,
-    tooltip,
-)
+from tdt_app.ui.kit import Change, Session, Table, formats
+from tdt_app.ui.kit.widgets import EmptyState, button, column, label, pages, row, set_role, tooltip
 from tdt_app.ui.sources import wording
 from tdt_app.ui.sources.columns import ColumnsDialog
 

@@ -8,17 +8,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from tdt_app.language import tr
 from tdt_app.project import Columns
 from tdt_app.project.sources import USUAL_INTERVAL, Source
-from tdt_app.ui.kit import (
-    Change,
-    Choice,
-    Dialog,
-    FolderField,
-    Session,
-    button,
-    check_box,
-    form,
-    label,
-)
+from tdt_app.ui.kit import Change, Choice, Dialog, FolderField, Session, check_box, form
+from tdt_app.ui.kit.widgets import button, label
 from tdt_app.ui.sources.columns import ColumnsDialog
 from tdt_app.ui.sources.wording import every
 

@@ -4,20 +4,14 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from tdt_app.language import tr
 from tdt_app.project.sources import ListedProblem, Source
-from tdt_app.ui.kit import (
-    Change,
+from tdt_app.ui.kit import Change, Session, Table, View, confirm, formats, icon
+from tdt_app.ui.kit.widgets import (
     ElidedLabel,
     EmptyState,
-    Session,
-    Table,
-    View,
     button,
     column,
-    confirm,
-    formats,
     frame,
     header,
-    icon,
     label,
     pages,
     row,

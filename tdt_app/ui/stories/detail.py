@@ -9,23 +9,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    Change,
-    Chart,
-    ElidedLabel,
-    Session,
-    Table,
-    ask_text,
-    button,
-    column,
-    formats,
-    frame,
-    icon,
-    label,
-    row,
-    tooltip,
-)
+from tdt_app.ui.kit import Change, Chart, Session, Table, ask_text, formats, icon
 from tdt_app.ui.kit.formats import shortened
+from tdt_app.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, tooltip
 from tdt_app.ui.stories.dialogs import StoryChooser, show_differences, show_similar, track_as_topic
 from tdt_app.ui.stories.drawings import draw_volume
 

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Dialog, Session, Table, ask_text, formats, label, search_field
+from tdt_app.ui.kit import Change, Dialog, Session, Table, ask_text, formats, search_field
+from tdt_app.ui.kit.widgets import label
 
 if TYPE_CHECKING:
     from tdt_app.project.stories import Passage, Story

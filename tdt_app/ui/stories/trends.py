@@ -5,23 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    Change,
-    Chart,
-    Choice,
-    ElidedLabel,
-    Session,
-    TopicPicker,
-    View,
-    button,
-    card,
-    column,
-    frame,
-    header,
-    label,
-    picture,
-    row,
-)
+from tdt_app.ui.kit import Change, Chart, Choice, Session, TopicPicker, View
+from tdt_app.ui.kit.widgets import ElidedLabel, button, card, column, frame, header, label, picture, row
 from tdt_app.ui.stories.drawings import draw_cycles, draw_volume
 
 if TYPE_CHECKING:

@@ -9,28 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
-from tdt_app.ui.kit import (
-    Change,
-    Choice,
-    EmptyState,
-    Session,
-    Table,
-    TopicPicker,
-    View,
-    button,
-    column,
-    command,
-    dot,
-    formats,
-    frame,
-    header,
-    icon,
-    pages,
-    row,
-    search_field,
-    set_role,
-    splitter,
-)
+from tdt_app.ui.kit import Change, Choice, Session, Table, TopicPicker, View, command, dot, formats, icon, search_field
+from tdt_app.ui.kit.widgets import EmptyState, button, column, frame, header, pages, row, set_role, splitter
 from tdt_app.ui.stories.detail import StoryDetail
 from tdt_app.ui.stories.dialogs import StoryChooser
 

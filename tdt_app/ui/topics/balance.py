@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 from tdt_app.language import tr
 from tdt_app.project import Topic
 from tdt_app.project.routing.routing import LeanEffect
-from tdt_app.ui.kit import Session, column, formats, frame, label, row
+from tdt_app.ui.kit import Session, formats
+from tdt_app.ui.kit.widgets import column, frame, label, row
 
 STEPS = 10  # each side of the middle
 

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QTabWidget, QToolButton, 
 
 from tdt_app.language import tr
 from tdt_app.project import Topic
-from tdt_app.ui.kit import Change, Dialog, Session, check_box, column, dot, form, frame, row
+from tdt_app.ui.kit import Change, Dialog, Session, check_box, dot, form
+from tdt_app.ui.kit.widgets import column, frame, row
 from tdt_app.ui.topics.balance import Balance
 from tdt_app.ui.topics.rules import RuleEditor
 

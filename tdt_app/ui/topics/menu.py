@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Topic
-from tdt_app.ui.kit import Change, Dialog, Session, TopicPicker, form, label
+from tdt_app.ui.kit import Change, Dialog, Session, TopicPicker, form
+from tdt_app.ui.kit.widgets import label
 from tdt_app.ui.topics.editor import BALANCE, GENERAL, RULES, TopicEditor
 
 

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Topic
-from tdt_app.ui.kit import Change, Dialog, Session, check_box, form, formats, label
+from tdt_app.ui.kit import Change, Dialog, Session, check_box, form, formats
+from tdt_app.ui.kit.widgets import label
 
 
 class NewTopic(Dialog):

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 from tdt_app.language import tr
 from tdt_app.project import Row, Rules, Topic
 from tdt_app.project.routing.routing import RuleEffect
-from tdt_app.ui.kit import Session, Table, button, column, formats, icon, label, row
+from tdt_app.ui.kit import Session, Table, formats, icon
+from tdt_app.ui.kit.widgets import button, column, label, row
 
 SHOWN = 50  # of those added, and of those removed
 
