@@ -3,7 +3,11 @@
 import base64
 import gzip
 import logging
+import shutil
 import socket
+import ssl
+import subprocess
+import sys
 import threading
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -168,6 +172,26 @@ def test_a_server_that_is_silent_or_drips_is_given_up(web, monkeypatch, start):
         Site(web.url("/feed")).fetch()
     given_up.set()
     assert not ran_dry.is_set()
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("openssl"), reason="trust is set through OpenSSL")
+def test_a_feed_over_tls_needs_a_certificate_that_the_system_trusts(tmp_path, monkeypatch, request):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*making.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    request.addfinalizer(fetching._system_certificates.cache_clear)
+    with serving(tls) as web:
+        web.pages["/feed"] = rss(OIL)
+        address = f"https://127.0.0.1:{web.port}/feed"
+        with pytest.raises(FetchError, match="not trusted"):
+            Site(address).fetch()
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        fetching._system_certificates.cache_clear()
+        assert Site(address).fetch().body == rss(OIL).encode()
+        with pytest.raises(FetchError, match="not trusted"):
+            Site(address.replace("127.0.0.1", "localhost")).fetch()
 
 
 def test_the_systems_proxy_is_used(web, monkeypatch):

@@ -161,6 +161,17 @@ def test_each_refusal_names_its_cause(shelf):
     }
 
 
+def test_older_office_formats():
+    """LibreOffice 7.4 saved the two sample sentences in each of these; the .msg was put together by a script."""
+    records, problems = read(Path(__file__).with_name("older-office.tar.xz"))
+    found = [(record.document.source[-3:], record.document.text, record.labels) for record in records]
+    both = f"{ENGLISH}\n\n{CHINESE}"
+    rows = [("xls", ENGLISH, ("ports",)), ("xls", CHINESE, ("港口",))]
+    assert found == [("doc", both, None), ("ppt", both, None), ("odp", both, None), *rows, ("msg", both, None)]
+    mail = records[-1].document
+    assert (mail.title, mail.date, problems) == ("港口消息", datetime(2026, 3, 2, 9, 30, tzinfo=UTC), [])
+
+
 def test_shares_of_a_mailbox_are_the_whole(tmp_path):
     path = write(tmp_path / "a.mbox", "".join(map(message, range(5))))
     assert [r for share in shares([path], 300) for batch in read_share(share) for r in batch] == read(path)[0]

@@ -13,6 +13,9 @@ import pytest
 from commands import rows, run
 from source_support import ENGLISH, lines, message, write, zipped
 
+from tdt_app import Document
+from tdt_app.errors import InputError
+from tdt_app.project.files import output
 from tdt_app.sources import limits
 from tdt_app.sources.limits import ARCHIVE_MEMBERS, FILE_BYTES, MB, TEXT_BYTES
 from tdt_app.sources.parsing.pool import Job, Parsers
@@ -135,6 +138,24 @@ def test_json_that_is_nested_too_deeply_stops_no_other_file(taught, tmp_path, de
     assert rows(run("export", taught.path))[-1]["id"].endswith("b.json")
 
 
+def test_the_limits_on_topics(empty, tmp_path):
+    empty.add([Document("Crude fell", id="a")])
+    empty.topics.create("x" * 500)
+    for names in (["y" * 501], [f"topic {number}" for number in range(5000)]):
+        with pytest.raises(InputError, match=r"500|5,000"):
+            empty.label({"a": names})
+    assert len(list(empty.topics)) == 1
+    corpus = write(tmp_path / "a.jsonl", lines(*({"text": f"Item {n}", "label": f"t{n // 3}"} for n in range(1503))))
+    assert "500" in run("evaluate", corpus, status=1).stderr
+
+
+@slow
+def test_one_row_more_than_a_sheet_holds_is_refused(tmp_path):
+    with pytest.raises(InputError, match="more than a spreadsheet can hold"):
+        output.write([lines({"id": "a"}) * 1_048_576], tmp_path / "a.xlsx")
+    assert list(tmp_path.iterdir()) == []
+
+
 class Calling:
     """Unpickles as a function with this body, to stand in for a parser in a child."""
 
@@ -157,6 +178,10 @@ def parsed(*sources, data=b""):
 def test_a_parser_that_crashes_or_chatters_costs_only_its_file():
     (crashed,) = parsed("__import__('os')._exit(3)", "print('noise', flush=True) or []")
     assert crashed.cause == "damaged"
+
+
+def test_a_signal_to_stop_is_left_to_the_parent():
+    assert parsed("__import__('signal').raise_signal(15) or ['finished']") == ["finished"]
 
 
 @pytest.mark.parametrize("seconds", [0.2, pytest.param(limits.PARSER_SECONDS, marks=slow)])

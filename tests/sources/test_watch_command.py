@@ -1,11 +1,14 @@
 """`tdt watch` and `tdt sources`."""
 
 import gc
+import itertools
+import os
 import signal
 import subprocess
 import sys
 import threading
 import tracemalloc
+from functools import partial
 
 import orjson
 import psutil
@@ -60,31 +63,41 @@ def test_a_signal_stops_it_cleanly(tmp_path, inbox, number):
 
 
 def test_a_soak_leaves_no_threads_handles_or_memory_behind(project, inbox, web):
+    """Each round edits a message and a feed's item, and waits for both. TDT_SOAK_ROUNDS=2000 makes a long run."""
     process = psutil.Process()
     handles = process.num_handles if sys.platform == "win32" else process.num_fds
-    web.pages["/feed"] = rss({"title": "Harbour", "description": ENGLISH})
     folder, feed = project.sources.add(inbox), project.sources.add(web.url("/feed"))
+    numbers = itertools.count()
+
+    def has_arrived(text):
+        return [project.library.get(decision.id).text for decision in project.decisions()] == [text, text]
 
     def soak(rounds):
-        project.sources.start()
-        for _ in range(rounds):
-            seen = project.sources[feed.id].checked
-            write(inbox / "a.txt", f"{ENGLISH} {seen}")
-            project.sources.update(folder.id, name=str(seen))
-            project.sources.check_now()
-            eventually(lambda: project.sources[feed.id].checked != seen)  # noqa: B023
-        project.sources.stop()
-        eventually(
-            lambda: not [t for t in threading.enumerate() if t.name.startswith(("tdt-feed", "tdt-fold", "tdt-mon"))]
-        )
+        for number in itertools.islice(numbers, rounds):
+            text = f"{ENGLISH} {number % 10}"
+            write(inbox / "a.part", f"Subject: Harbour\n\n{text}").replace(inbox / "a.eml")
+            web.pages["/feed"] = rss({"title": "Harbour", "guid": "1", "description": text})
+            project.sources.check_now(feed.id)
+            if number % 2:
+                project.sources.update(folder.id, name=text)  # which starts its watch afresh
+            eventually(partial(has_arrived, text))
+        eventually(lambda: not any(thread.name.startswith("tdt-feed") for thread in threading.enumerate()))
+        web.requests.clear()
         gc.collect()
-        return threading.active_count(), handles(), tracemalloc.get_traced_memory()[0]
+        used = threading.active_count(), handles(), tracemalloc.get_traced_memory()[0], process.memory_info().rss
+        print("threads {}, handles {}, Python's bytes {:,}, resident bytes {:,}".format(*used))
+        return used
 
-    threads, opened, _ = soak(3)
+    half = int(os.environ.get("TDT_SOAK_ROUNDS", 24)) // 2
+    project.sources.start()
+    soak(3)
     tracemalloc.start()
     try:
-        after = soak(25)
+        grown = [after - before for before, after in zip(soak(half), soak(half), strict=True)]
     finally:
         tracemalloc.stop()
-    # The store keeps a connection, with two handles, for each thread that has read at the same time.
-    assert (after[0] <= threads + 1, after[1] <= opened + 8, after[2] < 1_500_000) == (True, True, True), after
+    # Pools of parsers and of connections fill up only when their work happens to overlap.
+    assert [more <= most for more, most in zip(grown, (5, 10, 300_000, 30_000_000), strict=True)] == [True] * 4, grown
+    project.sources.stop()
+    watching = ("tdt-feed", "tdt-folder", "tdt-monitor", "tdt-parser")
+    eventually(lambda: not any(thread.name.startswith(watching) for thread in threading.enumerate()))

@@ -166,8 +166,10 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving():
+def serving(tls=None):
     with _Server(("127.0.0.1", 0), _Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.web = Web(server)
         thread = threading.Thread(target=server.serve_forever, args=(0.02,))
         thread.start()

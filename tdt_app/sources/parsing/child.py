@@ -4,6 +4,7 @@ import faulthandler
 import io
 import os
 import pickle
+import signal
 import sys
 from typing import Any
 
@@ -16,6 +17,8 @@ from tdt_app.sources.records import Problem
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a parser prints must not reach the parent as a reply.
+    # A service manager signals every process. Dying of that would mark a sound file as damaged.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     if sys.platform == "linux":
         import resource
 

@@ -105,6 +105,8 @@ class Parsers:
             while self._idle:
                 if (child := self._idle.pop()).poll() is None:
                     return child
+                self._children.discard(child)
+                _reap(child)
             # Not multiprocessing, which would run the caller's script again. -P keeps the current folder, which
             # may be full of strangers' files, off the import path.
             package_home = str(Path(__file__).parents[3])
@@ -120,11 +122,15 @@ class Parsers:
             return child
 
     def _bury(self, child: "subprocess.Popen[bytes]") -> None:
-        child.kill()
-        with suppress(OSError), child:
-            pass  # Leaving the block closes its pipes and waits for it.
+        _reap(child)
         with self._lock:
             self._children.discard(child)
+
+
+def _reap(child: "subprocess.Popen[bytes]") -> None:
+    child.kill()
+    with suppress(OSError), child:
+        pass  # Leaving the block closes its pipes and waits for it.
 
 
 def _outcome(item: T | Future[list[Any]]) -> Iterable[T | Any]:
