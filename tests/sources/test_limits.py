@@ -203,5 +203,5 @@ def test_a_parser_has_so_much_memory_and_no_more():
 @linux
 @slow
 def test_a_real_parser_that_runs_out_of_memory_is_refused(tmp_path):
-    path = write(tmp_path / "a.md", sized(TEXT_BYTES, filler="- *a* [b](c)\n"))
+    path = write(tmp_path / "a.eml", sized(FILE_BYTES, "Subject: a\n\n", "a\n"))
     assert read_capped(path, 8192, 240) == (0, ["It is too large or too deeply nested to be read."])
