@@ -137,6 +137,19 @@ def test_the_reader_marks_the_evidence_and_shows_markup_as_text(analyst):
     assert reader.why.neighbours.topLevelItemCount() > 0
 
 
+def test_a_document_in_no_topic_is_explained_when_asked_or_once_it_has_one(analyst):
+    why = analyst.monitor.reader.why
+    analyst.open("医疗-11")
+    analyst.desk.wait_until(lambda: "Choose a topic" in why.verdict.text())
+    assert why.words_for.text() == ""
+    why.picker.pick("oil")
+    analyst.desk.wait_until(lambda: "likely to belong" in why.verdict.text())
+    analyst.open("医疗-10")
+    analyst.desk.press("2")
+    analyst.desk.wait_until(lambda: why.verdict.text() == "You put this in the topic.")
+    assert why.picker.topic == "football"
+
+
 def test_a_long_text_comes_in_as_it_is_scrolled(newcomer):
     newcomer.desk.project.add([Document("word " * 4000 + "omega", "long")])
     newcomer.desk.sync()

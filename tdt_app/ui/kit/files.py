@@ -25,7 +25,7 @@ def picture_kinds() -> dict[str, str]:
 def choose_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` maps suffixes to their names, the default first. The path always ends in one of them."""
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-    offered = Path(LAST_FOLDER.get(), re.sub(r'[\\/:*?"<>|\s]+', " ", stem).strip(". ")[:60])
+    offered = Path(_start(), re.sub(r'[\\/:*?"<>|\s]+', " ", stem).strip(". ")[:60])
     while True:
         typed, picked = QFileDialog.getSaveFileName(parent, title, str(offered), ";;".join(filters))
         if not typed or Path(typed).suffix.lower() in kinds:
@@ -37,18 +37,22 @@ def choose_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str,
 
 
 def choose_files(parent: QWidget, title: str, pattern: str = "") -> list[Path]:
-    names = QFileDialog.getOpenFileNames(parent, title, LAST_FOLDER.get(), pattern)[0]
+    names = QFileDialog.getOpenFileNames(parent, title, _start(), pattern)[0]
     return [_remembered(names[0]), *map(Path, names[1:])] if names else []
 
 
 def choose_file(parent: QWidget, title: str, pattern: str = "") -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, LAST_FOLDER.get(), pattern)[0]
+    name = QFileDialog.getOpenFileName(parent, title, _start(), pattern)[0]
     return _remembered(name) if name else None
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, LAST_FOLDER.get())
+    name = QFileDialog.getExistingDirectory(parent, title, _start())
     return _remembered(name) if name else None
+
+
+def _start() -> str:
+    return folder if Path(folder := LAST_FOLDER.get()).is_dir() else str(Path.home())
 
 
 def _remembered(name: str) -> Path:

@@ -44,7 +44,6 @@ class Reader(View):
         super().__init__(session)
         self.opened: Opened | None = None
         self._wanted: str | None = None
-        self._stand_in: str | None = None  # the topic explained for a document that has none
         self._prepared: tuple[str, str, Opened | None] | None = None
         self._notes: dict[str, str] = {}  # as typed, which may be ahead of what was read
         self._unsaved_note: tuple[str, str] | None = None
@@ -148,9 +147,7 @@ class Reader(View):
             self._write_page()
             with QSignalBlocker(self.note), QSignalBlocker(self.why.picker):
                 self.note.setPlainText(note := self._notes.get(opened.row.id, opened.row.note))
-                likeliest = topic or next(iter(opened.row.topics | opened.row.unsure | opened.row.verdicts), None)
-                self._stand_in = None if likeliest else self.why.picker.topic
-                self.why.picker.pick(likeliest or self._stand_in)
+                self.why.picker.pick(topic or _likeliest(opened.row))
             self.tabs.setTabText(2, tr("Note") + (" •" if note else ""))
             self.why.show_nothing()
             self._is_stale = True
@@ -174,11 +171,14 @@ class Reader(View):
 
     def _explain(self) -> None:
         opened, topic, routing = self.opened, self.why.picker.topic, self.session.project.routing
-        self.why.picker.setVisible(topic is not None)
-        if topic is None:
-            self.why.show_nothing(tr("Once you have a topic, this says why a document is in it or not."))
-            return
+        self.why.picker.setVisible(bool(self.session.topics))
         if opened is None:
+            return
+        if topic is None:
+            invitation = tr("Choose a topic to see why this is not in it.")
+            no_topics = tr("Once you have a topic, this says why a document is in it or not.")
+            self.why.show_nothing(invitation if self.session.topics else no_topics)
+            self._mark([])
             return
 
         def work() -> Explanation | None:
@@ -187,10 +187,9 @@ class Reader(View):
             return None
 
         def then(explanation: Explanation | None) -> None:
-            if explanation and opened is self.opened:
+            if explanation and opened is self.opened and topic == self.why.picker.topic:
                 self.why.show_explanation(explanation)
-                # Words for and against a topic that nobody suggested would only be noise.
-                self._mark(explanation.highlights if topic != self._stand_in else [])
+                self._mark(explanation.highlights)
 
         self.session.read(self, work, then, key="why")
 
@@ -198,15 +197,18 @@ class Reader(View):
         now, count, rows = result
         if self.opened is None or now.row != self.opened.row.row:
             return
-        if now.topics and self._stand_in == self.why.picker.topic:
-            self._stand_in = None
-            self.why.picker.pick(next(iter(now.topics)))
+        if self.why.picker.topic is None:
+            self.why.picker.pick(_likeliest(now))
         self.tabs.setTabText(1, tr("Story") + (f"  +{formats.count(count)}" if count else ""))
         cells = [[each.headline, formats.short_date(each.date or each.arrived)] for each in rows]
         self.reports.set_rows(
             cells or [[tr("No other report of this story so far."), ""]], [each.id for each in rows] or None
         )
         self.reports.setEnabled(bool(rows))
+
+
+def _likeliest(row: Row) -> str | None:
+    return next(iter(row.topics | row.unsure | row.verdicts), None)
 
 
 def _open(project: Project, id: str, search: str) -> Opened | None:

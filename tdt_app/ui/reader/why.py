@@ -22,7 +22,7 @@ class Why(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.picker = TopicPicker(session)
+        self.picker = TopicPicker(session, tr("Why not in…"))
         self.picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.picker.setFixedWidth(150)
         self.verdict = label(wrap=True)
