@@ -12,8 +12,9 @@ from tdt_app.ui.kit.changes import Change
 if TYPE_CHECKING:
     from tdt_app.ui.kit.session import Session
 
-ROWS_A_STEP = 1000
+ROWS_A_STEP = 500
 REPORT_SECONDS = 0.4
+_Done = tuple[set[int], int]  # the rows that moved, and how many are still stale
 
 
 class Rerouter(QObject):
@@ -29,7 +30,7 @@ class Rerouter(QObject):
         self._spared: set[int] = set()
         self._fresh: set[int] = set()
         self._corrections = 0
-        self._is_working = self._is_due = False
+        self._is_working = self._is_paused = False  # of the steps through all the rows
         # Arrivals change the model too, but there is no hurry about what that does to older documents.
         self._after_arrivals = QTimer(self, singleShot=True, interval=2000)
         self._after_arrivals.timeout.connect(self.start)
@@ -44,9 +45,19 @@ class Rerouter(QObject):
         return row < self.stale_rows and row not in self._fresh
 
     def start(self) -> None:
-        self._is_due = True
-        self._fresh = set()
-        self._step()
+        """The rows in sight are done at once, without waiting for a step that is under way."""
+        routing, rows, corrections = self._session.project.routing, self.in_sight, self._corrections
+        self._fresh, self._is_paused = set(), True
+
+        def work() -> _Done | None:
+            return (routing.refresh(rows), routing.stale_rows()) if routing.stale_rows() else None
+
+        def then(done: _Done | None) -> None:
+            if corrections == self._corrections:
+                self._is_paused, self._fresh = False, set(rows)
+            self._report(done, corrections)
+
+        self._session.read(self, work, then, key="in sight", failed=self._give_up, lane="quick")
 
     def _note_change(self, change: Change) -> None:
         if change & Change.LESSONS:
@@ -57,38 +68,44 @@ class Rerouter(QObject):
             self._after_arrivals.start()
 
     def _step(self) -> None:
-        if self._is_working:
-            return
-        self._is_working, self._is_due = True, False
         routing, corrections = self._session.project.routing, self._corrections
-        first = [row for row in self.in_sight if row not in self._fresh]
+        self._is_working = True
+        first = [row for row in self.in_sight if row not in self._fresh]  # the list may have been scrolled
 
-        def work() -> tuple[set[int], int, bool]:
-            if not routing.stale_rows():
-                return set(), 0, False
-            moved = routing.refresh(first) if first else routing.reroute(ROWS_A_STEP)
-            until = time.monotonic() + (0 if first else REPORT_SECONDS)
-            while (left := routing.stale_rows()) and time.monotonic() < until and not self._is_due:
+        def work() -> _Done:
+            moved, until = routing.refresh(first) if first else set(), time.monotonic() + REPORT_SECONDS
+            while (left := routing.stale_rows()) and time.monotonic() < until and not self._is_paused:
                 moved |= routing.reroute(ROWS_A_STEP)
-            return moved, left, True
+            return moved, left
 
-        def then(result: tuple[set[int], int, bool]) -> None:
-            moved, self.stale_rows, worked = result
+        def then(done: _Done) -> None:
             self._is_working = False
             if corrections == self._corrections:
                 self._fresh.update(first)
-                if self._moved is not None:
-                    self._moved |= moved
-                self.progressed.emit()
-            if worked:
-                self._session.changed.emit(Change.DECISIONS)
-            if self.stale_rows or self._is_due:
+            self._report(done, corrections)
+
+        def failed(sentence: str) -> None:
+            self._is_working = False
+            self._give_up(sentence)
+
+        self._session.read(self, work, then, failed=failed, lane="job")
+
+    def _report(self, done: _Done | None, corrections: int) -> None:
+        """Tell of the work done after so many corrections, and go on."""
+        moved, left = done or (set(), 0)
+        if corrections == self._corrections:
+            self.stale_rows = left
+            if self._moved is not None:
+                self._moved |= moved
+            self.progressed.emit()
+        if done:
+            self._session.changed.emit(Change.DECISIONS)
+        if not (self._is_working or self._is_paused):
+            if self.stale_rows:
                 self._step()
             else:
                 self._moved = None
 
-        self._session.read(self, work, then, failed=self._give_up, lane="job")
-
     def _give_up(self, sentence: str) -> None:
-        self._is_working = False
+        self._is_paused = True
         self._session.complain(sentence)

@@ -19,6 +19,7 @@ from tdt_app.ui.monitor.places import Place
 from tdt_app.ui.monitor.search import Search, keep_search
 
 FIRST_PAGE = 30
+_ON_ROWS = Change.LABELS | Change.DECISIONS | Change.MARKS  # these change what a row says
 
 
 class Listing(View):
@@ -34,6 +35,7 @@ class Listing(View):
         self._shown: Query | None = None
         self._sought: Query | None = None
         self._open_first = False
+        self._changes = Change.NOTHING  # since the last refresh
         self._visited: set[int] = set()
         self.documents, self.search = DocumentList(session), Search(session)
         self.title, self.count = ElidedLabel(role="heading"), label(role="caption")
@@ -106,8 +108,11 @@ class Listing(View):
             self.empty.say(tr("Nothing matches"), sentence)
 
         model.expire()
+        changes, self._changes = self._changes, Change.NOTHING
         if query == self._shown:
             self.documents.load()
+            if changes and changes in _ON_ROWS and self._ignores_decisions(query):
+                return  # listing a million rows again would hold up the correction
             self.fetch(work, lambda result: then(result) if query == self._shown else None, failed=refused)
         else:
             self._sought = query
@@ -116,6 +121,15 @@ class Listing(View):
     def save_search(self) -> None:
         save = partial(keep_search, self.session, query=self.query)
         ask_text(self, tr("Save this search"), tr("Name"), self.search.field.text().strip(), save)
+
+    def _note_change(self, change: Change) -> None:
+        self._changes |= change & self.watches
+        super()._note_change(change)
+
+    def _ignores_decisions(self, query: Query) -> bool:
+        """Whether it lists the same documents, in the same order, however they are routed and marked."""
+        hides = query.hide_muted and any(topic.muted for topic in self.session.topics)
+        return query.topic is None and query.state == "all" and query.sort != "confidence" and not hides
 
     def _folded(self) -> Query:
         fold = None if self.place.kind in ("story", "suggestions", "doubted", "chosen", "starred") else self.fold
