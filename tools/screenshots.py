@@ -20,7 +20,7 @@ from ui_support import Desk, open_desk  # noqa: E402
 
 from tdt_app import Document  # noqa: E402
 from tdt_app.resources import RESOURCES  # noqa: E402
-from tdt_app.ui.shell.demo import DemoBanner  # noqa: E402
+from tdt_app.ui.shell import demo  # noqa: E402
 from tdt_app.ui.topics.editor import BALANCE, TopicEditor  # noqa: E402
 
 LEFT_UNJUDGED, LEFT_TO_COME, ARCHIVE_ANSWERS = 30, 8, 35
@@ -29,10 +29,10 @@ TRUTH = {article["id"]: article["labels"] for article in ARTICLES}
 
 
 def work_through_the_demo(desk: Desk) -> None:
+    demo.ARTICLE_MS = 3_600_000  # articles arrive only when told to, so that every run gives the same pictures
     desk.window.open_demo()
     desk.wait()
-    banner, project = desk.window.findChild(DemoBanner), desk.project
-    banner.timer.stop()
+    banner, project = desk.window.findChild(demo.DemoBanner), desk.project
     while project.demo.remains > LEFT_UNJUDGED:
         for decision in project.demo.step(2):
             if decision.status in ("routed", "unsure") or TRUTH[decision.id]:
