@@ -255,3 +255,12 @@ def test_a_topic_with_no_example_has_no_column():
 def test_it_loads_no_heavy_library():
     code = "import sys, tdt_app.engine.routing.auto; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_however_the_weights_are_laid_out_the_probabilities_are_the_same():
+    """Topics come one by one and are corrected, so that blocks pile up and are merged."""
+    desk = Desk(articles(30), topics=24)
+    for step in range(60):
+        desk.say(step % 24, [4 * (step // 24) + step % 4]).model()
+    piled_up, desk.router = desk.probabilities(FRESH), AutoRouter()
+    assert np.array_equal(desk.probabilities(FRESH), piled_up)

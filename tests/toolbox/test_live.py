@@ -90,7 +90,6 @@ def test_keywords_start_a_topic_and_a_topic_with_nothing_is_left_out(stored, com
     model = router.fit(stored, lessons([(1, 3, False)], {2: "wheat harvest maize barley"}))
     assert model.topics.tolist() == [2]
     assert by_subject(model, coming)[:4, 0].round().tolist() == [0, 1, 0, 0]
-    assert router.doubts(1).tolist() == [0]
 
 
 @pytest.mark.parametrize("pair", SOME, ids=str)

@@ -31,6 +31,7 @@ _SURE_FROM = 10  # examples, and as many counter-examples
 class _Plan(NamedTuple):
     """What a model is to be made from."""
 
+    collection: Collection
     lessons: dict[int, Lesson]  # of the topics that have an example or keywords
     horizon: int
     reduce: bool
@@ -47,6 +48,7 @@ class AutoRouter:
         self._bench: Workbench | None = None
         self._model: AutoModel | None = None
         self._made_from = ""  # the version of the model's plan
+        self._last: _Plan  # of the last fit
         self._layout = Layout()
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> AutoModel:
@@ -54,9 +56,9 @@ class AutoRouter:
         if self._model is None or self._made_from != plan.version:
             if not plan.lessons:
                 self.restore({})
-            self._model = self._assemble(plan, self._learn(collection, plan)) if plan.lessons else _no_model(collection)
+            self._model = self._assemble(plan, self._learn(plan)) if plan.lessons else _no_model(collection)
             self._made_from = plan.version
-        self._last = collection, lessons, plan
+        self._last = plan
         return self._model
 
     def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
@@ -68,12 +70,11 @@ class AutoRouter:
 
     def prepare(self) -> None:
         """Studying the largest lesson fills the workbench, and loads every compiled loop."""
-        self._study(max(self._last[2].lessons, key=lambda topic: len(self._last[1][topic].rows)))
+        self._study(max(self._last.lessons.values(), key=lambda lesson: len(lesson.rows)))
 
     def scorer(self, topic: int) -> Callable[[Bags], Floats]:
-        collection, _, plan = self._last
-        space = self._workbench(collection, plan).space
-        profile = Profile.of(self._study(topic)[1], "", self._constants, for_review=True)
+        _, found = self._study(self._last.lessons[topic])
+        profile, space = Profile.of(found, "", self._constants, for_review=True), self._workbench(self._last).space
 
         def score(bags: Bags) -> Floats:
             return np.where(np.diff(bags.indptr) > 0, profile.scores(space.vectors(bags), np.arange(len(bags))), -1e6)
@@ -82,11 +83,10 @@ class AutoRouter:
 
     def doubts(self, topic: int) -> Floats:
         """Of a lesson too large to be used whole, the verdicts that were left out are taken at their word."""
-        _, lessons, plan = self._last
-        probabilities = lessons[topic].relevant.astype(np.float32)
-        if topic in plan.lessons:
-            material, found = self._study(topic)
-            probabilities[material.used] = 1 / (1 + np.exp(-found.held_out.clip(-30, 30)))
+        lesson = self._last.lessons[topic]
+        material, found = self._study(lesson)
+        probabilities = lesson.relevant.astype(np.float32)
+        probabilities[material.used] = 1 / (1 + np.exp(-found.held_out.clip(-30, 30)))
         return probabilities
 
     def state(self) -> State:
@@ -106,26 +106,26 @@ class AutoRouter:
         reduce = needs_components(horizon, taught.values())
         ground = f"{self._edition} {horizon} {reduce} {np.count_nonzero(is_sampled(collection.revised, horizon))}"
         said = " ".join(f"{topic} {lesson.digest}" for topic, lesson in taught.items())
-        return _Plan(taught, horizon, reduce, ground, digest_of(ground, said) if taught else "")
+        return _Plan(collection, taught, horizon, reduce, ground, digest_of(ground, said) if taught else "")
 
-    def _workbench(self, collection: Collection, plan: _Plan) -> Workbench:
+    def _workbench(self, plan: _Plan) -> Workbench:
         if self._bench is None:
-            self._bench = Workbench(collection, plan.horizon, plan.reduce, self._fitted.space if self._fitted else None)
+            space = self._fitted.space if self._fitted else None
+            self._bench = Workbench(plan.collection, plan.horizon, plan.reduce, space)
         return self._bench
 
-    def _study(self, topic: int) -> tuple[Material, Study]:
-        """A topic of the last fit, studied again."""
-        collection, lessons, plan = self._last
-        bench = self._workbench(collection, plan)
+    def _study(self, lesson: Lesson) -> tuple[Material, Study]:
+        """A lesson of the last fit, studied again."""
+        bench = self._workbench(self._last)
         bench.make_room()
-        material = Material.gather(bench, collection, lessons[topic])
+        material = Material.gather(bench, self._last.collection, lesson)
         return material, study(bench, material)
 
-    def _learn(self, collection: Collection, plan: _Plan) -> Fitted:
+    def _learn(self, plan: _Plan) -> Fitted:
         """Bring the profiles up to date, leaving alone those whose lesson is unchanged."""
         if self._fitted is None or self._fitted.ground != plan.ground:
             self.restore({})
-            self._fitted = Fitted(plan.ground, self._workbench(collection, plan).space, {})
+            self._fitted = Fitted(plan.ground, self._workbench(plan).space, {})
         fitted = self._fitted
         fitted.profiles = {
             topic: profile
@@ -134,7 +134,7 @@ class AutoRouter:
         }
         due = [topic for topic in plan.lessons if topic not in fitted.profiles]
         while due:
-            done = self._profiles(self._workbench(collection, plan), collection, [plan.lessons[t] for t in due])
+            done = self._profiles(self._workbench(plan), plan.collection, [plan.lessons[t] for t in due])
             fitted.profiles.update(zip(due, done, strict=False))
             due = due[len(done) :]
         return fitted

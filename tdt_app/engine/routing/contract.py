@@ -85,7 +85,7 @@ class Router(Protocol):
         ...
 
     def doubts(self, topic: int) -> NDArray[np.float32]:
-        """After `fit`, for each row of the topic's lesson: its probability had its own verdict been held out."""
+        """After `fit`, for a topic of the model: each judged row's probability, had its own verdict been held out."""
         ...
 
     def state(self) -> State:

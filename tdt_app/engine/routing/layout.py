@@ -10,7 +10,7 @@ _MOST_BLOCKS = 8  # each is one more pass over every document
 
 
 class Layout:
-    """One block of all the topics, and one more for each change since. No score depends on how they are divided."""
+    """One large block, and one more for each change or new topic since. No score depends on how they are divided."""
 
     def __init__(self) -> None:
         self._profiles: dict[int, Profile] = {}
@@ -21,7 +21,7 @@ class Layout:
         before, self._profiles = self._profiles, profiles
         ordered = list(profiles.values())
         changed = [column for column, topic in enumerate(profiles) if profiles[topic] is not before.get(topic)]
-        if list(before) != list(profiles) or len(changed) > _MOST_BLOCKS:
+        if list(before) != list(profiles)[: len(before)] or len(changed) > _MOST_BLOCKS:
             self._blocks, self._merging, changed = (), None, list(range(len(ordered)))
         if changed:
             kept = (block for block in self._blocks if not set(block.topics.tolist()) <= set(changed))

@@ -32,12 +32,12 @@ class Block(NamedTuple):
 
     @staticmethod
     def merged(blocks: "tuple[Block, ...]") -> "Block":
-        """The first has every topic."""
-        table = blocks[0].weights.copy()
+        topics = np.unique(np.concatenate([block.topics for block in blocks]))
+        table = np.empty((len(blocks[0].weights), len(topics)), np.float32)
         for start in range(0, len(table), _LINES_AT_ONCE):
-            for block in blocks[1:]:
+            for block in blocks:
                 table[start : start + _LINES_AT_ONCE, block.topics] = block.weights[start : start + _LINES_AT_ONCE]
-        return Block(blocks[0].topics, table)
+        return Block(topics, table)
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,11 @@ import orjson
 from tdt_app.document import Document, from_timestamp
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import spaced
-from tdt_app.project.documents import incoming
-from tdt_app.project.documents.revisions import index_entries
+from tdt_app.project.documents import deleting
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import browse, caches, claims, documents, search, settings
+from tdt_app.store import browse, claims, documents, settings
 from tdt_app.store.browse import Query
 
 
@@ -138,21 +137,7 @@ class Library:
 
     def delete(self, ids: Iterable[str]) -> None:
         """Wipe these documents from the project file, with their revisions and notes. It cannot be undone."""
-        workspace, db = self._workspace, self._db
-        with workspace.intake_lock:
-            rows = list(dict.fromkeys(self.rows_of(ids)))
-            if not rows:
-                return
-            with workspace.stories.forgetting(rows + documents.former_rows(db, rows)), db.write(precious=True):
-                search.unindex(db, index_entries(db, rows))
-                documents.erase(db, {f.row: incoming.digest(f.id or "") for f in documents.fields(db, rows)})
-                search.purge(db)
-                caches.discard(db)  # here, so that no crash leaves their terms behind
-                workspace.backlog.invalidate()  # the filter learned from these too, labelled or not
-            workspace.terms.reset()
-            workspace.teaching.forget()
-            workspace.filter.discard()
-            db.compact()
+        deleting.delete(self._workspace, ids)
 
     def saved_searches(self) -> dict[str, Query]:
         """Each follows its topic through a change of name."""

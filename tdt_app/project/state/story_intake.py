@@ -63,11 +63,12 @@ class StoryIntake:
     @contextmanager
     def forgetting(self, rows: list[int]) -> Iterator[None]:
         """Around the transaction that wipes these documents and the saved state."""
+        self._db.require_writable()
         # A text that was revised in place is no longer the one that the detector counted, so all is replayed later.
         detector = None if np.isin(rows, self._terms.revised).any() else self.detector()
         bags = self._terms.bags(rows, keep=False)
-        yield
         self._detector, self._saved_rows = None, 0
+        yield
         if detector:
             detector.forget(np.array(rows, np.int64), bags)
             self._detector = detector

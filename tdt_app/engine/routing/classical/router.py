@@ -58,10 +58,8 @@ class ClassicalRouter:
         self._model = ClassicalModel(np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, bool), "", None)
         self._taught = Taught(0, "", [])
         self._learned: Rows | None = None  # not saved: the first correction after reopening sums the rows again
-        self._lesson_sizes: dict[int, int] = {}
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> ClassicalModel:
-        self._lesson_sizes = {topic: len(lesson.rows) for topic, lesson in lessons.items()}
         if self.is_current(collection, lessons):
             return self._model
         lessons = teaching(lessons)
@@ -85,8 +83,6 @@ class ClassicalRouter:
         return lambda bags: model.probabilities(bags)[:, np.searchsorted(model.topics, topic)]
 
     def doubts(self, topic: int) -> NDArray[np.float32]:
-        if topic not in self._model.topics:
-            return np.zeros(self._lesson_sizes.get(topic, 0), np.float32)
         return self._taught.doubts[int(np.searchsorted(self._model.topics, topic))]
 
     def state(self) -> State:
