@@ -26,7 +26,7 @@ def say(message: object) -> None:
 
 def summarise(summary: str, problems: int) -> None:
     sys.stdout.flush()
-    say(f"{summary} Could not be read: {problems:,}." if problems else summary)
+    say(f"{summary} Problems: {problems:,}." if problems else summary)
 
 
 @contextmanager
@@ -44,7 +44,9 @@ def progress_bar(description: str) -> Iterator[Progress]:
         bars.TextColumn("{task.completed:,}"),
         bars.TimeElapsedColumn(),
     )
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with bars.Progress(
+        *columns, console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
@@ -59,10 +61,11 @@ def print_json(records: Iterable[Mapping[str, Any]]) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(*header, box=None, pad_edge=False)
+    # Folded, not cut short: an id must be there whole, to be typed into the next command.
+    table = Table(*(Column(name, overflow="fold") for name in header), box=None, pad_edge=False)
     for row in rows:
         table.add_row(*(Text(plain("" if cell is None else cell)) for cell in row))
     Console().print(table)

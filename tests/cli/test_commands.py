@@ -65,6 +65,13 @@ def test_every_state_that_is_offered_can_be_searched(learned):
     assert {state for state, count in found.items() if count} == {"all", "routed", "unread", "labelled"}
 
 
+def test_a_table_shows_a_long_id_whole(learned, monkeypatch):
+    monkeypatch.setattr("tdt_app.cli.options._is_piped", lambda: False)
+    monkeypatch.setenv("COLUMNS", "60")
+    header, *shown = run("search", learned, "--topic", "oil", "--limit", 1).stdout.splitlines()
+    assert "".join(line[header.index("Id") :].strip() for line in shown) == str(learned.parent / "examples/oil/7.txt")
+
+
 def test_an_unknown_id_says_where_to_find_one(learned):
     assert "tdt search" in run("label", learned, "s001", "oil", status=1).stderr
 

@@ -41,7 +41,10 @@ def search_command(
     limit: int | None,
     as_json: bool,
 ) -> None:
-    """Find documents by words, "phrases", AND, OR and NOT, newest first."""
+    """Find documents, newest first.
+
+    WORDS may include "phrases", AND, OR, NOT and brackets.
+    """
     from tdt_app.project import Query
 
     if words == ("-h",):

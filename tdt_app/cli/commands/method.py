@@ -32,7 +32,7 @@ def method_command(project_path: Path, filter_: str | None, reducer: str | None)
 @click.option("--download", is_flag=True, help="Fetch MODEL from the Hugging Face hub.")
 @click.option("--off", is_flag=True, help="Go back to words alone.")
 def semantic_command(project_path: Path, model: str | None, download: bool, off: bool) -> None:
-    """Show or choose the sentence model, which matches meaning as well as words.
+    """Show or choose the model that matches meaning.
 
     MODEL is a folder, or a name on the hub, such as Xenova/all-MiniLM-L6-v2 for English.
     """

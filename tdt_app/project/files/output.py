@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tdt_app.choices import EXPORT_EXTENSIONS
-from tdt_app.errors import InputError, StorageError
+from tdt_app.errors import InputError, writing
 from tdt_app.language import tr
 from tdt_app.project.files.spreadsheets import write_csv, write_xlsx
 
@@ -27,7 +27,7 @@ def whole_file(path: Path, keep_safe: Iterable[Path] = ()) -> Iterator[Path]:
     if path.exists() and any(other.exists() and path.samefile(other) for other in keep_safe):
         raise overwriting(path)
     scratch = path.with_name(f".{secrets.token_hex(6)}.part{path.suffix}")
-    try:
+    with writing(path):
         scratch.touch()
         try:
             yield scratch
@@ -36,8 +36,6 @@ def whole_file(path: Path, keep_safe: Iterable[Path] = ()) -> Iterator[Path]:
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise StorageError(tr("Cannot write to {path}: {cause}.", path=path, cause=error.strerror or error)) from error
 
 
 def write(lines: Iterable[bytes], to: Target, keep_safe: Iterable[Path] = ()) -> None:
