@@ -9,6 +9,7 @@ import csv
 import gzip
 import io
 import json
+import os
 import random
 import re
 import statistics
@@ -100,13 +101,18 @@ def speed(scratch: Path) -> None:
         report_speed(name, scratch / name)
 
 
+def processor_seconds() -> float:
+    """With those of the parsers that have ended, which Windows does not count."""
+    return sum(os.times()[:4])
+
+
 def report_speed(name: str, path: Path) -> None:
-    began = time.perf_counter()
+    began = processor_seconds()
     count = 0
     for batch in read_paths([path]):
         assert not isinstance(batch, Problem), batch
         count += len(batch)
-    print(f"{name:12} {count / (time.perf_counter() - began):>9,.0f} documents a second", flush=True)
+    print(f"{name:12} {count / (processor_seconds() - began):>9,.0f} documents a processor-second", flush=True)
 
 
 def folder(scratch: Path, count: int) -> None:

@@ -37,11 +37,18 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def encoding_from(start: bytes) -> str:
+    """The encoding of a stream that is too long to be looked at whole; "ascii" if its start does not tell."""
+    encoding = encoding_of(start)
+    decode(start, encoding)  # refuses it if it is garbled
+    return "ascii" if start.isascii() and not encoding.startswith(("utf-16", "utf-32")) else encoding
+
+
 @contextmanager
 def as_text(stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
-    """The stream from its start, in the encoding of its first part. It stays open afterwards."""
+    """The stream from its start, as text. It stays open afterwards."""
     stream.seek(0)
-    # A start in plain ASCII says nothing of the rest, which must then prove to be UTF-8.
+    # After a start in plain ASCII, the rest must prove to be UTF-8.
     text = io.TextIOWrapper(stream, *(("utf-8", "strict") if encoding == "ascii" else (encoding, "replace")))
     try:
         yield text

@@ -39,6 +39,15 @@ def test_a_table_may_have_its_first_accent_far_down(tmp_path, text, encoding):
     assert (texts(records)[-1], problems) == (text, [])
 
 
+@pytest.mark.parametrize("first", ["The end\x7f", "<meta charset=gb2312>"])
+def test_a_start_in_ascii_does_not_settle_the_encoding(tmp_path, monkeypatch, first):
+    monkeypatch.setattr(delimited, "_ENCODING_SAMPLE", 250_000)
+    written = [first, *[ENGLISH] * 3000, WESTERN]
+    write(tmp_path / "a.csv", "\n".join(["text", *written]))
+    write(tmp_path / "b.jsonl", lines(*({"text": text} for text in written)))
+    assert texts(read(tmp_path)[0]) == written * 2
+
+
 def test_a_character_cut_in_half_costs_only_itself_where_the_encoding_is_sure(tmp_path):
     def cut(encoding):
         return "港口通航".encode(encoding)[:-1] + b" \n" + CHINESE.encode(encoding)
@@ -71,7 +80,7 @@ def test_what_would_be_garbled_is_refused(tmp_path, name, content):
 
 
 def test_another_encoding_beyond_the_sample_is_named_and_the_start_is_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "_ENCODING_SAMPLE", 1000)
+    monkeypatch.setattr(delimited, "_ENCODING_SAMPLE", 250_000)
     write(tmp_path / "a.csv", f"{PLAIN_ROWS}x,{CHINESE}".encode("gbk"))
     write(tmp_path / "b.jsonl", lines(*[{"text": ENGLISH}] * 3000) + f'{{"text": "{CHINESE}"}}'.encode("gbk"))
     records, problems = read(tmp_path)

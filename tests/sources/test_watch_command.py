@@ -56,7 +56,7 @@ def test_a_signal_stops_it_cleanly(tmp_path, inbox, number):
             said = process.communicate(timeout=PATIENCE)[1].decode()
         finally:
             process.kill()
-    assert (process.returncode, said.splitlines()[-1]) == (0, "Added 1 document.")
+    assert (process.returncode, said.splitlines()[-1]) == (0, "Added 1 document."), said
     assert parsers
     assert not any(parser.is_running() for parser in parsers)
     assert not (tmp_path / "a.tdt-wal").exists()

@@ -11,7 +11,7 @@ from typing import IO
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.decoding import as_text, decode, encoding_of
+from tdt_app.sources.decoding import as_text, encoding_from
 from tdt_app.sources.records import Columns, Origin, Results, UnreadableError
 from tdt_app.sources.tables.columns import count_known
 from tdt_app.sources.tables.grid import TOP_ROWS, table_of
@@ -30,9 +30,9 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
-    sample = stream.read(_ENCODING_SAMPLE)
-    encoding = encoding_of(sample)
-    top = decode(sample, encoding)[:_TOP_CHARACTERS]
+    encoding = encoding_from(stream.read(_ENCODING_SAMPLE))
+    with as_text(stream, encoding) as text:
+        top = text.read(_TOP_CHARACTERS)
     hint = _EXCEL_HINT.match(top)
     separator = hint[1] if hint else _separator(top, origin.columns)
     # Tab-separated files are often written with no quoting, and then a quotation mark is just text.

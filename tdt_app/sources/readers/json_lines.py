@@ -7,7 +7,7 @@ import orjson
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.decoding import as_text, decode, encoding_of
+from tdt_app.sources.decoding import as_text, encoding_from
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
 from tdt_app.sources.tables.rows import Layout, Row, Table, read_tables
 
@@ -27,8 +27,7 @@ def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
     head = _head(stream)
-    encoding = encoding_of(head)
-    decode(head, encoding)  # refuses it if it is garbled
+    encoding = encoding_from(head)
 
     def lines() -> Iterator[bytes]:
         if _has_ranges(head, encoding):
@@ -43,7 +42,7 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
 def has_ranges(stream: IO[bytes]) -> bool:
     """Whether lines can be cut at line-feed bytes, and parsed as they are."""
     head = _head(stream)
-    return _has_ranges(head, encoding_of(head))
+    return _has_ranges(head, encoding_from(head))
 
 
 def _has_ranges(head: bytes, encoding: str) -> bool:
