@@ -58,6 +58,13 @@ def copies(db: Database) -> list[list[int]]:
     return orjson.loads(db.value(sql))
 
 
+def in_chinese(db: Database, first_row: int) -> list[int]:
+    """For each row from this one on, whether its text opens mostly in characters of several bytes."""
+    openings = "SELECT substr(text, 1, 100) AS opening FROM texts WHERE row >= ? ORDER BY row"
+    sql = f"SELECT json_group_array(length(CAST(opening AS BLOB)) > 1.5 * length(opening)) FROM ({openings})"
+    return orjson.loads(db.value(sql, [first_row]))
+
+
 def verdicts_in_order(db: Database) -> list[tuple]:
     """(topic, time, probability, accepted, relevant, row, is a test of the filter, was imported), oldest first."""
     return db.query(

@@ -1,10 +1,12 @@
 import io
+import json
 
 import pytest
 from quality.newsroom import belongs, start, stream, work
 
 from tdt_app import Document, Project
 from tdt_app.errors import InputError
+from tdt_app.resources import RESOURCES
 
 
 @pytest.fixture
@@ -115,3 +117,14 @@ def test_bad_requests_are_refused(archive):
     ):
         with pytest.raises(InputError):
             call()
+
+
+def test_finds_in_english_do_not_drown_a_chinese_keyword(empty):
+    sample = list(map(json.loads, (RESOURCES / "demo" / "sample.jsonl").read_bytes().splitlines()))
+    wanted = {article["id"] for article in sample if "Shipping" in article["labels"]}
+    empty.topics.create("shipping", "port, ferry, cargo, 港口")
+    empty.add(Document(article["text"], article["id"], article["title"]) for article in sample)
+    while (forecast := empty.review.gain("shipping").forecast) is None or forecast.pays:
+        for question in empty.review.queue("shipping", "find", 2):
+            empty.review.answer(question, question.id in wanted)
+    assert empty.review.gain("shipping").found >= len(wanted) - 3  # a third of them are in Chinese

@@ -37,8 +37,8 @@ class Ledger:
         self._verdicts = verdicts
         _, places = np.unique(verdicts["topic"] * len(rows) + self.unit_of[verdicts["row"]], return_index=True)
         # Only the first verdict on a unit tests the filter, which has learned from it by the second.
-        self.firsts = verdicts[np.sort(places)]
-        self.checks = self.firsts[self.firsts["is_test"]]
+        self._firsts = verdicts[np.sort(places)]
+        self.checks = self._firsts[self._firsts["is_test"]]
 
     def said(self, topic: int) -> NDArray[np.int8]:
         """YES, NO or UNJUDGED for every row."""
@@ -58,6 +58,10 @@ class Ledger:
     def unjudged(self, topic: int) -> NDArray[np.int64]:
         """The units that no verdict has touched."""
         return np.flatnonzero(self.is_unit & (self.said_of_units(topic) == UNJUDGED))
+
+    def read(self, topic: int) -> NDArray:
+        """The first verdict on each unit that the analyst judged here, in order."""
+        return self._firsts[(self._firsts["topic"] == topic) & ~self._firsts["imported"]]
 
     def draws(self, topic: int) -> list[stored.Audit]:
         return self._draws.get(topic, [])

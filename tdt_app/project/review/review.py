@@ -22,6 +22,7 @@ from tdt_app.project.labels import labelling
 from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.review import archive
 from tdt_app.project.review.candidates import Candidates
+from tdt_app.project.review.languages import Languages
 from tdt_app.project.review.proof import Proof, ProofPlan, StoppingTest
 from tdt_app.project.routing.ranking import ranked_rows
 from tdt_app.project.state.teaching import Topic
@@ -60,6 +61,7 @@ class Review:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._drawing = threading.Lock()
+        self._languages = Languages(workspace.db)
 
     @property
     def is_archive(self) -> bool:
@@ -113,12 +115,12 @@ class Review:
         number, ledger = self._workspace.teaching.topic(topic).id, Ledger(self._workspace)
         test = StoppingTest(self._workspace.db, ledger, number)
         said, unread = ledger.said_of_units(number), len(ledger.unjudged(number))
-        verdicts = ledger.firsts[(ledger.firsts["topic"] == number) & ~ledger.firsts["imported"]]
-        units = ledger.unit_of[verdicts["row"]]
+        units = ledger.unit_of[ledger.read(number)["row"]]
         finds = said[units] == YES
         # Random reading finds little even while much is left: it says nothing of how ranked reading pays.
         at_random = np.isin(units, test.sampled()) | np.isin(units, [draw.row for draw in ledger.draws(number)])
-        forecast = remaining.forecast(finds[~at_random], unread)
+        # Nor do the turns of a language in which the topic has not come up.
+        forecast = remaining.forecast(finds[~at_random & self._languages.have_finds(units, finds)], unread)
         counts = int((said != UNJUDGED).sum()), int((said == YES).sum()), unread
         return Gain(*counts, np.r_[0, finds.cumsum()], forecast, test.status())
 
@@ -174,8 +176,11 @@ class Review:
             return StoppingTest(workspace.db, ledger, topic.id).upcoming().tolist()
         candidates = Candidates(workspace, ledger, topic)
         order: list[int] = []
-        if aim != "audit":
-            order = (candidates.for_teaching() if aim == "teach" else ranked_rows(workspace, topic.id)).tolist()
+        if aim == "teach":
+            order = candidates.for_teaching().tolist()
+        elif aim == "find":
+            read = ledger.read(topic.id)
+            order = self._languages.in_turn(ranked_rows(workspace, topic.id), read["row"], read["relevant"]).tolist()
         if aim == "find" and self.is_archive:  # there, the stopping test does the random reading
             return order
         every, waiting, draws = AUDIT_EVERY[aim], ledger.audit(topic.id)[1], ledger.draws(topic.id)
