@@ -39,7 +39,7 @@ _SHOWN = ("micro_precision", "micro_recall", "micro_fbeta", "macro_fbeta", "micr
     show_default=True,
     help="Which methods get all four error estimates. They take further fits.",
 )
-@output_option([".json"])
+@output_option([".json", ".jsonl"])
 @click.option("--pictures", type=click.Path(file_okay=False, path_type=Path), help="A folder to draw the charts in.")
 @json_option
 @column_options
