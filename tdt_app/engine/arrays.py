@@ -7,11 +7,11 @@ from scipy import sparse
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from tdt_app.engine.matrices import Matrix, dense
 from tdt_app.engine.method import UNKNOWN
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 
-Matrix = Any  # a numpy array or a scipy CSR array, one row a document
 LARGEST_COVARIANCE = 2000  # dimensions; beyond this no square matrix of them is formed
 
 
@@ -37,14 +37,6 @@ def labelled_rows(estimator: Any, X: Any, y: Any, reset: bool = True) -> tuple[M
     else:
         raise InputError(tr("A matrix of topics may hold only 1, 0, and -1 for unjudged."))
     return _canonical(X), y
-
-
-def dense(X: Matrix) -> np.ndarray:
-    return X.toarray() if sparse.issparse(X) else np.asarray(X)
-
-
-def squared_lengths(X: Matrix) -> np.ndarray:
-    return (X * X).sum(axis=1)
 
 
 def _canonical(X: Matrix) -> Matrix:

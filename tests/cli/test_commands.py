@@ -159,6 +159,13 @@ def test_commands_load_only_what_they_need(learned, archive, arguments, unwanted
     assert set(unwanted.split()).isdisjoint(loaded)
 
 
+def test_filtering_by_a_classical_method_loads_no_scikit_learn(learned, archive):
+    run("method", learned, "--filter", "knn", "--reducer", "ica")
+    command = [sys.executable, "-X", "importtime", "-m", "tdt_app", "filter", learned, archive]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "tdt_app.engine.routing.classical.router" in loaded and "sklearn" not in loaded
+
+
 def test_topics_and_files_are_found_as_people_type_them(learned, monkeypatch):
     monkeypatch.chdir(learned.parent)
     run("label", learned, "examples/医疗/0.txt", "OIL")

@@ -5,8 +5,8 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_non_negative
 
-from tdt_app.engine.arrays import Matrix
 from tdt_app.engine.filters.base import Filter
+from tdt_app.engine.matrices import Matrix
 from tdt_app.engine.routing.auto import AutoRouter
 from tdt_app.engine.routing.held import HeldCollection, lessons_from, margins
 from tdt_app.engine.terms import TERMS, Bags
@@ -28,7 +28,7 @@ class AutoFilter(Filter):
 
     def _scores(self, X: Matrix) -> np.ndarray:
         scores = margins(self.model_, _bags(X), len(self.classes_), self.multilabel_)
-        return np.stack([scores, np.zeros_like(scores)], axis=2) if self.multilabel_ else scores[:, None]
+        return scores[:, :, None] if self.multilabel_ else scores[:, None]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

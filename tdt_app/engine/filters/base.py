@@ -1,5 +1,6 @@
 """What all filters share."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,11 +11,11 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from tdt_app.engine.arrays import Matrix, dense, labelled_rows, rows_to_score
+from tdt_app.engine.arrays import labelled_rows, rows_to_score
+from tdt_app.engine.filters.decision_rules import NEVER, DecisionRule, leads
+from tdt_app.engine.matrices import Matrix, dense
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-
-NEVER = -1e30  # the score of a class with no documents: finite, so that differences stay numbers
 
 
 class Filter(ClassifierMixin, BaseEstimator):
@@ -23,6 +24,8 @@ class Filter(ClassifierMixin, BaseEstimator):
     Both are *contests* between classes: one contest among them all, or one for each topic, between it and the
     background of everything else. A document marked -1 for a topic is on neither side.
     """
+
+    rule_: DecisionRule
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = labelled_rows(self, X, y)
@@ -40,21 +43,21 @@ class Filter(ClassifierMixin, BaseEstimator):
     def margins(self, X: Any) -> np.ndarray:
         """Documents × classes (or topics): by how much each beats its best rival."""
         scores = self._contest_scores(X)
-        return scores[:, :, 0] - scores[:, :, 1] if self.multilabel_ else over_rivals(scores[:, 0])
+        return leads(scores) if self.multilabel_ else over_rivals(scores[:, 0])
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self._contest_scores(X)
         if self.multilabel_:
-            return (scores[:, :, 0] > scores[:, :, 1]).astype(int)
+            return (leads(scores) > 0).astype(int)
         return self.classes_[scores[:, 0].argmax(axis=1)]
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
-        """`members` is documents × classes (or topics), of 1, 0 and `UNKNOWN`."""
+        """Set `rule_`. `members` is documents × classes (or topics), of 1, 0 and `UNKNOWN`."""
         raise NotImplementedError
 
     def _scores(self, X: Matrix) -> np.ndarray:
         """Documents × contests × classes; the highest wins its contest."""
-        raise NotImplementedError
+        return self.rule_.scores(X)
 
     def _contest_scores(self, X: Any) -> np.ndarray:
         return self._scores(rows_to_score(self, X))
@@ -86,7 +89,7 @@ class Posterior(Filter):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         scores = self._contest_scores(X)
-        return expit(scores[:, :, 0] - scores[:, :, 1]) if self.multilabel_ else softmax(scores[:, 0], axis=1)
+        return expit(leads(scores)) if self.multilabel_ else softmax(scores[:, 0], axis=1)
 
 
 class Summing(Filter):
@@ -117,12 +120,8 @@ class Summing(Filter):
         """Sums over each group of documents; `groups` is groups × documents."""
         return [dense(groups @ X)]
 
-    def _derive(self, *statistics: np.ndarray) -> None:
+    def _derive(self, *statistics: np.ndarray) -> DecisionRule:
         """Work out the rule from `_sizes` and the statistics, each as contests × classes × ...."""
-        raise NotImplementedError
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        """As `_scores`, but it may give anything for an empty class."""
         raise NotImplementedError
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
@@ -146,22 +145,11 @@ class Summing(Filter):
 
     def _refresh(self) -> None:
         self._sizes, *statistics = self.sums_
-        self._derive(*statistics)
+        rule = self._derive(*statistics)
+        self.rule_ = replace(rule, offsets=np.where(self._sizes > 0, rule.offsets, NEVER))
 
     def _means(self, sums: np.ndarray) -> np.ndarray:
         return sums / np.maximum(self._sizes, 1)[..., None]
-
-    def _scores(self, X: Matrix) -> np.ndarray:
-        return np.where(self._sizes > 0, self._rule(X), NEVER)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # The rule follows from the sums, so it is not stored.
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "sums_" in state:
-            self._refresh()
 
 
 def over_rivals(scores: np.ndarray) -> np.ndarray:
@@ -169,11 +157,6 @@ def over_rivals(scores: np.ndarray) -> np.ndarray:
     ranked = np.sort(scores, axis=1)
     best, second = ranked[:, -1:], ranked[:, -2:][:, :1]
     return scores - np.where(scores == best, second, best)
-
-
-def products(X: Matrix, weights: np.ndarray) -> np.ndarray:
-    """Documents × contests × classes, from weights that are contests × classes × terms."""
-    return (X @ weights.reshape(-1, weights.shape[-1]).T).reshape(X.shape[0], *weights.shape[:-1])
 
 
 def log_priors(sizes: np.ndarray, priors: Any) -> np.ndarray:

@@ -1,13 +1,16 @@
 """Filters that model each class by a mean and a covariance."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from tdt_app.engine.arrays import LARGEST_COVARIANCE, Matrix, dense
-from tdt_app.engine.filters.base import Posterior, Summing, log_priors, products
+from tdt_app.engine.arrays import LARGEST_COVARIANCE
+from tdt_app.engine.filters.base import Posterior, Summing, log_priors
+from tdt_app.engine.filters.decision_rules import DecisionRule, Linear, Normals
 from tdt_app.engine.filters.nearest_mean import variance_floor
+from tdt_app.engine.matrices import Matrix, dense
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 
@@ -28,21 +31,19 @@ class MahalanobisFilter(Summing):
         members = np.split(groups.indices, groups.indptr[1:-1])
         return [groups @ X, np.array([X[rows].T @ X[rows] for rows in members])]
 
-    def _derive(self, *statistics: np.ndarray) -> None:
+    def _derive(self, *statistics: np.ndarray) -> DecisionRule:
         sums, squares = statistics
-        self._centres = self._means(sums)
-        scatter = squares - sums[..., :, None] * self._centres[..., None, :]
+        centres = self._means(sums)
+        scatter = squares - sums[..., :, None] * centres[..., None, :]
         freedom = np.maximum(self._sizes - 1, 0)[..., None, None]
         floor = variance_floor(self.floor, self._sizes[0].sum(), sums[0].sum(axis=0), np.trace(squares[0].sum(axis=0)))
         pooled = scatter.sum(axis=1, keepdims=True) / np.maximum(freedom.sum(axis=1, keepdims=True), 1)
         floors = floor * np.eye(sums.shape[-1])
-        self._use(pooled + floors, scatter + freedom * floors, freedom)
+        return self._rule(centres, pooled + floors, scatter + freedom * floors, freedom)
 
-    def _use(self, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> None:
-        self._weights = np.linalg.solve(pooled[:, 0], self._centres.mT).mT
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        return products(X, self._weights) - (self._weights * self._centres).sum(axis=2) / 2
+    def _rule(self, centres: np.ndarray, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> DecisionRule:
+        weights = np.linalg.solve(pooled[:, 0], centres.mT).mT
+        return Linear(-(weights * centres).sum(axis=2) / 2, weights)
 
 
 class PerClassMahalanobisFilter(MahalanobisFilter):
@@ -55,11 +56,9 @@ class PerClassMahalanobisFilter(MahalanobisFilter):
         self.shrinkage = shrinkage
         self.floor = floor
 
-    def _use(self, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> None:
-        self._whiteners = whiteners(shrunk(scatter, freedom, pooled, self.shrinkage))
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        return -squared_distances(dense(X), self._centres, self._whiteners) / 2
+    def _rule(self, centres: np.ndarray, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> Normals:
+        whitening, zeros = whiteners(shrunk(scatter, freedom, pooled, self.shrinkage)), np.zeros(self._sizes.shape)
+        return Normals(zeros, centres[:, :, None], whitening[:, :, None], zeros[:, :, None])
 
 
 class GaussianBayesFilter(Posterior, PerClassMahalanobisFilter):
@@ -70,12 +69,9 @@ class GaussianBayesFilter(Posterior, PerClassMahalanobisFilter):
         self.shrinkage = shrinkage
         self.floor = floor
 
-    def _use(self, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> None:
-        super()._use(pooled, scatter, freedom)
-        self._offsets = log_heights(self._whiteners) + log_priors(self._sizes, self.priors)
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        return super()._rule(X) + self._offsets
+    def _rule(self, centres: np.ndarray, pooled: np.ndarray, scatter: np.ndarray, freedom: np.ndarray) -> Normals:
+        rule = super()._rule(centres, pooled, scatter, freedom)
+        return replace(rule, offsets=log_priors(self._sizes, self.priors), log_peaks=log_heights(rule.whiteners))
 
 
 def points(X: Matrix, covariances: int) -> np.ndarray:
@@ -107,12 +103,3 @@ def whiteners(covariances: np.ndarray) -> np.ndarray:
 def log_heights(whitening: np.ndarray) -> np.ndarray:
     """The log density of each normal at its mean, less the constant that all share."""
     return np.log(np.diagonal(whitening, axis1=-2, axis2=-1)).sum(axis=-1)
-
-
-def squared_distances(X: np.ndarray, centres: np.ndarray, whitening: np.ndarray) -> np.ndarray:
-    """Mahalanobis distances, squared: documents × the leading axes of `centres`."""
-    distances = np.empty((len(X), *centres.shape[:-1]))
-    for index in np.ndindex(centres.shape[:-1]):
-        white = (X - centres[index]) @ whitening[index].T
-        distances[:, *index] = np.einsum("ij,ij->i", white, white)
-    return distances

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from tdt_app.engine.arrays import Matrix, dense
-from tdt_app.engine.filters.base import NEVER, Posterior, log_priors
-from tdt_app.engine.filters.gaussian import log_heights, points, shrunk, squared_distances, whiteners
+from tdt_app.engine.filters.base import Posterior, log_priors
+from tdt_app.engine.filters.decision_rules import NEVER, Normals, squared_distances
+from tdt_app.engine.filters.gaussian import log_heights, points, shrunk, whiteners
 from tdt_app.engine.filters.nearest_mean import variance_floor
+from tdt_app.engine.matrices import Matrix
 
 _DOCUMENTS_A_COMPONENT = 20
 _MOST_DOCUMENTS = 2000  # a class larger than this, as a background usually is, is sampled
@@ -56,7 +57,8 @@ class GaussianMixtureFilter(Posterior):
                 weights, means, whitening = self._mixture(X[rows], pooled, floor)
                 place = contest, index, slice(len(weights))
                 self.log_weights_[place], self.means_[place], self.whiteners_[place] = weights, means, whitening
-        self.log_weights_ += log_priors(contests.sum(axis=2), self.priors)[..., None]
+        priors, peaks = log_priors(contests.sum(axis=2), self.priors), self.log_weights_ + log_heights(self.whiteners_)
+        self.rule_ = Normals(priors, self.means_, self.whiteners_, peaks)
 
     def _mixture(
         self, X: np.ndarray, pooled: np.ndarray, floor: np.ndarray
@@ -80,9 +82,3 @@ class GaussianMixtureFilter(Posterior):
                 break
             shares, previous = softmax(joint, axis=1), likelihood
         return weights, means, whitening
-
-    def _scores(self, X: Matrix) -> np.ndarray:
-        used = self.log_weights_ > NEVER / 2
-        joint = np.tile(self.log_weights_ + log_heights(self.whiteners_), (X.shape[0], 1, 1, 1))
-        joint[:, used] -= squared_distances(dense(X), self.means_[used], self.whiteners_[used]) / 2
-        return logsumexp(joint, axis=3)

@@ -3,12 +3,13 @@
 from typing import Any, Literal
 
 import numpy as np
-from scipy import sparse
-from sklearn.metrics import pairwise_distances_chunked
 
-from tdt_app.engine.arrays import Matrix
 from tdt_app.engine.evaluation.measures import ratio
-from tdt_app.engine.filters.base import Filter, log_priors, products
+from tdt_app.engine.filters.base import Filter, log_priors
+from tdt_app.engine.filters.decision_rules import Vote
+from tdt_app.engine.matrices import Matrix
+from tdt_app.errors import InputError
+from tdt_app.language import tr
 
 
 class NearestNeighboursFilter(Filter):
@@ -37,28 +38,9 @@ class NearestNeighboursFilter(Filter):
         return shares[:, :, 0] if self.multilabel_ else shares[:, 0]
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
-        self.examples_, self.sides_ = X.copy(), self._sides(members)
-        sizes = self.sides_.sum(axis=2)
-        self.vote_values_ = ratio(np.exp(log_priors(sizes, self.proportions)), sizes)
-
-    def _scores(self, X: Matrix) -> np.ndarray:
-        chunks = pairwise_distances_chunked(
-            X, self.examples_, metric=self.metric, reduce_func=self._ballots, working_memory=64
-        )
-        ballots = sparse.vstack(list(chunks))
-        votes = products(ballots, self.sides_) * self.vote_values_
-        return ratio(votes, votes.sum(axis=2, keepdims=True))
-
-    def _ballots(self, distances: np.ndarray, start: int) -> sparse.csr_array:
-        """Documents × examples: the weight of each vote. Examples that tie for the last place all vote."""
-        k = min(self.k, distances.shape[1])
-        beyond = min(k, distances.shape[1] - 1)
-        nearest = np.sort(np.partition(distances, beyond, axis=1)[:, : beyond + 1], axis=1)
-        rows, columns = np.nonzero(distances <= nearest[:, k - 1 : k] + 1e-12)
-        weights = np.ones(len(rows))
-        if self.weighted and self.metric == "cosine":
-            weights = np.square((1 - distances[rows, columns]).clip(min=1e-6))
-        elif self.weighted:
-            edge, span = nearest[rows, -1], (nearest[:, -1] - nearest[:, 0])[rows]
-            weights = np.divide((edge - distances[rows, columns]).clip(min=0), span, out=weights, where=span > 1e-9)
-        return sparse.csr_array((weights, (rows, columns)), distances.shape)
+        if self.metric not in ("cosine", "euclidean"):
+            raise InputError(tr("The metric must be cosine or euclidean."))
+        sides, by_angle = self._sides(members), self.metric == "cosine"
+        sizes = sides.sum(axis=2)
+        values = ratio(np.exp(log_priors(sizes, self.proportions)), sizes)
+        self.rule_ = Vote(np.zeros(sizes.shape), X.copy(), sides, values, self.k, by_angle, self.weighted)

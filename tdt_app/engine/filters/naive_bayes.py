@@ -7,8 +7,9 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_non_negative
 
-from tdt_app.engine.arrays import Matrix, dense
-from tdt_app.engine.filters.base import Posterior, Summing, log_priors, products
+from tdt_app.engine.filters.base import Posterior, Summing, log_priors
+from tdt_app.engine.filters.decision_rules import Linear
+from tdt_app.engine.matrices import Matrix, dense
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 
@@ -37,12 +38,9 @@ class NaiveBayesFilter(Posterior, Summing):
 
     def _statistics(self, X: Matrix, groups: sparse.csr_array) -> list[np.ndarray]:
         check_non_negative(X, type(self).__name__)
-        return [dense(groups @ self._events(X))]
+        return [dense(groups @ ((X > 0).astype(float) if self.form == "bernoulli" else X))]
 
-    def _events(self, X: Matrix) -> Matrix:
-        return (X > 0).astype(float) if self.form == "bernoulli" else X
-
-    def _derive(self, *statistics: np.ndarray) -> None:
+    def _derive(self, *statistics: np.ndarray) -> Linear:
         counts = statistics[0].clip(min=0)
         alpha: Any = max(self.alpha, 1e-12)
         alpha_absent = alpha
@@ -51,24 +49,22 @@ class NaiveBayesFilter(Posterior, Summing):
             unseen = self._sizes.sum(axis=1)[:, None, None] + 2 * alpha - overall
             scale = alpha / overall.mean(axis=2, keepdims=True)
             alpha, alpha_absent = scale * overall, scale * unseen
-        self._offsets = log_priors(self._sizes, self.priors)
+        offsets = log_priors(self._sizes, self.priors)
         if self.form == "multinomial":
-            self._weights = _log_shares(counts + alpha)
+            weights = _log_shares(counts + alpha)
         elif self.form == "complement":
-            self._weights = -_log_shares(counts.sum(axis=1, keepdims=True) - counts + alpha)
-            self._offsets = np.zeros(self._sizes.shape)
+            weights = -_log_shares(counts.sum(axis=1, keepdims=True) - counts + alpha)
+            offsets = np.zeros(self._sizes.shape)
         elif self.form == "bernoulli":
             sizes = self._sizes[..., None]
             absent = np.log((sizes - counts).clip(min=0) + alpha_absent)
-            self._weights = np.log(counts + alpha) - absent
-            self._offsets += (absent - np.log(sizes + alpha + alpha_absent)).sum(axis=2)
+            weights = np.log(counts + alpha) - absent
+            offsets += (absent - np.log(sizes + alpha + alpha_absent)).sum(axis=2)
         else:
             raise InputError(tr("The forms of naive Bayes are multinomial, bernoulli and complement."))
         if self.informed:
-            self._weights *= counts.sum(axis=1, keepdims=True) > 1e-9
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        return products(self._events(X), self._weights) + self._offsets
+            weights *= counts.sum(axis=1, keepdims=True) > 1e-9
+        return Linear(offsets, weights, by_presence=self.form == "bernoulli")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

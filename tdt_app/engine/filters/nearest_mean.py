@@ -2,50 +2,36 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.metrics.pairwise import manhattan_distances
 
-from tdt_app.engine.arrays import Matrix, dense, squared_lengths
 from tdt_app.engine.evaluation.measures import ratio
-from tdt_app.engine.filters.base import Summing, products
+from tdt_app.engine.filters.base import Summing
+from tdt_app.engine.filters.decision_rules import Angle, CityBlock, Linear, Quadratic
+from tdt_app.engine.matrices import Matrix, dense
 
 
 class EuclideanFilter(Summing):
     """The least Σ (t − μ)²."""
 
-    def _derive(self, *statistics: np.ndarray) -> None:
-        self._centres = self._means(statistics[0])
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        return 2 * products(X, self._centres) - np.square(self._centres).sum(axis=2) - squared_lengths(X)[:, None, None]
+    def _derive(self, *statistics: np.ndarray) -> Linear:
+        centres = self._means(statistics[0])
+        return Linear(-np.square(centres).sum(axis=2), 2 * centres)  # Σ t² is the same for every class
 
 
-class CityBlockFilter(EuclideanFilter):
+class CityBlockFilter(Summing):
     """The least Σ |t − μ|."""
 
-    def _rule(self, X: Matrix) -> np.ndarray:
-        centres = self._centres.reshape(-1, X.shape[1])
-        if sparse.issparse(X):
-            # Start from the distance of an empty document, and correct it for the terms that are present.
-            distances = np.empty((X.shape[0], len(centres)))
-            for column, centre in enumerate(centres):
-                change = np.abs(X.data - centre[X.indices]) - np.abs(centre[X.indices])
-                distances[:, column] = sparse.csr_array((change, X.indices, X.indptr), X.shape).sum(axis=1)
-            distances += np.abs(centres).sum(axis=1)
-        else:
-            distances = manhattan_distances(X, centres)
-        return -distances.reshape(-1, *self._sizes.shape)
+    def _derive(self, *statistics: np.ndarray) -> CityBlock:
+        return CityBlock(np.zeros(self._sizes.shape), self._means(statistics[0]))
 
 
 class CosineFilter(Summing):
     """The least angle to a class mean: template matching, or Rocchio's rule."""
 
-    def _derive(self, *statistics: np.ndarray) -> None:
+    def _derive(self, *statistics: np.ndarray) -> Angle:
         lengths = np.linalg.norm(statistics[0], axis=2, keepdims=True)
         # A mean that is only rounding error, as is that of all the centred documents, has no direction.
-        self._templates = ratio(statistics[0], np.where(lengths > 1e-9 * lengths.max(), lengths, 0))
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        return ratio(products(X, self._templates), np.sqrt(squared_lengths(X))[:, None, None])
+        templates = ratio(statistics[0], np.where(lengths > 1e-9 * lengths.max(), lengths, 0))
+        return Angle(np.zeros(self._sizes.shape), templates)
 
 
 class StandardisedFilter(Summing):
@@ -62,18 +48,15 @@ class StandardisedFilter(Summing):
     def _statistics(self, X: Matrix, groups: sparse.csr_array) -> list[np.ndarray]:
         return [dense(groups @ X), dense(groups @ (X * X))]
 
-    def _derive(self, *statistics: np.ndarray) -> None:
+    def _derive(self, *statistics: np.ndarray) -> Quadratic:
         sums, squares = statistics
-        self._centres = self._means(sums)
-        scatter, freedom = (squares - sums * self._centres).clip(min=0), np.maximum(self._sizes - 1, 0)[..., None]
+        centres = self._means(sums)
+        scatter, freedom = (squares - sums * centres).clip(min=0), np.maximum(self._sizes - 1, 0)[..., None]
         pooled = ratio(scatter.sum(axis=1, keepdims=True), freedom.sum(axis=1, keepdims=True))
         floor = variance_floor(self.floor, self._sizes[0].sum(), sums[0].sum(axis=0), squares[0].sum())
         extra = max(self.shrinkage * sums.shape[-1], 1e-9)
-        self._precisions = 1 / ((scatter + extra * pooled) / (freedom + extra) + floor)
-
-    def _rule(self, X: Matrix) -> np.ndarray:
-        scaled = self._centres * self._precisions
-        return 2 * products(X, scaled) - products(X * X, self._precisions) - (scaled * self._centres).sum(axis=2)
+        precisions = 1 / ((scatter + extra * pooled) / (freedom + extra) + floor)
+        return Quadratic(-(centres * precisions * centres).sum(axis=2), 2 * centres * precisions, -precisions)
 
 
 def variance_floor(share: float, count: float, sums: np.ndarray, squares: float) -> float:

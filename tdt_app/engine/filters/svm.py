@@ -5,9 +5,11 @@ import warnings
 import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
 
-from tdt_app.engine.arrays import Matrix, squared_lengths
 from tdt_app.engine.filters.base import Filter
+from tdt_app.engine.filters.decision_rules import Linear
+from tdt_app.engine.matrices import Matrix, squared_lengths
 from tdt_app.engine.method import UNKNOWN
 
 
@@ -22,8 +24,6 @@ class SVMFilter(Filter):
         self.tol = tol
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
-        from sklearn.svm import LinearSVC  # slow to load, and scoring needs none of it
-
         scale = float(np.sqrt(squared_lengths(X).mean())) or 1.0
         X = X / scale
         if sparse.issparse(X):
@@ -39,7 +39,5 @@ class SVMFilter(Filter):
                 machine = LinearSVC(C=self.C, tol=self.tol, dual=True, random_state=0)
                 machine.fit(X, members[:, column] == 1, sample_weight=judged)
             self.coef_[column], self.intercept_[column] = machine.coef_[0] / scale, machine.intercept_[0]
-
-    def _scores(self, X: Matrix) -> np.ndarray:
-        margins = X @ self.coef_.T + self.intercept_
-        return np.stack([margins, np.zeros_like(margins)], axis=2) if self.multilabel_ else margins[:, None]
+        contests = (-1, 1) if self.multilabel_ else (1, -1)
+        self.rule_ = Linear(self.intercept_.reshape(contests), self.coef_.reshape(*contests, X.shape[1]))

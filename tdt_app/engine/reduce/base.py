@@ -6,8 +6,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
-from tdt_app.engine.arrays import Matrix, labelled_rows, rows_to_fit, rows_to_score
+from tdt_app.engine.arrays import labelled_rows, rows_to_fit, rows_to_score
+from tdt_app.engine.matrices import Matrix
 from tdt_app.engine.reduce.centred import Centred
+from tdt_app.engine.reduce.projection import Projection
 from tdt_app.engine.reduce.scatter import class_contrasts
 from tdt_app.errors import InputError
 from tdt_app.language import tr
@@ -18,26 +20,24 @@ class Reduction(TransformerMixin, BaseEstimator):
 
     components_: np.ndarray
     mean_: np.ndarray
+    projection_: Projection
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self._fit(rows_to_fit(self, X), None)
         return self
 
     def transform(self, X: Any) -> Matrix:
-        return self._project(rows_to_score(self, X))
+        return self.projection_.transform(rows_to_score(self, X))
 
     def _fit(self, X: Matrix, y: Any) -> None:
         raise NotImplementedError
-
-    def _project(self, X: Matrix) -> Matrix:
-        return X @ self.components_.T - self._origin
 
     def _keep(self, mean: np.ndarray, directions: np.ndarray) -> None:
         """Store directions (columns), each signed so that its largest entry is positive."""
         largest = directions[np.abs(directions).argmax(axis=0), np.arange(directions.shape[1])]
         self.mean_ = mean
         self.components_ = np.ascontiguousarray(directions * np.where(largest < 0, -1, 1)).T
-        self._origin = self.components_ @ mean
+        self.projection_ = Projection(self.components_, self.components_ @ mean)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

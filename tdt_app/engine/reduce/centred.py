@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from tdt_app.engine.arrays import Matrix, dense, squared_lengths
+from tdt_app.engine.matrices import Matrix, dense, squared_lengths
 
 NEGLIGIBLE = 1e-10  # an eigenvalue this far below the largest is rounding error
 _LARGEST_DIRECT = 1500  # up to this size a full eigendecomposition is quicker than Lanczos

@@ -4,9 +4,10 @@ import warnings
 from typing import Any
 
 import numpy as np
+from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
 
-from tdt_app.engine.arrays import Matrix
+from tdt_app.engine.matrices import Matrix
 from tdt_app.engine.reduce.base import Reduction
 from tdt_app.engine.reduce.centred import Centred
 
@@ -20,8 +21,6 @@ class ICA(Reduction):
         self.random_state = random_state
 
     def _fit(self, X: Matrix, y: Any) -> None:
-        from sklearn.decomposition import FastICA  # slow to load, and projecting needs none of it
-
         data = Centred(X)
         values, axes = data.principal_axes(self.n_components)
         self.n_iter_ = 0

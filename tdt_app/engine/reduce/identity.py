@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from tdt_app.engine.arrays import Matrix
+import numpy as np
+
+from tdt_app.engine.matrices import Matrix
 from tdt_app.engine.reduce.base import Reduction
+from tdt_app.engine.reduce.projection import Projection
 
 
 class NoReduction(Reduction):
     """Passes the term vectors through."""
 
     def _fit(self, X: Matrix, y: Any) -> None:
-        pass
-
-    def _project(self, X: Matrix) -> Matrix:
-        return X
+        self.projection_ = Projection(np.zeros((0, 0)), np.zeros(0))

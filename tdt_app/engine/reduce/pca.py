@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tdt_app.engine.arrays import Matrix
+from tdt_app.engine.matrices import Matrix
 from tdt_app.engine.reduce.base import Reduction
 from tdt_app.engine.reduce.centred import Centred
 

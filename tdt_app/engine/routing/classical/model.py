@@ -1,13 +1,14 @@
 """A fitted reduction and filter, serving."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
+from tdt_app.engine.filters.decision_rules import DecisionRule
+from tdt_app.engine.reduce.projection import Projection
 from tdt_app.engine.reduce.vocabulary import Vocabulary
 from tdt_app.engine.routing.classical.calibration import Calibration
 from tdt_app.engine.routing.classical.closeness import Closeness
@@ -19,8 +20,8 @@ _EXPLAINED_TERMS = 200
 @dataclass(frozen=True)
 class Scorer:
     vocabulary: Vocabulary
-    reduction: Any
-    rule: Any
+    reduction: Projection
+    rule: DecisionRule
     gaps: np.ndarray
     calibration: Calibration
     closeness: Closeness

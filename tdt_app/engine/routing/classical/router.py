@@ -2,27 +2,29 @@
 
 The *basis* is the vocabulary, a sample of the stored documents, and for PCA or ICA the components of that sample. It
 is renewed when the collection has grown by a quarter or the topics change. Within one basis, a filter with sufficient
-statistics learns and unlearns only the rows whose labels changed; any other is fitted again.
+statistics learns and unlearns only the rows whose labels changed; any other is fitted again. Only fitting
+needs the estimators, and so scikit-learn.
 """
 
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.filters.base import Summing
+from tdt_app.engine.filters.decision_rules import FORMS
 from tdt_app.engine.method import UNKNOWN
 from tdt_app.engine.pairs import Pair
 from tdt_app.engine.reduce import REDUCTIONS
+from tdt_app.engine.reduce.projection import Projection
 from tdt_app.engine.reduce.vocabulary import Vocabulary
 from tdt_app.engine.routing.classical.calibration import ALWAYS, Calibration, calibration_folds, gaps, held_out_scores
 from tdt_app.engine.routing.classical.closeness import Closeness
 from tdt_app.engine.routing.classical.model import ClassicalModel, Scorer
-from tdt_app.engine.routing.classical.saving import flatten, gather, learned
+from tdt_app.engine.routing.classical.saving import flatten, gather
 from tdt_app.engine.routing.contract import Collection, State
 from tdt_app.engine.routing.labels import Lesson, digest_of, teaching
 from tdt_app.engine.terms import Bags
@@ -32,6 +34,7 @@ _SAMPLE = 3000
 _TERMS, _SPARE_TERMS = 25_000, 4096
 _SETTLED_VERDICTS = 20  # for and against, each, before probabilities stop being provisional
 _THRESHOLD = 0.5
+_PARTS = ("vocabulary", "reduction", "rule", "calibration", "closeness")
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,14 @@ class ClassicalRouter:
     def __init__(self, pair: Pair) -> None:
         self._pair = pair
         self._supervised = REDUCTIONS[pair.reducer].supervised
-        self._exact = isinstance(pair.build()[1], Summing) and not self._supervised
         self._model = ClassicalModel(np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, bool), "", None)
         self._taught = Taught(0, "", [])
-        self._learned: Rows | None = None  # not saved: the first correction after reopening sums the rows again
+        # A summing filter and its rows. Not saved: the first correction after reopening sums the rows again.
+        self._learned: tuple[Any, Rows] | None = None
+
+    @cached_property
+    def _exact(self) -> bool:
+        return hasattr(self._pair.build()[1], "forget") and not self._supervised
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> ClassicalModel:
         if self.is_current(collection, lessons):
@@ -89,13 +96,11 @@ class ClassicalRouter:
         if (scorer := self._model.scorer) is None:
             return {}
         parts = {
-            "router": {"pair": _as_array(str(self._pair))},
+            "router": {"pair": _as_array(str(self._pair)), "form": _as_array(type(scorer.rule).__name__)},
             "model": {**vars(self._model), "version": _as_array(self._model.version)},
             "taught": {**vars(self._taught), "basis": _as_array(self._taught.basis)},
             "scorer": {"gaps": scorer.gaps, "representative": scorer.representative},
-            "reduction": learned(scorer.reduction),
-            "rule": learned(scorer.rule),
-            **{name: vars(getattr(scorer, name)) for name in ("vocabulary", "calibration", "closeness")},
+            **{name: vars(getattr(scorer, name)) for name in _PARTS},
         }
         del parts["model"]["scorer"]
         return {key: array for name, values in parts.items() for key, array in flatten(name, values).items()}
@@ -104,17 +109,9 @@ class ClassicalRouter:
         """The state of some other filter is ignored."""
         if "router/pair" not in state or _as_text(state["router/pair"]) != str(self._pair):
             return
-        reduction, rule = self._pair.build()
-        reduction.__setstate__(gather("reduction", state))
-        rule.__setstate__(gather("rule", state))
-        scorer = Scorer(
-            Vocabulary(**gather("vocabulary", state)),
-            reduction,
-            rule,
-            calibration=Calibration(**gather("calibration", state)),
-            closeness=Closeness(**gather("closeness", state)),
-            **gather("scorer", state),
-        )
+        kinds: tuple[Any, ...] = (Vocabulary, Projection, FORMS[_as_text(state["router/form"])], Calibration, Closeness)
+        parts: dict[str, Any] = {name: kind(**gather(name, state)) for name, kind in zip(_PARTS, kinds, strict=True)}
+        scorer = Scorer(**parts, **gather("scorer", state))
         model, taught = gather("model", state), gather("taught", state)
         self._model = ClassicalModel(version=_as_text(model.pop("version")), scorer=scorer, **model)
         self._taught = Taught(basis=_as_text(taught.pop("basis")), **taught)
@@ -152,14 +149,14 @@ class ClassicalRouter:
         suspects = closeness.suspects(cosines, examples) & (verdicts == UNKNOWN) & ~representative
         labels = np.where((verdicts == UNKNOWN) & ~suspects & ~representative, 0, verdicts).astype(np.int8)
 
-        reduction = self._pair.build(len(in_basis))[0]
+        unfitted = self._pair.build(len(in_basis))[0]
         if self._supervised:
-            reduction.fit(vectors, labels)
+            reduction = unfitted.fit(vectors, labels).projection_
         else:
-            reduction = previous.reduction if previous else reduction.fit(vectors[in_basis])
+            reduction = previous.reduction if previous else unfitted.fit(vectors[in_basis]).projection_
         training = Rows(np.append(rows, np.arange(-len(unstored), 0)), reduction.transform(vectors), labels)
         if previous and self._learned:
-            rule = _corrected(previous.rule, self._learned, training)
+            rule = _corrected(*self._learned, training)
         else:
             rule = self._pair.build()[1].fit(training.points, labels)
 
@@ -169,13 +166,12 @@ class ClassicalRouter:
         calibration = Calibration.of(
             held_out, labels, 1 + suspects.sum(axis=0) / (2 * examples.sum(axis=0)), representative
         )
-        scorer = Scorer(
-            vocabulary, reduction, rule, gaps(rule, training.points, labels), calibration, closeness, representative
-        )
+        scale = gaps(rule, training.points, labels)
+        scorer = Scorer(vocabulary, reduction, rule.rule_, scale, calibration, closeness, representative)
         # A row that could not be held out casts no doubt on its own verdict.
         chances = np.where(np.isnan(held_out), examples, scorer.probabilities(held_out, cosines)).astype(np.float32)
         doubts = [chances[np.searchsorted(rows, lesson.rows), i] for i, lesson in enumerate(lessons.values())]
-        self._learned = training if self._exact else None
+        self._learned = (rule, training) if self._exact else None
         return scorer, Taught(size, basis, doubts)
 
     def _without(self, rule: Any, vectors: Any, training: Rows, held: np.ndarray) -> tuple[Any, Any]:
@@ -189,7 +185,7 @@ class ClassicalRouter:
         return rule.fit(points[~held], labels[~held]), points
 
 
-def _corrected(rule: Summing, before: Rows, now: Rows) -> Summing:
+def _corrected(rule: Any, before: Rows, now: Rows) -> Any:
     """A copy of the filter that has unlearned the rows that changed or went, and learned those that changed or came."""
     _, old, new = np.intersect1d(before.keys, now.keys, return_indices=True)
     same = (before.labels[old] == now.labels[new]).all(axis=1)

@@ -1,4 +1,4 @@
-"""Fitted estimators and records as plain arrays, so that opening a project runs no code from it."""
+"""Fitted records as plain arrays, so that opening a project runs no code from it."""
 
 from typing import Any
 
@@ -41,8 +41,3 @@ def _joined(parts: State) -> Any:
     rows = sparse.csr_array((parts["data"], parts["indices"], parts["indptr"]), tuple(parts["shape"]), copy=True)
     rows.check_format()  # scipy's compiled loops trust the indices, and the file may be damaged
     return rows
-
-
-def learned(estimator: Any) -> dict[str, Any]:
-    """What fitting added to an estimator; its `__setstate__` takes that back."""
-    return {name: value for name, value in estimator.__getstate__().items() if name not in estimator.get_params()}
