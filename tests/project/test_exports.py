@@ -141,3 +141,15 @@ def test_a_log_of_revisions_can_be_read_again(empty, tmp_path):
     log.write_text(first)
     empty.files.add(log)
     assert empty.library.get(id_).text == "crude fell"
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
+def test_an_export_gives_the_original_id_and_reads_back_with_it(empty, tmp_path, suffix):
+    empty.add([Document("from a table", "a", meta={"original_id": "7"}), Document("typed in", "b")])
+    empty.files.export(path := tmp_path / f"all{suffix}")
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        rows = list(csv.DictReader(stream) if suffix == ".csv" else map(json.loads, stream))
+    assert [row["original_id"] or None for row in rows] == ["7", None]
+    with Project.open(tmp_path / "copy.tdt") as copy:
+        copy.files.add(path)
+        assert [copy.library.get(id_).meta for id_ in "ab"] == [{"original_id": "7"}, None]

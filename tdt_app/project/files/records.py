@@ -40,7 +40,7 @@ def filtered(sieve: Sieve, read: list[Record] | Problem) -> Filtered | Problem:
         _line(
             {
                 "id": id_,
-                "original_id": document.meta.get("original_id") if document.meta else None,
+                "original_id": _original_id(document),
                 "title": document.title,
                 "date": document.date,
                 "source": document.source,
@@ -101,7 +101,12 @@ def exported(workspace: Workspace, rows: Sequence[int]) -> bytes:
 
 
 def _fields(document: Document) -> dict[str, Any]:
-    return {name: getattr(document, name) for name in ("id", "title", "text", "date", "source", "url")}
+    fields = {name: getattr(document, name) for name in ("id", "title", "text", "date", "source", "url")}
+    return fields | {"original_id": _original_id(document)}
+
+
+def _original_id(document: Document) -> object:
+    return document.meta.get("original_id") if document.meta else None
 
 
 def _line(fields: dict[str, Any]) -> bytes:
