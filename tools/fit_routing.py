@@ -8,42 +8,55 @@ is "test" are never used. Some simulations run the shipped filter, so each fit b
 """
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import orjson
-from routing_corpora import read_corpus
+from routing_corpora import read_corpora
 from routing_episodes import Episode, episodes
 
-from tdt_app.engine.routing.calibration import CONSTANTS, Array, blend, log_odds, response
+from tdt_app.engine.routing.calibration import CONSTANTS, EXPERTS, Array, blend, log_odds, response
+from tdt_app.engine.routing.traits import COUNTS
 from tdt_app.engine.routing.views import View
 
-_HIDDEN, _BATCH, _RATE, _DECAY = 48, 8, 0.006, 0.1
+_HIDDEN, _BATCH, _RATE = 48, 8, 0.006
 _NOISE = 0.2  # added to the traits, in their own deviations
-_EXACT_TRAITS = 15  # the first ones are counts, and get less of it
+_DECAY, _FIRM_DECAY = 0.2, 1.2
 _RESPONSES = 7
+_F1 = 3  # its weight beside the log loss
 # What matters how much. Most of a stream is in nobody's topics; and a miss, unlike a false alarm, is never corrected.
 _STRANGERS, _MISSES = 3.7, 2.3
-_KINDS = {"archive": 2.5, "folders": 3}
+_KINDS = {"archive": 2.5, "folders": 3, "news": 3.5, "_first_reports": 2, "_feedback": 2, "_examples": 1.5}
 
 
 def episode_loss(constants: dict, episode: Episode) -> Array:
     """Log loss, less a smooth F1, with small topics counting nearly as much as large ones."""
     shares, trust, intercept = blend(constants, episode["traits"], jnp)
-    scores = sum(episode["views"][view] * shares[:, view] for view in View)
+    scores = jnp.einsum("tvd,tv->dt", episode["views"], shares)
     shape = response(constants, episode["traits"], episode["setting"], jnp)
     scores += trust * episode["margin_odds"] + intercept
     odds = log_odds(scores, shape, episode["exclusive"], episode["separate"], jnp.matmul, jnp)
     gold, size = episode["gold"], episode["size"]
     weights = episode["stands_for"] * jnp.where(episode["is_folders"] & ~gold.any(1), _STRANGERS, 1)
-    weights = weights[:, None] * jnp.where(episode["is_learning"] & gold, _MISSES, 1)
-    surprise = (weights * (jax.nn.softplus(odds) - gold * odds)).sum(0) / (size + 4) ** 0.7 / 30**0.3
+    is_costly = episode["is_learning"] & gold
+    leaning = weights[:, None] * jnp.where(is_costly & episode["is_provisional"], _MISSES, 1)
+    surprise = (leaning * (jax.nn.softplus(odds) - gold * odds)).sum(0) / (size + 4) ** 0.7 / 30**0.3
+    weights = weights[:, None] * jnp.where(is_costly, _MISSES, 1)
     said, steady = weights * jax.nn.sigmoid(3 * (odds - jnp.log(shape[-1] / (1 - shape[-1])))), 1 + 0.3 * size
     f1 = (2 * (said * gold).sum(0) + 0.6 * steady) / (said.sum(0) + (weights * gold).sum(0) + steady)
-    losses = (jnp.log1p(surprise / 2) + surprise / 2 - f1) * (size > 0)
+    losses = (jnp.log1p(surprise / 2) + surprise / 2 - _F1 * f1) * (size > 0)
     return episode["importance"] * losses.sum() / (size > 0).sum() ** 0.5 / 3
+
+
+def decay(name: str, value: Array, traits: int) -> Array:
+    """With few verdicts, measured traits mostly tell the corpora apart, which does not carry over."""
+    if name.endswith(("few.inner", "few.direct")):
+        row = jnp.arange(len(value))[:, None]
+        return jnp.where((row >= COUNTS) & (row < traits), _FIRM_DECAY, _DECAY)
+    return _DECAY * (value.ndim > 1)
 
 
 @jax.jit
@@ -56,31 +69,43 @@ def adam_step(state: tuple[dict, dict, dict], scaling: dict, batch: Episode, ste
     moved = {}
     for name, value in learned.items():
         move = first[name] / (jnp.sqrt(second[name] / (1 - 0.99**step)) + 1e-8) * (0.3 if "direct" in name else 1)
-        moved[name] = value - rate * (move + _DECAY * (value.ndim > 1) * value)
+        moved[name] = value - rate * (move + decay(name, value, batch["traits"].shape[-1]) * value)
     return moved, first, second
 
 
-def fit(met: list[Episode], steps: int) -> dict[str, Array]:
-    random, scaling, learned = np.random.default_rng(0), {}, {}
-    traits, setting = (np.concatenate([e[part][e["size"] > 0] for e in met]) for part in ("traits", "setting"))
+def untrained(traits: Array, setting: Array, random: np.random.Generator) -> tuple[dict, dict]:
+    """The constants that scale the inputs, and the starting point of those to be learned."""
+    scaling, learned = {}, {}
     networks = [("blend", traits, len(View) + 2), ("response", np.hstack([traits, setting]), _RESPONSES)]
     for name, inputs, outputs in networks:
         lowest, highest = np.quantile(inputs, [0.002, 0.998], 0)
         inputs = inputs.clip(lowest, highest)
         fixed = {"lowest": lowest, "highest": highest, "mean": inputs.mean(0), "deviation": inputs.std(0) + 1e-3}
-        start = {
-            "inner": random.normal(0, 0.08, (inputs.shape[1], _HIDDEN)),
-            "inner_bias": random.normal(0, 0.3, _HIDDEN),
-            "outer": np.zeros((_HIDDEN, outputs)),
-            "direct": np.zeros((inputs.shape[1], outputs)),
-            "bias": np.zeros(outputs),
-        }
         scaling |= {f"{name}.{part}": jnp.array(value, "f4") for part, value in fixed.items()}
-        learned |= {f"{name}.{part}": jnp.array(value, "f4") for part, value in start.items()}
-    noise = _NOISE * traits.std(0) * np.where(np.arange(traits.shape[1]) < _EXACT_TRAITS, 0.3, 1)
+        for expert in EXPERTS:
+            start = {
+                "inner": random.normal(0, 0.08, (inputs.shape[1], _HIDDEN)),
+                "inner_bias": random.normal(0, 0.3, _HIDDEN),
+                "outer": np.zeros((_HIDDEN, outputs)),
+                "direct": np.zeros((inputs.shape[1], outputs)),
+                "bias": np.zeros(outputs),
+            }
+            learned |= {f"{name}.{expert}.{part}": jnp.array(value, "f4") for part, value in start.items()}
+    return scaling, learned
+
+
+def fit(met: list[Episode], steps: int) -> dict[str, Array]:
+    random = np.random.default_rng(0)
+    traits, setting = (np.concatenate([e[part][e["size"] > 0] for e in met]) for part in ("traits", "setting"))
+    scaling, learned = untrained(traits, setting, random)
+    noise = _NOISE * traits.std(0) * np.where(np.arange(traits.shape[1]) < COUNTS, 0.3, 1)
     state = learned, jax.tree.map(jnp.zeros_like, learned), jax.tree.map(jnp.zeros_like, learned)
+    by_size = defaultdict(list)
+    for episode in met:
+        by_size[episode["gold"].shape].append(episode)
     for step in range(1, steps + 1):
-        chosen = [met[k] for k in random.integers(len(met), size=_BATCH)]
+        alike = by_size[met[random.integers(len(met))]["gold"].shape]
+        chosen = [alike[k] for k in random.integers(len(alike), size=_BATCH)]
         batch = {part: np.stack([e[part] for e in chosen]) for part in chosen[0] if part not in ("corpora", "way")}
         batch["traits"] += noise * random.standard_normal(batch["traits"].shape)
         batch["importance"] = np.array([_KINDS.get(str(e["way"]), 1) for e in chosen], np.float32)
@@ -101,13 +126,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--leave-out", type=Path, metavar="FOLDER")
-    parser.add_argument("--projects", type=int, default=1250)
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--projects", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=12_000)
     arguments = parser.parse_args()
-    corpora = [read_corpus(path) for path in sorted(arguments.corpora.glob("*.jsonl.xz"))]
-    met = list(episodes(corpora, arguments.projects))
+    corpora = read_corpora(arguments.corpora)
+    met = list(episodes(corpora, range(arguments.projects)))
     if arguments.leave_out:
-        for (name,) in (corpus.names for corpus in corpora):
+        for (name,) in sorted({corpus.names for corpus in corpora}):
             others = [episode for episode in met if name not in episode["corpora"]]
             write(fit(others, arguments.steps), arguments.leave_out / f"{name}.json")
     else:

@@ -3,15 +3,21 @@
 A handful of corpora is too few to learn from: a network would learn what is usual in each, which does not carry over.
 """
 
-import json
-import lzma
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from corpora import corpus as lines_of
+from scipy.sparse import csr_array
+from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
+from sklearn.preprocessing import normalize
 
-from tdt_app.engine.terms import TERMS, Bags, count_terms
+from tdt_app.engine.terms import NAME, TERMS, Bags, Frequencies, count_terms
 
 
 @dataclass(frozen=True)
@@ -20,27 +26,39 @@ class Corpus:
     bags: Bags
     labels: list[tuple[str, ...]]
 
+    @cached_property
+    def sizeable_topics(self) -> int:
+        return len(topic_sizes(self.labels, 8))
 
-def read_corpus(path: Path) -> Corpus:
-    with lzma.open(path, "rt", encoding="utf-8") as lines:
-        rows = [row for row in map(json.loads, lines) if row.get("split") != "test"]
-    bags = count_terms([row["title"] for row in rows], [row["text"] for row in rows])
-    return Corpus((path.name.removesuffix(".jsonl.xz"),), bags, [tuple(row["labels"]) for row in rows])
+
+def read_corpora(folder: Path) -> list[Corpus]:
+    """Where many documents share a title, the corpus comes a second time, with those threads as narrow topics."""
+    corpora = []
+    for path in sorted(folder.glob("*.jsonl.xz")):
+        name = path.name.removesuffix(".jsonl.xz")
+        rows = [row for row in lines_of(folder, name) if row.get("split") != "test"]
+        titles, texts = [row["title"] for row in rows], [row["text"] for row in rows]
+        corpora.append(Corpus((name,), count_terms(titles, texts), [tuple(row["labels"]) for row in rows]))
+        threads = [(re.sub(r"^(re: *)+", "", title.lower()).strip(),) for title in titles]
+        if len(topic_sizes(threads, 8)) >= 100:
+            corpora.append(Corpus((name,), count_terms([""] * len(rows), texts), threads))
+    return corpora
 
 
 def variation(corpora: list[Corpus], random: np.random.Generator) -> Corpus:
-    variety = np.array([min(np.log(len(topic_sizes(corpus.labels, 8)) + 1), 3) for corpus in corpora])
+    variety = np.array([min(np.log(corpus.sizeable_topics + 1), 3) for corpus in corpora])
     first, second = random.choice(len(corpora), 2, replace=False, p=variety / variety.sum())
     corpus = _mixed(corpora[first], corpora[second], random) if random.random() < 0.1 else corpora[first]
     if random.random() < 0.14:
         return _formulaic(random)
-    for alter, chance in [(_merged, 0.17), (_thinned, 0.5), (_shortened, 0.25), (_lengthened, 0.1)]:
+    alterations = [(_merged, 0.08), (_clustered, 0.25), (_thinned, 0.5), (_shortened, 0.25), (_lengthened, 0.1)]
+    for alter, chance in [*alterations, (_nameless, 0.25), (_paired, 0.15), (_fewer_words, 0.12)]:
         corpus = alter(corpus, random) if random.random() < chance else corpus
     return corpus
 
 
 def topic_sizes(labels: list[tuple[str, ...]], least: int) -> dict[str, int]:
-    return {t: size for t, size in Counter(t for topics in labels for t in topics).items() if size >= least}
+    return {t: size for t, size in Counter(chain.from_iterable(labels)).items() if size >= least}
 
 
 def _mixed(first: Corpus, second: Corpus, random: np.random.Generator) -> Corpus:
@@ -87,6 +105,22 @@ def _merged(corpus: Corpus, random: np.random.Generator) -> Corpus:
     return replace(corpus, labels=labels)
 
 
+def _clustered(corpus: Corpus, random: np.random.Generator) -> Corpus:
+    """Where the topics are narrow, broad ones made of those that are alike."""
+    topics = {topic: k for k, topic in enumerate(topic_sizes(corpus.labels, 1))}
+    if len(topics) < 60 or any(len(own) > 1 for own in corpus.labels):
+        return corpus
+    rows = np.flatnonzero([len(own) for own in corpus.labels])
+    owners = [topics[corpus.labels[row][0]] for row in rows]
+    frequencies = Frequencies()
+    frequencies.observe(corpus.bags)
+    vectors = frequencies.vectors(corpus.bags)[:, np.argsort(-frequencies.of_term)[:3000]]
+    means = normalize(csr_array((np.ones(len(rows)), (owners, rows)), (len(topics), len(corpus.bags))) @ vectors)
+    subjects = normalize(TruncatedSVD(30, n_iter=2, random_state=0).fit_transform(means))
+    group = KMeans(int(between(random, 5, 25)), random_state=random.integers(1000)).fit_predict(subjects)
+    return replace(corpus, labels=[tuple(f"subject {group[topics[topic]]}" for topic in own) for own in corpus.labels])
+
+
 def _thinned(corpus: Corpus, random: np.random.Generator) -> Corpus:
     """Other proportions: some topics are made much rarer, and some vanish."""
     topics = list(topic_sizes(corpus.labels, 1))
@@ -127,5 +161,28 @@ def _shortened(corpus: Corpus, random: np.random.Generator) -> Corpus:
     bags, lengths = corpus.bags, np.diff(corpus.bags.indptr)
     limits = np.where(random.random(len(bags)) < random.choice([0.5, 1]), int(np.exp(random.uniform(2.3, 5))), lengths)
     kept = np.arange(len(bags.terms)) - np.repeat(bags.indptr[:-1], lengths) < np.repeat(limits, lengths)
-    indptr = np.append(0, np.cumsum(np.minimum(lengths, limits)))
+    return _only(corpus, kept)
+
+
+def _nameless(corpus: Corpus, random: np.random.Generator) -> Corpus:
+    """As in a script with no capitals."""
+    return replace(corpus, bags=replace(corpus.bags, flags=corpus.bags.flags & ~np.uint8(NAME)))
+
+
+def _paired(corpus: Corpus, random: np.random.Generator) -> Corpus:
+    """With a further term for each two neighbours. Chinese has many such, which straddle two words."""
+    bags = corpus.bags
+    pairs = (bags.terms * np.int64(1_000_003) + np.roll(bags.terms, 1)) % TERMS
+    terms, counts = np.ravel([bags.terms, pairs], "F"), np.ravel([bags.counts, np.ones_like(bags.counts)], "F")
+    return replace(corpus, bags=Bags(2 * bags.indptr, terms.astype(np.int32), counts, bags.flags.repeat(2)))
+
+
+def _fewer_words(corpus: Corpus, random: np.random.Generator) -> Corpus:
+    """Part of the vocabulary is gone, so documents on one topic have less in common."""
+    return _only(corpus, (random.random(TERMS) < random.uniform(0.3, 0.8))[corpus.bags.terms])
+
+
+def _only(corpus: Corpus, kept: np.ndarray) -> Corpus:
+    bags = corpus.bags
+    indptr = np.append(0, np.cumsum(kept))[bags.indptr]
     return replace(corpus, bags=Bags(indptr, bags.terms[kept], bags.counts[kept], bags.flags[kept]))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from routing_corpora import Corpus, between, topic_sizes, variation
 
-from tdt_app.engine.routing.calibration import log_odds, read_constants, response
+from tdt_app.engine.routing.calibration import is_provisional, log_odds, read_constants, response
 from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.routing.material import Material
@@ -16,11 +16,12 @@ from tdt_app.engine.routing.profile import Profile
 from tdt_app.engine.routing.rivalry import Members, rivalry
 from tdt_app.engine.routing.study import Study, study
 from tdt_app.engine.routing.vectors import Vectors
+from tdt_app.engine.routing.views import View
 from tdt_app.engine.routing.workbench import Workbench, horizon_of, needs_components
 from tdt_app.engine.terms import COMMON, NUMBER, Bags
 
 Episode = dict[str, NDArray]  # a taught project, and how its views score the documents that come next
-TOPICS, DOCUMENTS = 10, 640  # every episode is padded or sampled to this size
+_SIZES = [(3, 256), (10, 640), (24, 1024)]  # an episode is padded or sampled to so many topics and documents
 _FUTURE = 2500
 
 
@@ -42,9 +43,9 @@ class Stored(Collection):
         return Bags(np.array([0, len(terms)]), terms, np.ones(len(terms), np.uint8), np.zeros(len(terms), np.uint8))
 
 
-def episodes(corpora: list[Corpus], projects: int, seed: int = 0) -> Iterator[Episode]:
-    for number in range(projects):
-        random = np.random.default_rng([seed, number])
+def episodes(corpora: list[Corpus], seeds: range) -> Iterator[Episode]:
+    for seed in seeds:
+        random = np.random.default_rng(seed)
         yield from Simulation(variation(corpora, random), random).run()
 
 
@@ -70,6 +71,8 @@ class Simulation:
         self.past, self.future = rows[self.past], random.permutation(rows[cut : cut + reach])[:_FUTURE]
         if self.kind == "news" and self.sizes:
             self._begin_with_a_topic()
+        elif random.random() < 0.12:  # as folders are read: a topic at a time
+            self.past = np.array(sorted(self.past, key=lambda row: corpus.labels[row]))
         self._all_future = self.future
         self._benches: dict[bool, Workbench] = {}
 
@@ -81,9 +84,7 @@ class Simulation:
         reports = [row for row, own in enumerate(labels) if topic in own]
         cut = reports[min(len(reports) - 2, int(between(self.random, 1, 8)))] + self.random.integers(1, 4)
         self.past = np.arange(max(0, cut - 9000), min(cut, len(labels)))
-        self.future = np.arange(
-            cut, min(len(labels), cut + 30 + int(min(_FUTURE, cut * between(self.random, 0.15, 1.5))))
-        )
+        self.future = np.arange(cut, min(len(labels), cut + 30 + int(min(_FUTURE, cut * between(self.random, 0.1, 1)))))
 
     def run(self) -> Iterator[Episode]:
         past, future = self.past, self.future
@@ -118,7 +119,10 @@ class Simulation:
         present = sorted(self.sizes.keys() & {topic for row in past for topic in self.corpus.labels[row]})
         if not present:
             return []
-        count = min(len(present), self.random.choice([1, 2, 3, 5, TOPICS], p=[0.12, 0.08, 0.08, 0.12, 0.6]))
+        count = self.random.choice([1, 2, 3, 5, 10], p=[0.12, 0.08, 0.08, 0.12, 0.6])
+        if self.kind in ("archive", "folders") and self.random.random() < 0.3:
+            count = self.random.integers(11, 25)
+        count = min(count, len(present))
         if self.kind == "folders":
             count = min(count, (len(present) + 1) // 2)
         # People track what goes on.
@@ -128,7 +132,8 @@ class Simulation:
 
     def _examples(self, gold: NDArray) -> list[Lesson]:
         count = self.random.choice([1, 2, 3, 5, 8, 20, 60], p=[0.15, 0.15, 0.2, 0.25, 0.12, 0.08, 0.05])
-        return [_lesson(self.random.permutation(np.flatnonzero(column))[:count], column) for column in gold.T]
+        choose = self.random.permutation if self.random.random() < 0.7 else np.flip  # any, or the latest
+        return [_lesson(choose(np.flatnonzero(column))[:count], column) for column in gold.T]
 
     def _first_reports(self, gold: NDArray) -> list[Lesson]:
         count = self.random.choice([1, 2, 3, 4], p=[0.2, 0.5, 0.15, 0.15])
@@ -177,7 +182,7 @@ class Simulation:
         """Examples, then verdicts on what a filter delivers: on all of it, on some, or only on its mistakes."""
         style = self.random.choice(["all", "some", "mistakes"], p=[0.6, 0.2, 0.2])
         rounds, count = self.random.choice([1, 2, 3, 5]), self.random.integers(1, 6)
-        is_shipped = self.random.random() < 0.65  # the filter has to learn to get out of the corners that it gets into
+        is_shipped = self.random.random() < 0.75  # the filter has to learn to get out of the corners that it gets into
         attention = 1 if style == "all" else between(self.random, 0.05, 1)
         bench, lessons = self._bench(True), []
         places = bench.places(self.collection, np.arange(len(gold)))
@@ -217,21 +222,24 @@ class Simulation:
         interest = np.maximum(gold * 15 / (gold.sum(0) + 1), 15 / (ranks + gold.sum(0) + 1)).max(1) + 0.02
         priority = interest / self.random.random(len(gold))
         order = np.argsort(-priority)
-        kept, bar = order[:DOCUMENTS], priority[order[DOCUMENTS]] if len(order) > DOCUMENTS else 0
+        width, height = next(size for size in _SIZES if size[0] >= len(topics))
+        kept, bar = order[:height], priority[order[height]] if len(order) > height else 0
         rivals = rivalry([Members.of(lesson) for lesson in lessons])
+        counts = np.array([(lesson.relevant.sum(), len(lesson.rows)) for lesson in lessons])
         usual = np.array([self.sizes[topic] for topic in topics]) * len(gold) / len(self.corpus.labels)
         return {
             "corpora": np.array(self.corpus.names),
-            "views": np.moveaxis(_padded(views[kept].clip(-1e3, 1e3), DOCUMENTS, TOPICS), -1, 0).copy(),
+            "views": np.moveaxis(_padded(views[kept].clip(-1e3, 1e3), height, width), 0, -1).astype(np.float16, "C"),
             "is_learning": np.array(self.kind in ("stream", "news") and not lessons[0].representative.any()),
-            "margin_odds": _padded(raw[kept, :, 0] * odds[:, 0] + odds[:, 1], DOCUMENTS, TOPICS),
-            "gold": _padded(gold[kept], DOCUMENTS, TOPICS).astype(bool),
-            "stands_for": _padded(np.maximum(1, bar / interest[kept]), DOCUMENTS),
-            "size": _padded((usual + gold.sum(0)) / 2, TOPICS),
-            "traits": _padded(np.array([found.traits for found in studies]), TOPICS),
-            "setting": _padded(rivals.setting, TOPICS),
-            "exclusive": _padded(rivals.exclusive, TOPICS, TOPICS),
-            "separate": _padded(rivals.separate, TOPICS, TOPICS),
+            "is_provisional": _padded(is_provisional(*counts.T), width) > 0,
+            "margin_odds": _padded(raw[kept, :, 0] * odds[:, 0] + odds[:, 1], height, width),
+            "gold": _padded(gold[kept], height, width).astype(bool),
+            "stands_for": _padded(np.maximum(1, bar / interest[kept]), height),
+            "size": _padded((usual + gold.sum(0)) / 2, width),
+            "traits": _padded(np.array([found.traits for found in studies]), width),
+            "setting": _padded(rivals.setting, width),
+            "exclusive": _padded(rivals.exclusive, width, width),
+            "separate": _padded(rivals.separate, width, width),
         }
 
     def _bench(self, reduce: bool) -> Workbench:
@@ -248,9 +256,9 @@ class Simulation:
         )
 
 
-_ROUGH_BLEND = np.array(
-    [2, 0, 0, 0, 0.7, 0.3, 0, 0, 0, 0.3, 0.5, 0, 0, 0.3]
-)  # a decent filter that needs no fitted constants
+# A decent filter that needs no fitted constants.
+_ROUGH = {View.MARGIN: 2, View.SHARED: 0.7, View.RARE: 0.3, View.NAMES: 0.3, View.SUBJECT: 0.5, View.WIDE_SUBJECT: 0.3}
+_ROUGH_BLEND = np.array([_ROUGH.get(view, 0) for view in View])
 
 
 def _lead(found: Study, vectors: Vectors, places: NDArray, lesson: Lesson) -> NDArray:

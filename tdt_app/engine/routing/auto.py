@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdt_app.engine.parallel import parallel_map
-from tdt_app.engine.routing.calibration import Constants, cautious, read_constants, response
+from tdt_app.engine.routing.calibration import Constants, cautious, is_provisional, read_constants, response
 from tdt_app.engine.routing.contract import Collection, State
 from tdt_app.engine.routing.labels import Lesson, digest_of, teaching
 from tdt_app.engine.routing.layout import Layout
@@ -24,8 +24,6 @@ from tdt_app.engine.routing.study import Study, study
 from tdt_app.engine.routing.vectors import Floats
 from tdt_app.engine.routing.workbench import Workbench, horizon_of, is_sampled, needs_components
 from tdt_app.engine.terms import Bags
-
-_SURE_FROM = 10  # examples, and as many counter-examples
 
 
 class _Plan(NamedTuple):
@@ -160,7 +158,7 @@ class AutoRouter:
         return AutoModel(
             topics=np.array(list(profiles), np.int64),
             thresholds=shape[-1],
-            provisional=np.minimum(examples, verdicts - examples) < _SURE_FROM,
+            provisional=is_provisional(examples, verdicts),
             version=digest_of(plan.version, fitted.space.embedding_centre.tobytes()),
             space=fitted.space,
             blocks=self._layout.blocks(profiles),

@@ -17,6 +17,8 @@ from tdt_app.resources import RESOURCES
 
 CONSTANTS = RESOURCES / "routing" / "calibration.json"
 _MAY_SUBTRACT = ~np.isin(list(View), [View.MARGIN, View.REJECTED])  # so that a correction always pushes its own way
+EXPERTS = ("few", "many")  # each network is two, for few verdicts and for many; the first trait mixes them
+_SURE_FROM = 10  # examples, and as many counter-examples
 Array = Any
 Constants = Mapping[str, Array]
 
@@ -24,6 +26,11 @@ Constants = Mapping[str, Array]
 @cache
 def read_constants(path: Path = CONSTANTS) -> Constants:
     return {name: np.array(values, np.float32) for name, values in orjson.loads(path.read_bytes()).items()}
+
+
+def is_provisional(examples: Array, verdicts: Array) -> Array:
+    """Meanwhile probabilities lean towards delivering, since a miss that nobody sees is never corrected."""
+    return np.minimum(examples, verdicts - examples) < _SURE_FROM
 
 
 def blend(constants: Constants, traits: Array, xp: Any = np) -> tuple[Array, Array, Array]:
@@ -82,6 +89,12 @@ def cautious(shape: Array, scores: Array, firmness: Array) -> Array:
 def _network(constants: Constants, name: str, inputs: Array, xp: Any) -> Array:
     # Traits beyond those met in fitting count as the most extreme that were.
     inputs = xp.clip(inputs, constants[f"{name}.lowest"], constants[f"{name}.highest"])
+    scarcity = inputs[..., :1]
     inputs = (inputs - constants[f"{name}.mean"]) / constants[f"{name}.deviation"]
+    few, many = (_expert(constants, f"{name}.{expert}", inputs, xp) for expert in EXPERTS)
+    return scarcity * few + (1 - scarcity) * many
+
+
+def _expert(constants: Constants, name: str, inputs: Array, xp: Any) -> Array:
     hidden = xp.tanh(inputs @ constants[f"{name}.inner"] + constants[f"{name}.inner_bias"])
     return hidden @ constants[f"{name}.outer"] + inputs @ constants[f"{name}.direct"] + constants[f"{name}.bias"]

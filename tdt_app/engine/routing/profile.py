@@ -13,7 +13,8 @@ from tdt_app.engine.routing.study import Study
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 from tdt_app.engine.routing.views import View
 
-_WIDENING = {View.MARGIN: 0.25, View.FAVOURED: 0.1, View.SUBJECT: 0.1, View.SHARED: 0.05}
+_WIDENING = {View.MARGIN: 0.25, View.FAVOURED: 0.1, View.FINE_SUBJECT: 0.1, View.OWN: 0.1}
+_WIDENING |= dict.fromkeys([View.SUBJECT, View.SHARED, View.LIKELY], 0.05)
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,16 @@ class Profile:
         intercept += trust * study.odds[1] + study.meaning.intercept - shares / study.spreads @ study.centres
         shares[View.MARGIN] += trust * study.odds[0] * study.spreads[View.MARGIN]
         if for_review:
-            shares[View.NAMES] = 0
+            shares[[View.NAMES, View.OTHER_NAMES]] = 0
             shares[list(_WIDENING)] += np.abs(shares).sum() * np.array(list(_WIDENING.values()))
         shares = (shares / study.spreads).astype(np.float32)
-        weights = coarse(shares[: View.SUBJECT] @ study.views.weights)
-        dense_weights = shares @ study.views.dense_weights + study.meaning.dense_weights
+        sparse_weights, dense_weights = study.views.blended(shares)
+        weights = coarse(sparse_weights)
+        dense_weights += study.meaning.dense_weights
         stranger = study.stranger
         caution = np.array([intercept + shares @ stranger.scores + stranger.room, stranger.firmness], np.float32)
         return Profile(digest, weights, dense_weights, float(np.float32(intercept)), study.traits, caution)
 
     def scores(self, vectors: Vectors, places: Rows) -> Floats:
-        sparse = vectors.scores(places, self.weights.astype(np.float32)[None])[:, 0]
+        sparse = vectors.scores(places, self.weights.astype(np.float32))
         return sparse + vectors.dense[places] @ self.dense_weights + np.float32(self.intercept)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
+from tdt_app.engine.routing.components import lengths, principal_components, stretched, topicality, unit
 from tdt_app.engine.routing.vectors import Floats, Vectors
-from tdt_app.engine.terms import COMMON, IN_TITLE, NAME, NUMBER, TERMS, Bags
+from tdt_app.engine.terms import COMMON, NAME, NUMBER, TERMS, Bags
 from tdt_app.engine.terms.weights import SUBLINEAR, unit_rows
 
 _VOCABULARY = 1 << 16
@@ -20,10 +21,11 @@ _IMAGINED = 20
 _IDF_POWER = 0.85
 _COMPONENTS = 160
 _COMPONENT_TERMS = 24_000
+# A text says early what it is about, so a term counts for more the sooner it first comes.
+_LEAD = ((1 + np.arange(512) / 10) ** -0.3).astype(np.float32)
+_REPEATS = SUBLINEAR**0.75
 _FLAGS = np.arange(256)
-_EMPHASIS = (
-    np.where(_FLAGS & COMMON, 0.65, 1) * np.where(_FLAGS & NUMBER, 0.6, 1) * np.where(_FLAGS & IN_TITLE, 1.4, 1)
-).astype(np.float32)
+_EMPHASIS = (np.where(_FLAGS & COMMON, 0.65, 1) * np.where(_FLAGS & NUMBER, 0.6, 1)).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Space:
     terms: NDArray[np.int32]  # by column, the most frequent first
     idf: NDArray[np.float16]  # by column, and last that of any other term
     named: NDArray[np.float16]  # likewise: how often it is written as a name
-    components: NDArray[np.int8]  # leading columns × dimensions; 31 levels are enough, and keeps projects small
+    topicality: NDArray[np.float16]  # of the leading columns, a further factor in their weight
+    components: NDArray[np.int8]  # leading columns × dimensions; 31 levels are enough, and keep projects small
     component_scales: Floats
     centre: Floats
     embedding_centre: Floats
@@ -54,6 +57,7 @@ class Space:
             terms=terms.astype(np.int32),
             idf=(idf * np.where(counts > 1, 1, _RARE)).astype(np.float16),
             named=np.append(named, others_named).astype(np.float16),
+            topicality=nothing.astype(np.float16),
             components=np.zeros((0, 0), np.int8),
             component_scales=nothing,
             centre=nothing,
@@ -69,13 +73,13 @@ class Space:
     def dimensions(self) -> int:
         return len(self.centre) + len(self.embedding_centre)
 
-    @cached_property
     def rarity(self) -> Floats:
         """By column, from 0 for a term found everywhere to 1 for one never seen."""
         known = self.idf[:-1].astype(np.float32) * _RARE / self.idf[-1]
-        return np.append(known**2.5, np.ones(_SPARE, np.float32))
+        known **= 2.5
+        known[: len(self.topicality)] /= self.topicality  # an event's own words need mark no subject
+        return np.append(known, np.ones(_SPARE, np.float32))
 
-    @cached_property
     def naming(self) -> Floats:
         """By column, how often the term is a name."""
         return np.pad(self.named.astype(np.float32), (0, _SPARE - 1), "edge")
@@ -84,19 +88,19 @@ class Space:
         vectors = self._sparse(bags)
         if not self.dimensions:
             return vectors
-        parts = [_unit(vectors.times(self._basis) - self.centre)]
+        parts = [unit(vectors.times(self._basis) - self.centre)]
         if width := len(self.embedding_centre):
             # While the project changes its sentence model, the last filter may still be asked.
             given = bags.embeddings
             if given is None or given.shape[1] != width:
                 given = np.tile(self.embedding_centre, (len(bags), 1))
-            parts.append(_unit(given - self.embedding_centre))
+            parts.append(unit(given - self.embedding_centre))
         return vectors._replace(dense=np.hstack(parts))
 
     def contributions(self, bag: Bags, weights: Floats, dense_weights: Floats) -> Floats:
         """What each term of one document adds to a linear score, directly and through the components."""
         vector = self._sparse(bag)
-        length = np.linalg.norm(vector.times(self._basis) - self.centre) + _SHORTEST
+        length = lengths(vector.times(self._basis) - self.centre)[0]
         through, reduced = weights[vector.columns], vector.columns < len(self._basis)
         pull = dense_weights[: len(self.centre)] / length
         through[reduced] += self._basis[vector.columns[reduced]] @ pull
@@ -110,62 +114,56 @@ class Space:
     def _lookup(self) -> tuple[NDArray[np.int32], Floats]:
         place_of_term = np.zeros(TERMS, np.int32)
         place_of_term[self.terms] = np.arange(1, len(self.terms) + 1)
-        return place_of_term, self.idf.astype(np.float32)
+        weights = self.idf.astype(np.float32)
+        weights[: len(self.topicality)] *= self.topicality
+        return place_of_term, weights
 
     @cached_property
     def _basis(self) -> Floats:
         return self.components * self.component_scales[:, None]
 
     def _sparse(self, bags: Bags) -> Vectors:
-        columns, values = _weigh(bags.terms, bags.counts, bags.flags, *self._lookup, SUBLINEAR, _EMPHASIS)
+        columns, values = _weigh(
+            bags.indptr, bags.terms, bags.counts, bags.flags, *self._lookup, _REPEATS, _EMPHASIS, _LEAD
+        )
         return Vectors(bags.indptr, columns, unit_rows(bags.indptr, values), np.zeros((len(bags), 0), np.float32))
 
     def _reduced(self, sample: Bags, repeated_terms: int) -> Space:
-        """With the leading principal components, found by randomised subspace iteration."""
+        """With principal components. A first, rough set of them tells which terms mark a subject, to weigh those up."""
         width = min(_COMPONENT_TERMS, repeated_terms, 8 * len(sample))
         dimensions = min(_COMPONENTS, len(sample) // 5, width // 5)
         if dimensions < 8:
             return self
         vectors = self._sparse(sample)
-        left = np.random.default_rng(0).standard_normal((len(sample), dimensions + 16), np.float32)
-        for _ in range(2):
-            left = vectors.times(vectors.transposed_times(left - left.mean(0), width))
-            left = _principal_axes(left - left.mean(0))
-        basis = np.ascontiguousarray(_principal_axes(vectors.transposed_times(left, width))[:, :dimensions])
+        start = np.random.default_rng(0).standard_normal((len(sample), dimensions + 16), np.float32)
+        subjects = principal_components(vectors, width, start).of(vectors)
+        space = replace(self, topicality=topicality(vectors, subjects, width).astype(np.float16))
+        vectors = space._sparse(sample)
+        basis, centre = stretched(principal_components(vectors, width, subjects), vectors, dimensions)
         scales = np.abs(basis).max(1, initial=1e-9) / 15
         components = np.rint(basis / scales[:, None]).astype(np.int8)
-        mean = vectors.total(np.arange(len(sample)), np.full(len(sample), 1 / len(sample)), self.width)
-        return replace(self, components=components, component_scales=scales, centre=mean[:width] @ basis)
-
-
-_SHORTEST = np.float32(0.02)  # so that a document which the components hardly see is not blown up to full length
-
-
-def _unit(rows: Floats) -> Floats:
-    return rows / (np.sqrt((rows * rows).sum(1, keepdims=True)) + _SHORTEST)
-
-
-def _principal_axes(matrix: Floats) -> Floats:
-    """The left singular vectors, strongest first. Those that only rounding gives are left out."""
-    squares, rotation = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
-    scales = np.where(squares > 1e-6 * squares[-1] + 1e-9, 1 / np.sqrt(np.maximum(squares, 1e-9)), 0)
-    return matrix @ (rotation * scales)[:, ::-1].astype(np.float32)
+        return replace(space, components=components, component_scales=scales, centre=centre)
 
 
 @kernel
 def _weigh(
+    indptr: NDArray,
     terms: NDArray,
     counts: NDArray,
     flags: NDArray,
     place_of_term: NDArray,
     idf: NDArray,
-    sublinear: NDArray,
+    repeats: NDArray,
     emphasis: NDArray,
+    lead: NDArray,
 ) -> tuple:
     columns, values = np.empty(len(terms), np.uint32), np.empty(len(terms), np.float32)
-    known = len(idf) - 1
+    known, row = len(idf) - 1, 0
     for entry, term in enumerate(terms):
-        place, weight = place_of_term[term], sublinear[counts[entry]] * emphasis[flags[entry]]
+        while entry >= indptr[row + 1]:
+            row += 1
+        place, weight = place_of_term[term], repeats[counts[entry]] * emphasis[flags[entry]]
+        weight *= lead[min(entry - indptr[row], len(lead) - 1)]
         if place:
             columns[entry], values[entry] = place - 1, weight * idf[place - 1]
         else:

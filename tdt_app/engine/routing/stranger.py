@@ -25,9 +25,9 @@ def stranger_to(
     bench: Workbench, views: Views, material: Material, taught: Rows, background: Rows, background_scores: Floats
 ) -> Stranger:
     """For keywords alone, a usual document without them; else one only partly like the examples."""
-    mean = views.weights[View.EXAMPLES] + bench.mean
+    mean = views.weights[:, View.EXAMPLES] + bench.terms.mean
     if not material.relevant.any():
-        without = background_scores[np.abs(bench.vectors.scores(background, mean[None])[:, 0]) < 1e-4]
+        without = background_scores[np.abs(bench.vectors.scores(background, mean)) < 1e-4]
         return Stranger(without.sum(0) / max(len(without), 1), _ROOM_FOR_KEYWORDS, 1.0)
     firmness = min(1.5 - len(background) / _ENOUGH_BACKGROUND, 1)
     if firmness <= 0:

@@ -3,23 +3,21 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tdt_app.engine.routing import traits
 from tdt_app.engine.routing.margin import Margin, fit_margin, fit_sigmoid
 from tdt_app.engine.routing.material import MOST_EXAMPLES, Material
 from tdt_app.engine.routing.meaning import Meaning, meaning_of
 from tdt_app.engine.routing.stranger import Stranger, stranger_to
 from tdt_app.engine.routing.vectors import Floats, Rows
-from tdt_app.engine.routing.views import NEIGHBOURS, View, Views, views_of
+from tdt_app.engine.routing.views import View, Views, views_of
 from tdt_app.engine.routing.workbench import Workbench
 
 _STAND_INS = 1500  # unjudged documents that stand in for counter-examples
 _BACKGROUND = 4096
 _JUDGED_BACKGROUND = 512  # is enough where all is judged, since the held-out scores then say the rest
-_LABEL_COST = 1.5
 _SINGLE_REJECTION_COST = 0.35  # those are near misses, and at full cost they would cut into the topic
 _CLOSE = -0.9  # a counter-example with a lower margin was never in doubt
-_TAIL = np.array([0.5, 0.9, 0.98, 0.995, 0.9995])
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,9 @@ class Study:
 
 def study(bench: Workbench, material: Material) -> Study:
     vectors, relevant = bench.vectors, material.relevant
-    is_judged, is_example = material.among(bench.sample_rows[:_BACKGROUND])
+    is_judged, is_example = material.among(bench.sample_rows)
+    sampled = int(np.count_nonzero(is_example))
+    is_judged, is_example = is_judged[:_BACKGROUND], is_example[:_BACKGROUND]
     unjudged = np.flatnonzero(~is_judged)
     margin, slope, intercept = _margin(bench, material, unjudged[:_STAND_INS])
     held_out = margin.held_out[: len(relevant)]
@@ -45,9 +45,10 @@ def study(bench: Workbench, material: Material) -> Study:
     close = np.flatnonzero(~relevant & (held_out > _CLOSE))[-MOST_EXAMPLES:]
     examples = material.places[latest]
     taught = np.append(material.keywords, examples)
-    nearness = vectors.scores(unjudged, margin.weights[None])[:, 0] + vectors.dense[unjudged] @ margin.dense_weights
-    nearest = unjudged[np.argsort(-nearness, kind="stable")[:NEIGHBOURS]]
-    views = views_of(bench, margin, taught, material.places[close], nearest)
+    nearness = vectors.scores(unjudged, margin.weights) + vectors.dense[unjudged] @ margin.dense_weights
+    order = np.argsort(-nearness, kind="stable")
+    ranked = unjudged[order]
+    views = views_of(bench, margin, taught, sampled, material.places[close], ranked)
 
     # The background is what the topic has to stand out from: the unjudged documents and the counter-examples.
     background = np.flatnonzero(~is_example)[: _JUDGED_BACKGROUND + 8 * len(unjudged)]
@@ -61,31 +62,21 @@ def study(bench: Workbench, material: Material) -> Study:
     own[:, View.MARGIN], rejected[:, View.MARGIN] = held_out[latest] - margin.bias, held_out[close] - margin.bias
     own = own if len(taught) > 1 else own[:0]
     log_odds = slope * held_out + intercept
-    traits = [
-        *_teaching(material, len(close)),
-        np.log1p(len(unjudged)),
-        len(unjudged) / max(len(is_judged), 1),
-        np.log((np.count_nonzero(is_example) + 1) / (len(is_example) + 10)),
-        np.log1p(min(len(background), _JUDGED_BACKGROUND)),
-        bool(len(bench.space.centre)),
+    heights = (nearness[order] - nearness.sum() / (len(order) + 2)) / spreads[View.MARGIN]
+    measured = [
+        *traits.teaching(material, len(close)),
+        *traits.company(is_judged, is_example, min(len(background), _JUDGED_BACKGROUND), bool(len(bench.space.centre))),
         np.log(slope),
         intercept,
-        *_outcome(log_odds, relevant),
-        slope * (margin.bias + margin.weights @ bench.mean / 2) + intercept,  # a text on nothing in particular
-        np.log(max(own[:, View.EXAMPLES].sum(), 0) / max(len(own), 1) + 0.01),
-        np.log(np.linalg.norm(views.weights[View.EXAMPLES]) / spreads[View.EXAMPLES] + 1),
-        np.log(np.linalg.norm(views.weights[View.RARE]) / spreads[View.RARE] + 1),
-        np.linalg.norm(views.dense_weights[View.NEAR_SUBJECT]),
-        np.linalg.norm(views.dense_weights[View.WIDE_SUBJECT]),
+        *traits.outcome(log_odds, relevant),
+        slope * (margin.bias + margin.weights @ bench.terms.mean / 2) + intercept,  # a text on nothing in particular
+        *traits.standing(views, centres, spreads, own, rejected, tails),
+        *traits.timing(material.lesson.rows[material.lesson.relevant], bench.sample_rows[ranked], heights),
     ]
-    for view in (View.MARGIN, View.EXAMPLES, View.SUBJECT):
-        traits += _separation(*((part[:, view] - centres[view]) / spreads[view] for part in (own, rejected, tails)))
-    named, shared = (np.linalg.norm(views.weights[view]) for view in (View.NAMES, View.SHARED))
-    traits += [named / (shared + 1e-6), np.log(named / spreads[View.NAMES] + 1)]
-    meaning = meaning_of(bench, taught, nearest, background)
+    meaning = meaning_of(bench, taught, ranked, background)
     odds = slope, slope * margin.bias + intercept
     stranger = stranger_to(bench, views, material, taught, background, scores)
-    return Study(views, centres, spreads, odds, meaning, np.array(traits, np.float32), stranger, log_odds)
+    return Study(views, centres, spreads, odds, meaning, np.array(measured, np.float32), stranger, log_odds)
 
 
 def _margin(bench: Workbench, material: Material, stand_ins: Rows) -> tuple[Margin, float, float]:
@@ -96,7 +87,7 @@ def _margin(bench: Workbench, material: Material, stand_ins: Rows) -> tuple[Marg
     doubtful = np.full(len(stand_ins), min(total / max(len(stand_ins), 50), 0.1))
     places = np.concatenate([material.places, material.keywords, stand_ins])
     relevant = np.concatenate([material.relevant, keywords > 0, doubtful < 0])
-    costs = np.where(material.complete, _LABEL_COST, np.where(material.relevant, 1, _SINGLE_REJECTION_COST))
+    costs = np.where(material.complete | material.relevant, 1, _SINGLE_REJECTION_COST)
     margin = fit_margin(bench.vectors, places, relevant, np.concatenate([costs, keywords, doubtful]), bench.space.width)
     return margin, *fit_sigmoid(margin.held_out, relevant, np.concatenate([material.shares, 0 * keywords, doubtful]))
 
@@ -104,45 +95,10 @@ def _margin(bench: Workbench, material: Material, stand_ins: Rows) -> tuple[Marg
 def _left_out(bench: Workbench, views: Views, examples: Rows, taught: int) -> Floats:
     """The examples' scores, in the two mean views as if each had been left out of the mean."""
     scores, others = views.scores(bench.vectors, examples), max(taught - 1, 1)
-    to_mean = bench.vectors.scores(examples, bench.mean[None])[:, 0]
+    to_mean = bench.vectors.scores(examples, bench.terms.mean)
     scores[:, View.EXAMPLES] = ((scores[:, View.EXAMPLES] + to_mean) * taught - 1) / others - to_mean
     if len(bench.space.centre):
         scores[:, View.SUBJECT] = (
             scores[:, View.SUBJECT] * taught - (bench.vectors.dense[examples, : len(bench.space.centre)] ** 2).sum(1)
         ) / others
     return scores
-
-
-def _teaching(material: Material, close: int) -> list[float]:
-    """How much the analyst has said, and in what way."""
-    relevant, complete, lesson = material.relevant, material.complete, material.lesson
-    examples = int(relevant.sum())
-    return [
-        np.log1p(examples),
-        1 / (examples + len(material.keywords)),
-        examples == 0,
-        len(material.keywords),
-        np.log1p(np.count_nonzero(~relevant & ~complete)),
-        np.log1p(np.count_nonzero(~relevant & complete)),
-        np.log1p(close),
-        np.count_nonzero(relevant & complete) / max(examples, 1),
-        np.count_nonzero(lesson.representative) / max(len(lesson.rows), 1),
-        np.log((material.shares[relevant].sum() + 1) / (material.shares.sum() + 2)),
-    ]
-
-
-def _outcome(log_odds: Floats, relevant: NDArray[np.bool_]) -> list[float]:
-    """Held-out recall and precision."""
-    accepted = log_odds > -0.5
-    hits = np.count_nonzero(accepted & relevant) + 0.5
-    return [hits / (np.count_nonzero(relevant) + 1), hits / (np.count_nonzero(accepted) + 1)]
-
-
-def _separation(examples: Floats, rejected: Floats, background: Floats) -> list[float]:
-    """Where examples and counter-examples lie in one standardised view, against the background's upper tail."""
-    examples, background = np.sort(examples), np.sort(np.append(background, 0))
-    low, middle = (examples[len(examples) // 5], examples.mean()) if len(examples) else (0, 0)
-    tail = background[(_TAIL * len(background)).astype(int)]
-    above = len(background) - np.searchsorted(background, [low, middle / 2, middle, tail[-1] / 2])
-    heights = [low, middle, rejected.sum() / max(len(rejected), 1), *tail]
-    return [*np.arcsinh(heights), *np.log((above + 1) / (len(background) + 10))]

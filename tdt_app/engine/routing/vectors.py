@@ -29,12 +29,12 @@ class Vectors(NamedTuple):
         return _times(self.indptr, self.columns, self.values, table)
 
     def scores(self, rows: Rows, weights: Floats) -> Floats:
-        """The sparse part of these rows times each row of `weights`."""
+        """The sparse part of these rows times a weight for each column."""
         return _scores(self.indptr, self.columns, self.values, rows, weights)
 
-    def total(self, rows: Rows, shares: NDArray, width: int) -> Floats:
-        """The weighted sum of the sparse part of these rows."""
-        return _total(self.indptr, self.columns, self.values, rows, shares.astype(np.float32), width)
+    def total(self, rows: Rows, shares: NDArray, width: int, fading: float = 1.0) -> Floats:
+        """The weighted sum of the sparse part of these rows. Each term counts `fading` times the one before it."""
+        return _total(self.indptr, self.columns, self.values, rows, shares.astype(np.float32), width, fading)
 
     def presence(self, rows: Rows, width: int) -> Floats:
         """For each column, the share of these rows that have it."""
@@ -88,13 +88,12 @@ def _transposed_times(indptr: NDArray, columns: NDArray, values: NDArray, table:
 
 @summing_kernel
 def _scores(indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, weights: NDArray) -> NDArray:
-    out = np.empty((len(rows), len(weights)), np.float32)
-    for k in range(len(weights)):
-        for place, row in enumerate(rows):
-            total = np.float32(0)
-            for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-                total += values[entry] * weights[k, columns[entry]]
-            out[place, k] = total
+    out = np.empty(len(rows), np.float32)
+    for place, row in enumerate(rows):
+        total = np.float32(0)
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            total += values[entry] * weights[columns[entry]]
+        out[place] = total
     return out
 
 
@@ -108,9 +107,13 @@ def _presence(indptr: NDArray, columns: NDArray, rows: NDArray, width: int) -> N
 
 
 @kernel
-def _total(indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, shares: NDArray, width: int) -> NDArray:
+def _total(
+    indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, shares: NDArray, width: int, fading: float
+) -> NDArray:
     out = np.zeros(width, np.float32)
     for place, row in enumerate(rows):
+        share = float(shares[place])
         for entry in range(indptr[row], indptr[row + 1]):
-            out[columns[entry]] += shares[place] * values[entry]
+            out[columns[entry]] += share * values[entry]
+            share = max(share * fading, 1e-12)
     return out

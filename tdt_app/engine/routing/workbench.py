@@ -1,6 +1,7 @@
 """The documents that fitting works on: a bounded sample of the collection, and those that have verdicts."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.routing.space import Space
-from tdt_app.engine.routing.vectors import Rows, Vectors
+from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 from tdt_app.engine.terms import Bags
 
 _SAMPLE = 6144
@@ -28,8 +29,11 @@ def horizon_of(documents: int) -> int:
 
 
 def needs_components(horizon: int, lessons: Iterable[Lesson]) -> bool:
-    """Principal components carry what the unjudged documents know, so a fully labelled archive does without."""
-    return any(len(lesson.rows) < _MOSTLY_JUDGED * horizon for lesson in lessons)
+    """Principal components carry what the unjudged documents know, and help to refuse subjects that no label has shown.
+
+    So only a fully labelled, fair sample does without.
+    """
+    return any(np.count_nonzero(lesson.representative) < _MOSTLY_JUDGED * horizon for lesson in lessons)
 
 
 def is_sampled(rows: Rows, horizon: int) -> NDArray[np.bool_]:
@@ -45,6 +49,24 @@ def lots(rows: Rows) -> NDArray[np.float64]:
     return ((mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(11)) / 2.0**53
 
 
+class SampleTerms(NamedTuple):
+    """What the sample says of each column."""
+
+    mean: Floats
+    frequency: Floats  # how many documents have it
+    rarity: Floats
+    naming: Floats
+    known: int  # the columns from here on are spare
+    documents: int
+
+    @staticmethod
+    def of(space: Space, sample: Vectors) -> "SampleTerms":
+        size = len(sample.indptr) - 1
+        mean = sample.total(np.arange(size), np.full(size, 1 / (size + 10)), space.width)
+        frequency = size * sample.presence(np.arange(size), space.width)
+        return SampleTerms(mean, frequency, space.rarity(), space.naming(), len(space.terms), size)
+
+
 class Workbench:
     """Vectors of documents, each made once. A *place* is a row of `vectors`; the sample has the first places."""
 
@@ -57,7 +79,9 @@ class Workbench:
         self._place_of_row[self.sample_rows] = np.arange(size)
         self._place_of_text: dict[str, int] = {}
         self._revisions = len(collection.revised)
-        self.mean = self.vectors.total(np.arange(size), np.full(size, 1 / (size + 10)), self.space.width)
+        self.terms = SampleTerms.of(self.space, self.vectors)
+        variances = (self.vectors.dense**2).sum(0) + 1e-6
+        self.fineness = 1 / (2 * len(variances) * variances / max(variances.sum(), 1e-6) + 1)  # by dimension
         self.typical_length = len(sample.terms) / max(size, 1)
 
     def places(self, collection: Collection, rows: Rows) -> Rows:
