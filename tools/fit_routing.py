@@ -16,20 +16,20 @@ import jax.numpy as jnp
 import numpy as np
 import orjson
 from routing_corpora import read_corpora
-from routing_episodes import Episode, episodes
+from routing_episodes import Episode, episodes, hard_episodes
 
 from tdt_app.engine.routing.calibration import CONSTANTS, EXPERTS, Array, blend, log_odds, response
 from tdt_app.engine.routing.traits import COUNTS
 from tdt_app.engine.routing.views import View
 
-_HIDDEN, _BATCH, _RATE = 48, 8, 0.006
+_HIDDEN, _BATCH, _RATE = 48, 12, 0.006
 _NOISE = 0.2  # added to the traits, in their own deviations
-_DECAY, _FIRM_DECAY = 0.2, 1.2
+_DECAY, _FIRM_DECAY = 0.2, 0.7
 _RESPONSES = 7
 _F1 = 3  # its weight beside the log loss
 # What matters how much. Most of a stream is in nobody's topics; and a miss, unlike a false alarm, is never corrected.
 _STRANGERS, _MISSES = 3.7, 2.3
-_KINDS = {"archive": 2.5, "folders": 3, "news": 3.5, "_first_reports": 2, "_feedback": 2, "_examples": 1.5}
+_KINDS = {"archive": 2.5, "folders": 3, "news": 5, "_first_reports": 3, "_feedback": 2, "_examples": 1.5, "drift": 2}
 
 
 def episode_loss(constants: dict, episode: Episode) -> Array:
@@ -130,7 +130,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=12_000)
     arguments = parser.parse_args()
     corpora = read_corpora(arguments.corpora)
-    met = list(episodes(corpora, range(arguments.projects)))
+    met = [*episodes(corpora, range(arguments.projects)), *hard_episodes(corpora, range(arguments.projects // 6))]
     if arguments.leave_out:
         for (name,) in sorted({corpus.names for corpus in corpora}):
             others = [episode for episode in met if name not in episode["corpora"]]

@@ -17,7 +17,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
 from sklearn.preprocessing import normalize
 
-from tdt_app.engine.terms import NAME, TERMS, Bags, Frequencies, count_terms
+from tdt_app.engine.terms import COMMON, NAME, TERMS, Bags, Frequencies, count_terms
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,21 @@ def variation(corpora: list[Corpus], random: np.random.Generator) -> Corpus:
     for alter, chance in [*alterations, (_nameless, 0.25), (_paired, 0.15), (_fewer_words, 0.12)]:
         corpus = alter(corpus, random) if random.random() < chance else corpus
     return corpus
+
+
+def drifting(corpus: Corpus, lifetime: float, random: np.random.Generator) -> Corpus:
+    """Most words give way to new ones, each at its own moments, once in `lifetime` documents."""
+    bags, rows = corpus.bags, np.repeat(np.arange(len(corpus.bags)), np.diff(corpus.bags.indptr))
+    ages = (rows / lifetime + random.random(TERMS)[bags.terms]).astype(np.int64)
+    ages *= (random.random(TERMS) < random.uniform(0.6, 1.3))[bags.terms] & (bags.flags & COMMON == 0)
+    return replace(corpus, bags=replace(bags, terms=((bags.terms + 77_773 * ages) % TERMS).astype(np.int32)))
+
+
+def with_digests(corpus: Corpus, random: np.random.Generator) -> Corpus:
+    """Some documents go on to a second subject, and so belong to both."""
+    rows = np.arange(len(corpus.labels))
+    others = np.where(random.random(len(rows)) < random.uniform(0.03, 0.15), random.permutation(rows), rows)
+    return _joined(corpus, np.stack([rows, others], 1))
 
 
 def topic_sizes(labels: list[tuple[str, ...]], least: int) -> dict[str, int]:
@@ -148,12 +163,18 @@ def _lengthened(corpus: Corpus, random: np.random.Generator) -> Corpus:
             waiting[own] = row
     if len(pairs) < 200:
         return corpus
-    bags = corpus.bags.take(np.ravel(pairs))
+    return _joined(corpus, np.array(pairs))
+
+
+def _joined(corpus: Corpus, pairs: np.ndarray) -> Corpus:
+    """A document for each two rows. A row that is paired with itself stays as it is."""
+    bags = corpus.bags.take(pairs.ravel())
     keys = np.repeat(np.arange(len(bags)) // 2, np.diff(bags.indptr)) * TERMS + bags.terms
-    keys, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    counts = np.bincount(which, bags.counts).clip(max=255).astype(np.uint8)
-    bags = Bags(np.searchsorted(keys, np.arange(len(pairs) + 1) * TERMS), bags.terms[first], counts, bags.flags[first])
-    return Corpus(corpus.names, bags, [corpus.labels[row] for row, _ in pairs])
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    counts = np.bincount(which, bags.counts)[which] / np.where(pairs[:, 0] == pairs[:, 1], 2, 1)[keys // TERMS]
+    labels = [tuple(dict.fromkeys(corpus.labels[one] + corpus.labels[other])) for one, other in pairs]
+    bags = Bags(bags.indptr[::2].copy(), bags.terms, counts.clip(max=255).astype(np.uint8), bags.flags)
+    return _only(Corpus(corpus.names, bags, labels), np.isin(np.arange(len(keys)), first, kind="table"))
 
 
 def _shortened(corpus: Corpus, random: np.random.Generator) -> Corpus:

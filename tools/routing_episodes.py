@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from routing_corpora import Corpus, between, topic_sizes, variation
+from routing_corpora import Corpus, between, drifting, topic_sizes, variation, with_digests
 
 from tdt_app.engine.routing.calibration import is_provisional, log_odds, read_constants, response
 from tdt_app.engine.routing.contract import Collection
@@ -47,6 +47,17 @@ def episodes(corpora: list[Corpus], seeds: range) -> Iterator[Episode]:
     for seed in seeds:
         random = np.random.default_rng(seed)
         yield from Simulation(variation(corpora, random), random).run()
+
+
+def hard_episodes(corpora: list[Corpus], seeds: range) -> Iterator[Episode]:
+    """What the corpora show too little of: topics whose words move on, and documents on two subjects."""
+    for seed in seeds:
+        random = np.random.default_rng([seed, 1])
+        corpus = variation(corpora, random)
+        if seed % 2:
+            yield from Simulation(with_digests(corpus, random), random).run()
+        else:
+            yield from Drift(corpus, random).run()
 
 
 class Simulation:
@@ -254,6 +265,35 @@ class Simulation:
         return np.array([[topic in self.corpus.labels[row] for topic in topics] for row in rows], bool).reshape(
             -1, len(topics)
         )
+
+
+class Drift(Simulation):
+    """The analyst has confirmed much of each topic all along, and the future is only the next few documents."""
+
+    def __init__(self, corpus: Corpus, random: np.random.Generator) -> None:
+        size = int(min(between(random, 100, 5000), 0.8 * len(corpus.labels)))
+        lifetime = size * between(random, 0.25, 2)
+        super().__init__(drifting(corpus, lifetime, random), random)
+        cut = random.integers(size, max(size + 1, int(0.85 * len(corpus.labels))))
+        self.past, self.future = (
+            np.arange(cut - size, cut),
+            np.arange(cut, len(corpus.labels))[: int(lifetime / 5) + 10],
+        )
+        self._all_future = self.future
+        self.kind = "stream"
+
+    def run(self) -> Iterator[Episode]:
+        self.collection = Stored(self.corpus, self.past)
+        for _ in range(3):
+            if topics := self._topics(self.past):
+                gold, attention = self._gold(self.past, topics), between(self.random, 0.2, 1)
+                lots, noticed = self.random.random(len(gold)), self.random.choice([0, 0.005, 0.03])
+                is_seen = (lots[:, None] < np.where(gold, attention, noticed)) | (gold & (gold.cumsum(0) == 1))
+                lessons = [_lesson(np.flatnonzero(seen), own) for seen, own in zip(is_seen.T, gold.T, strict=True)]
+                episode = self._episode(topics, lessons)
+                episode["size"] *= episode["traits"][:, 0] < 0.3  # with few verdicts there is no drift to follow
+                if episode["size"].any():
+                    yield episode | {"way": np.array("drift")}
 
 
 # A decent filter that needs no fitted constants.

@@ -51,7 +51,7 @@ def response(constants: Constants, traits: Array, setting: Array, xp: Any = np) 
             2 * offset,
             1.5 / (1 + xp.exp(-contest)),
             xp.exp(xp.clip(2 * floor, -8, 8)),
-            1 / (1 + xp.exp(-shade)),
+            0.6 / (1 + xp.exp(-shade)),
             0.15 + 0.55 / (1 + xp.exp(0.7 - threshold)),
         ]
     )
