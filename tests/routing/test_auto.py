@@ -101,6 +101,41 @@ def test_a_document_on_two_subjects_goes_to_both():
     assert desk.accepted(both).all(1).mean() >= 0.8
 
 
+def test_a_text_is_most_about_what_it_begins_with():
+    desk = Desk(articles(40)).say(OIL, range(0, 20, 4)).say(FOOTBALL, range(1, 20, 4))
+    pairs = [(article("oil", n).text, article("football", n).text) for n in range(100, 120)]
+    oil_first, oil_last = (desk.probabilities([" ".join(pair[::way]) for pair in pairs]) for way in (1, -1))
+    assert (oil_first[:, 0] > oil_last[:, 0]).all()
+    assert (oil_first[:, 1] < oil_last[:, 1]).all()
+
+
+def test_the_name_that_all_examples_share_tells_an_event_from_others_of_its_kind():
+    rng, towns = random.Random(0), [f"Town{letter}ville" for letter in "abcdefghijkl"]
+    words = [
+        "flood",
+        "river",
+        "rain",
+        "bridge",
+        "rescue",
+        "boats",
+        "homes",
+        "roads",
+        "closed",
+        "evacuated",
+        "warning",
+        "water",
+        "rising",
+        "shelter",
+    ]
+
+    def report(town):
+        return f"the {' '.join(rng.sample(words, 3))} in {town} {' '.join(rng.sample(words, 5))}"
+
+    desk = Desk([report(town) for town in towns * 4] + articles(40)).say(0, [0, 12])
+    same, others = (desk.probabilities([report(town) for town in some]) for some in (towns[:1] * 11, towns[1:]))
+    assert same.min() > others.max()
+
+
 @pytest.mark.parametrize("each", [0, 2, 6, 50])
 def test_keywords_are_enough_to_start(each):
     desk = Desk(articles(each), seeds={OIL: "oil crude refinery tanker pipeline", MEDICINE: "医院 疫苗 手术 医生"})
