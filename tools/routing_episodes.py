@@ -122,7 +122,7 @@ class Simulation:
                 lessons, name = self._first_reports(gold), self.kind
             else:
                 lessons, name = self._labelled(gold, np.arange(len(gold)), self.kind == "archive"), self.kind
-            taught = [k for k, lesson in enumerate(lessons) if lesson.seed or lesson.relevant.any()]
+            taught = [k for k, lesson in enumerate(lessons) if lesson.teaches]
             if taught:
                 yield self._episode([topics[k] for k in taught], [lessons[k] for k in taught]) | {"way": np.array(name)}
 

@@ -25,6 +25,11 @@ class Lesson:
         return bool(self.seed or self.relevant.any())
 
     @cached_property
+    def fair_labels(self) -> int:
+        """How many of the documents belong to a fair sample."""
+        return int(np.count_nonzero(self.representative))
+
+    @cached_property
     def digest(self) -> str:
         """Equal for equal lessons, also after an undo or in another process: what tells that a refit is due."""
         arrays = (self.rows, self.relevant, self.complete, self.representative)

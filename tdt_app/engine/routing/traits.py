@@ -29,7 +29,7 @@ def teaching(material: Material, close: int) -> list[float]:
         np.log1p(np.count_nonzero(~relevant & complete)),
         np.log1p(close),
         np.count_nonzero(relevant & complete) / max(examples, 1),
-        np.count_nonzero(lesson.representative) / max(len(lesson.rows), 1),
+        lesson.fair_labels / max(len(lesson.rows), 1),
         np.log((material.shares[relevant].sum() + 1) / (material.shares.sum() + 2)),
     ]
 

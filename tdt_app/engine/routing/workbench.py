@@ -33,7 +33,7 @@ def needs_components(horizon: int, lessons: Iterable[Lesson]) -> bool:
 
     So only a fully labelled, fair sample does without.
     """
-    return any(np.count_nonzero(lesson.representative) < _MOSTLY_JUDGED * horizon for lesson in lessons)
+    return any(lesson.fair_labels < _MOSTLY_JUDGED * horizon for lesson in lessons)
 
 
 def is_sampled(rows: Rows, horizon: int) -> NDArray[np.bool_]:
