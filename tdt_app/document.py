@@ -46,3 +46,8 @@ def timestamp(when: date | None) -> float | None:
 def from_timestamp(seconds: float) -> datetime:
     # Not `datetime.fromtimestamp`, which on Windows refuses dates before 1970.
     return _EPOCH + timedelta(seconds=min(max(seconds, -62135596800), 253402300799))
+
+
+def well_formed(text: str) -> str:
+    """With "?" for each lone surrogate, which SQLite and tokenisers refuse."""
+    return text.encode(errors="replace").decode()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import orjson
 
+from tdt_app.document import well_formed
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.store.database import Database
@@ -42,7 +43,7 @@ def condition(text: str, prepare: Callable[[str], str], typing: bool) -> tuple[s
 
     With `typing`, the last word may be unfinished. Operators with nothing to work on are passed over.
     """
-    tokens = _TOKEN.findall(text.replace("\0", " ").encode(errors="replace").decode())
+    tokens = _TOKEN.findall(well_formed(text.replace("\0", " ")))
     if len(tokens) > MAX_WORDS:
         raise InputError(tr("A search can have {limit} words at most.", limit=MAX_WORDS))
     # One letter begins too many words to narrow anything, and merging their entries would hold up the next search.

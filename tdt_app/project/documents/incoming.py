@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 
-from tdt_app.document import Document, timestamp
+from tdt_app.document import Document, timestamp, well_formed
 from tdt_app.engine.rules import Batch
 from tdt_app.errors import InputError
 from tdt_app.language import tr
@@ -74,7 +74,7 @@ def storable(document: Document) -> Document:
     for name in ("text", "title", "source", "url"):
         value = getattr(document, name)
         if value is not None and not (type(value) is str and value.isascii()):
-            document = replace(document, **{name: str(value).encode(errors="replace").decode()})  # type: ignore[arg-type]
+            document = replace(document, **{name: well_formed(str(value))})  # type: ignore[arg-type]
     return document
 
 

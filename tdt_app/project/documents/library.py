@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from tdt_app.document import Document, from_timestamp
+from tdt_app.document import Document, from_timestamp, well_formed
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import spaced
 from tdt_app.project.documents import deleting
@@ -129,7 +129,7 @@ class Library:
         browse.mark(self._db, self.rows_of(ids), "starred", labelling.checked_flag(starred))
 
     def note(self, id: str, text: str) -> None:
-        browse.mark(self._db, self.rows_of([id]), "note", (text or "").encode(errors="replace").decode())
+        browse.mark(self._db, self.rows_of([id]), "note", well_formed(text or ""))
 
     def unlabel(self, ids: Iterable[str], topic: str | None = None) -> None:
         """Take back what was said of these documents, for one topic or for all."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from tdt_app.document import well_formed
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.state.teaching import Topic
@@ -16,7 +17,7 @@ MAX_NAME = 500
 def checked_name(name: object) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME:
         raise InputError(tr("A topic's name must be text of 1 to {limit} characters.", limit=MAX_NAME))
-    return name.strip().encode(errors="replace").decode()
+    return well_formed(name.strip())
 
 
 def namesake(workspace: Workspace, name: str) -> Topic | None:

@@ -6,6 +6,7 @@ from itertools import chain
 from numbers import Integral, Real
 from typing import Any
 
+from tdt_app.document import well_formed
 from tdt_app.engine.rules import Rules, is_void
 from tdt_app.errors import InputError
 from tdt_app.language import tr
@@ -190,4 +191,4 @@ def _entries(given: str | Iterable[str]) -> list[str]:
     entries = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if not all(isinstance(entry, str) for entry in entries):
         raise InputError(tr("Keywords and rules must be text, not {value!r}.", value=given))
-    return [entry.strip().encode(errors="replace").decode() for entry in entries if entry.strip()]
+    return [well_formed(entry.strip()) for entry in entries if entry.strip()]

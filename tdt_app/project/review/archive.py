@@ -45,7 +45,7 @@ def new_project(path: Path, author: str) -> Iterator[Workspace]:
 def borrow_topics(workspace: Workspace, lender: Workspace, names: Sequence[str], progress: Progress) -> None:
     for topic in map(lender.teaching.topic, names):
         lesson = lender.teaching.lessons()[topic.id]
-        if not (lesson.seed or lesson.relevant.any()):
+        if not lesson.teaches:
             raise InputError(tr("The topic “{name}” has no example and no keywords yet.", name=topic.name))
     copy_topics(lender, workspace, names, progress)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from tdt_app.document import well_formed
 from tdt_app.engine.parallel import parallel_map
 from tdt_app.engine.terms import Bags, count_terms
 from tdt_app.errors import InputError
@@ -93,7 +94,7 @@ class _Network:
         return hashlib.sha256(digests).hexdigest()[:12]
 
     def embed(self, text: str) -> bytes:
-        ids = np.array([self._tokeniser.encode(text.encode(errors="replace").decode()).ids or [0]], np.int64)
+        ids = np.array([self._tokeniser.encode(well_formed(text)).ids or [0]], np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: known[name] for name in self._inputs})[0]
         return SentenceModel.to_bytes(output.reshape(-1, output.shape[-1]).mean(0, keepdims=True))[0]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 
+from tdt_app.document import well_formed
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
 from tdt_app.project.state.workspace import Workspace
@@ -67,7 +68,7 @@ def mark(workspace: Workspace, edit: Edit, story: int, **fields: object) -> None
 def checked_name(name: str | None) -> str | None:
     if name is not None and (not isinstance(name, str) or len(name) > MAX_NAME):
         raise InputError(tr("A story's name must be text of at most {limit} characters.", limit=MAX_NAME))
-    return " ".join((name or "").encode(errors="replace").decode().split()) or None
+    return " ".join(well_formed(name or "").split()) or None
 
 
 def _place(db: Database, edit: Edit, rows: Sequence[int], story: int) -> None:
