@@ -13,7 +13,7 @@ import orjson
 
 from tdt_app.errors import StorageError, writing
 from tdt_app.language import tr
-from tdt_app.store import opening
+from tdt_app.store import opening, schema
 from tdt_app.store.opening import plain_errors
 from tdt_app.store.turns import Turns
 
@@ -37,6 +37,7 @@ class Database:
 
     def __init__(self, path: Path, readonly: bool) -> None:
         self.path, self.readonly = path, readonly
+        self._file = path  # what the connections open
         self._turns = Turns()
         self._idle_readers: list[sqlite3.Connection] = []
         self._closed = False
@@ -46,7 +47,7 @@ class Database:
         opening.require_usable(path, readonly)
         with ExitStack() as opened, plain_errors(path):
             self._writer = opened.enter_context(closing(opening.connect(path)))
-            opening.format_version(self._writer, path, readonly)  # before anything is written beside the file
+            version = opening.format_version(self._writer, path, readonly)  # before anything is written beside the file
             if not readonly:
                 opened.enter_context(opening.sole_writer(path))
                 shutil.rmtree(self._scratch, ignore_errors=True)  # left by a rewrite that was killed
@@ -54,6 +55,9 @@ class Database:
                     "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;"
                 )
                 opening.migrate(self._writer, path)
+            elif version < len(schema.MIGRATIONS):
+                self._file = opened.enter_context(opening.upgraded_copy(self._writer, version))
+                self._writer = opened.enter_context(closing(opening.connect(self._file)))
             self._opened = opened.pop_all()
 
     def close(self) -> None:
@@ -103,7 +107,7 @@ class Database:
     def overlay(self, script: str) -> None:
         """For a reader: lay temporary tables over the file's, which it may then write and nobody else sees."""
         with self._turns.take(urgent=False), plain_errors(self.path):
-            self._writer = self._opened.enter_context(closing(opening.connect(self.path, "mode=ro")))
+            self._writer = self._opened.enter_context(closing(opening.connect(self._file, "mode=ro")))
             self._writer.executescript(script)
             self.has_overlay = True
 
@@ -162,7 +166,7 @@ class Database:
             try:
                 connection = self._idle_readers.pop()
             except IndexError:
-                connection = opening.connect(self.path)
+                connection = opening.connect(self._file)
                 connection.execute("PRAGMA query_only = ON")
             try:
                 yield connection

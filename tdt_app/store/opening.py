@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -74,8 +75,6 @@ def format_version(connection: sqlite3.Connection, path: Path, readonly: bool) -
         raise StorageError(tr("{path} is not a TDT project.", path=path))
     if version > len(schema.MIGRATIONS):
         raise StorageError(tr("{path} was made by a newer TDT. Update TDT to open it.", path=path))
-    if readonly and version < len(schema.MIGRATIONS):
-        raise StorageError(tr("{path} must be opened for writing once, to bring it up to date.", path=path))
     return version
 
 
@@ -87,11 +86,17 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if version:
         with closing(sqlite3.connect(path.with_suffix(f".v{version}-backup{path.suffix}"))) as backup:
             connection.backup(backup)
-    steps = "".join(schema.MIGRATIONS[version:])
-    connection.executescript(
-        f"BEGIN IMMEDIATE; {steps}; PRAGMA application_id = {schema.APPLICATION_ID};"
-        f"PRAGMA user_version = {latest}; COMMIT;"
-    )
+    schema.upgrade(connection, version)
+
+
+@contextmanager
+def upgraded_copy(connection: sqlite3.Connection, version: int) -> Iterator[Path]:
+    """A private, temporary copy in the latest format, for a reader, who must leave an older file as it is."""
+    with tempfile.TemporaryDirectory(prefix="tdt-") as folder:
+        with closing(connect(path := Path(folder) / "upgraded.tdt")) as copy:
+            connection.backup(copy)
+            schema.upgrade(copy, version)
+        yield path
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from trust.work import DOCUMENTS, SLOW_MIGRATION
 from tdt_app import Project
 from tdt_app.errors import StorageError
 from tdt_app.store import schema
+from tdt_app.store.schema.step import Step
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX limits and permissions")
 
@@ -35,7 +36,7 @@ def test_nothing_acknowledged_is_lost_when_killed(tmp_path, monkeypatch):
         began = time.monotonic()
         assert len(worker.stdout.read().split()) == 36
     duration, rng, kills = time.monotonic() - began, random.Random(0), int(os.environ.get("TDT_KILLS", 6))
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, SLOW_MIGRATION])
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, [Step(SLOW_MIGRATION)]])
     for kill in range(kills):
         path = tmp_path / "killed" / "desk.tdt"
         path.parent.mkdir()

@@ -15,6 +15,7 @@ from news import article, articles, snapshot
 from tdt_app import Document, Project, TdtError
 from tdt_app.project import Query, Rules
 from tdt_app.store import schema
+from tdt_app.store.schema.step import Step
 
 
 def everything(folder):
@@ -53,10 +54,11 @@ def test_a_tiny_file_that_is_not_a_project_is_not_overwritten(tmp_path):
 def test_a_migration_backs_up_first_and_a_failed_one_changes_nothing(taught, monkeypatch):
     before, released = snapshot(taught), schema.MIGRATIONS
     taught.close()
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, "DELETE FROM verdicts; SELECT no_such_function();"])
+    failing = [Step("DELETE FROM verdicts;"), Step(convert=lambda db: db.execute("SELECT no_such_function()"))]
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, failing])
     with pytest.raises(sqlite3.OperationalError):
         Project.open(taught.path)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, "CREATE TABLE later (x);"])
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, [Step("CREATE TABLE later (x);")]])
     with Project.open(taught.path) as project:
         assert snapshot(project) == before
     monkeypatch.undo()

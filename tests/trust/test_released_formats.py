@@ -14,11 +14,24 @@ from tdt_app.project import Query, Rules
 
 
 @pytest.fixture
-def version_1(tmp_path):
+def old_file(tmp_path):
     path = tmp_path / "old.tdt"
     path.write_bytes(lzma.decompress(Path(__file__).with_name("version-1.tdt.xz").read_bytes()))
-    with Project.open(path) as project:
+    return path
+
+
+@pytest.fixture
+def version_1(old_file):
+    with Project.open(old_file) as project:
         yield project
+
+
+def test_a_reader_gets_all_of_version_1_and_leaves_the_file_as_it_was(old_file):
+    before = old_file.read_bytes()
+    with Project.open(old_file, readonly=True) as project:
+        assert len(list(project.decisions())) == 41
+        assert project.library.rows(project.library.find("原油"))[0].verdicts == {"oil": True}
+    assert [path.read_bytes() for path in old_file.parent.iterdir()] == [before]
 
 
 def test_version_1_opens_whole(version_1):

@@ -7,6 +7,7 @@ from news import articles
 
 from tdt_app import Project
 from tdt_app.store import opening, schema, search
+from tdt_app.store.schema.step import Step
 
 DOCUMENTS = articles(300)
 SLOW_MIGRATION = """
@@ -28,7 +29,7 @@ def work(path):
                 project.judge([(document.id, document.id.split("-")[0], True)])
                 print(document.id, flush=True)
             project.routing.reroute()
-    schema.MIGRATIONS.append(SLOW_MIGRATION)
+    schema.MIGRATIONS.append([Step(SLOW_MIGRATION)])
     Project.open(path).close()
 
 
@@ -47,7 +48,9 @@ def migration(path):
         return connection
 
     opening.connect = connect_with_function
-    schema.MIGRATIONS.append(f"PRAGMA cache_size = 5; DELETE FROM verdicts; {SLOW_MIGRATION} SELECT await_the_kill();")
+    schema.MIGRATIONS.append(
+        [Step(f"PRAGMA cache_size = 5; DELETE FROM verdicts; {SLOW_MIGRATION} SELECT await_the_kill();")]
+    )
     Project.open(path)
 
 

@@ -1,8 +1,8 @@
-"""The tables, as numbered migrations. docs/project-file.md explains them; a released migration never changes."""
+"""The format of release 1.0."""
 
-APPLICATION_ID = 0x54445421  # "TDT!"
+from tdt_app.store.schema.step import Step
 
-_VERSION_1 = """
+_SQL = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE documents (
@@ -194,12 +194,12 @@ CREATE TRIGGER text_changed AFTER UPDATE ON texts BEGIN DELETE FROM embeddings W
 CREATE TABLE caches (name TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (name, part));
 """
 
-MIGRATIONS = [_VERSION_1]
-
-# Every table is one or the other. `tdt check` keeps the primary ones, and makes the others again.
-PRIMARY = (
-    *("settings", "documents", "texts", "revisions", "deleted", "actions", "changes"),
-    *("topics", "verdicts", "labelled", "audits", "proofs", "story_merges", "story_marks", "placements"),
-    *("sources", "ledger", "feed_items", "problems"),
+STEP = Step(
+    _SQL,
+    primary=(
+        *("settings", "documents", "texts", "revisions", "deleted", "actions", "changes"),
+        *("topics", "verdicts", "labelled", "audits", "proofs", "story_merges", "story_marks", "placements"),
+        *("sources", "ledger", "feed_items", "problems"),
+    ),
+    caches=("claims", "routed", "search", "embeddings", "caches"),
 )
-CACHES = ("claims", "routed", "search", "embeddings", "caches")
