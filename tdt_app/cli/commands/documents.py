@@ -65,7 +65,7 @@ def search_command(
         if as_json:
             print_json(map(_found, rows))
         else:
-            cells = ([(r.date or r.arrived).date(), r.title or r.snippet[:70], ", ".join(r.topics), r.id] for r in rows)
+            cells = ([(r.date or r.arrived).date(), r.headline, ", ".join(r.topics), r.id] for r in rows)
             print_table(["Date", "Title", "Topics", "Id"], cells)
     say(f"Found {len(found):,}.")
 

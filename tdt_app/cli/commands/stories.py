@@ -156,11 +156,12 @@ def similar(project_path: Path, document: str, limit: int, as_json: bool) -> Non
     """List more documents like this one."""
     with opened(project_path, readonly=True) as project:
         similar = project.stories.similar(document_called(project, document), limit)
-        found = [(id_, project.library.get(id_), chance) for id_, chance in similar]
+        rows = project.library.rows(project.library.rows_of(id_ for id_, _ in similar))
+        found = [(id_, row, chance) for (id_, chance), row in zip(similar, rows, strict=True)]
     if as_json:
         print_json({"id": id_, "title": other.title, "probability": round(chance, 4)} for id_, other, chance in found)
     else:
-        print_table(["Same event", "Title", "Id"], ([f"{p:.0%}", d.title or d.text[:70], id_] for id_, d, p in found))
+        print_table(["Same event", "Title", "Id"], ([f"{p:.0%}", d.headline, id_] for id_, d, p in found))
 
 
 @stories_command.command()

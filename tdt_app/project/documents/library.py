@@ -12,6 +12,7 @@ from tdt_app.document import Document, from_timestamp, well_formed
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import spaced
 from tdt_app.project.documents import deleting
+from tdt_app.project.documents.captions import Outlets, headline
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
@@ -45,6 +46,7 @@ class Row:
     starred: bool
     note: str
     headline: str = ""  # the title, or else the first line
+    outlet: str = ""
     topics: dict[str, float] = field(default_factory=dict)  # with their probabilities, the highest first
     unsure: dict[str, float] = field(default_factory=dict)
     verdicts: dict[str, bool] = field(default_factory=dict)
@@ -79,7 +81,8 @@ class Library:
     def rows(self, rows: Sequence[int]) -> list[Row]:
         """One page of a list, in the order given, less what has been deleted since."""
         self._workspace.settle()
-        page = {listed.row: _row(listed) for listed in browse.listed(self._db, rows)}
+        outlets = Outlets(self._db)
+        page = {listed.row: _row(listed, outlets) for listed in browse.listed(self._db, rows)}
         topics = self._workspace.teaching.topics()
         name = {topic.id: topic.name for topic in topics}
         for row, topic, probability, accepted in sorted(claims.of_rows(self._db, list(page)), key=lambda c: -c[2]):
@@ -177,14 +180,14 @@ def _date(seconds: float | None) -> datetime | None:
     return None if seconds is None else from_timestamp(seconds)
 
 
-def _row(listed: browse.Listed) -> Row:
+def _row(listed: browse.Listed, outlets: Outlets) -> Row:
     row = Row(*listed)  # type: ignore[arg-type]
     row.date, row.arrived, row.snippet = (
         _date(listed.date),
         from_timestamp(listed.arrived),
         " ".join(row.snippet.split()),
     )
-    row.headline = row.title or " ".join(listed.snippet.strip().partition("\n")[0].split())
+    row.headline, row.outlet = headline(row.title, listed.snippet), outlets.name(row.url, row.source)
     row.is_new, row.backlog, row.muted = bool(row.is_new), bool(row.backlog), bool(row.muted)
     row.read, row.starred = bool(row.read), bool(row.starred)
     return row

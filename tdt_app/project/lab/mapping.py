@@ -53,5 +53,5 @@ def document_map(workspace: Workspace, reducer: str) -> DocumentMap:
     topics = [name or next(iter(row.topics), None) for name, row in zip(given, rows, strict=True)]
     classes = np.array([topic or "" for topic in topics]) if reducer == "lda" else None
     points = plane(workspace.terms.bags([row.row for row in rows]), classes) if rows else np.zeros((0, 2))
-    ids, titles = [row.id for row in rows], [row.title or row.snippet for row in rows]
+    ids, titles = [row.id for row in rows], [row.headline for row in rows]
     return DocumentMap(points, ids, titles, topics, [name is not None for name in given], len(stored))

@@ -17,6 +17,7 @@ from tdt_app.engine.quality import remaining
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
+from tdt_app.project.documents.captions import Outlets, headline
 from tdt_app.project.documents.library import stored_documents
 from tdt_app.project.labels import labelling
 from tdt_app.project.quality.ledger import Ledger
@@ -43,6 +44,8 @@ class Question:
     id: str
     document: Document
     copies: tuple[str, ...]  # the ids of its unjudged near-duplicates
+    title: str = ""
+    outlet: str = ""
 
 
 @dataclass(frozen=True)
@@ -199,7 +202,8 @@ class Review:
         ]
         (document,) = stored_documents(self._workspace, [row])
         ids = tuple(fields.id or "" for fields in documents.fields(self._workspace.db, copies))
-        return Question(topic.name, document.id or "", document, ids)
+        outlet = Outlets(self._workspace.db).name(document.url, document.source)
+        return Question(topic.name, document.id or "", document, ids, headline(document.title, document.text), outlet)
 
 
 def _one_of_each_unit(order: list[int], ledger: Ledger, unjudged: NDArray[np.bool_], seen: set[int]) -> Iterable[int]:

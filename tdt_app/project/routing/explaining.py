@@ -6,6 +6,7 @@ import numpy as np
 
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import COMMON, Bags, Frequencies, tokenise, wording
+from tdt_app.project.documents.captions import headlines
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
@@ -89,7 +90,8 @@ def doubts(workspace: Workspace, count: int, name: str | None) -> list[Doubt]:
                 ]
     found.sort(key=lambda doubt: -doubt[0])
     fields = documents.fields(workspace.db, [doubt[1] for doubt in found])
-    return [Doubt(f.row, f.id, f.title, *doubt[2:]) for f, doubt in zip(fields, found, strict=True) if f.id][:count]
+    listed = zip(fields, headlines(workspace.db, [f.row for f in fields]), found, strict=True)
+    return [Doubt(f.row, f.id, title, *doubt[2:]) for f, title, doubt in listed if f.id][:count]
 
 
 def _word(said: int) -> bool | None:
@@ -115,7 +117,7 @@ def _neighbours(workspace: Workspace, row: int, bag: Bags, topic: int) -> list[N
     nearest.sort(key=lambda i: -similarity[i])
     fields = documents.fields(workspace.db, rows[nearest].tolist())
     return [
-        Neighbour(f.row, f.id, f.title, bool(i < len(yes)), float(similarity[i]))
-        for i, f in zip(nearest, fields, strict=True)
+        Neighbour(f.row, f.id, title, bool(i < len(yes)), float(similarity[i]))
+        for i, f, title in zip(nearest, fields, headlines(workspace.db, [f.row for f in fields]), strict=True)
         if f.id
     ]

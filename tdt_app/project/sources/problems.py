@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 
+from tdt_app.language import retranslated
 from tdt_app.progress import Progress, silent
 from tdt_app.project.files.files import Files
 from tdt_app.project.sources.imported import Attempt
@@ -22,7 +23,9 @@ class Problems:
     def latest(self, limit: int | None = None) -> list[ListedProblem]:
         rows = problems.listed(self._db, -1 if limit is None else limit)
         return [
-            ListedProblem(row.id, row.source or None, _file(row), row.path, row.cause, row.message, moment(row.time))
+            ListedProblem(
+                row.id, row.source or None, _file(row), row.path, row.cause, retranslated(row.message), moment(row.time)
+            )
             for row in rows
         ]
 

@@ -126,7 +126,7 @@ class DocumentList(QTableView):
         marks = ("star",) * row.starred + ("note-text-outline",) * bool(row.note) + ("sync",) * stale
         return Look(
             title=row.headline[:160] or tr("Untitled"),
-            snippet=row.snippet.removeprefix(row.headline).lstrip()[:130] or formats.source_name(row.source),
+            snippet=row.snippet.removeprefix(row.headline).lstrip()[:130] or row.outlet,
             date=formats.short_date(row.date or row.arrived),
             chips=tuple(chips(row, self.provisional, self.topic)),
             folded={"copies": row.copies, "stories": row.story_size - 1, None: 0}[self.fold],

@@ -28,9 +28,9 @@ def reflowed(text: str) -> str:
     return re.sub(_WRAPPED, " ", text)
 
 
-def facts_of(date: datetime | None, origin: str | None, *more: str) -> str:
+def facts_of(date: datetime | None, outlet: str, *more: str) -> str:
     """The line under a title."""
-    return formats.dotted(formats.full_date(date), formats.source_name(origin), *more)
+    return formats.dotted(formats.full_date(date), outlet, *more)
 
 
 class Page(QTextEdit):

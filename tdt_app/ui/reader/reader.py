@@ -159,8 +159,8 @@ class Reader(View):
             return
         row = opened.row
         novelty = tr("First report of its story") if row.is_new else ""
-        facts = facts_of(row.date or row.arrived, row.url or row.source, novelty)
-        self.page.show_text(row.title or formats.source_name(row.source), facts, opened.text)
+        facts = facts_of(row.date or row.arrived, row.outlet, novelty)
+        self.page.show_text(row.headline, facts, opened.text)
         self._mark([])
 
     def _mark(self, evidence: list[tuple[int, int, float]]) -> None:

@@ -59,9 +59,7 @@ class QuestionCard(QWidget):
         self.question.setText(tr("Does this belong to “{topic}”?", topic=question.topic))
         self.together.setText(tr("Also its near-duplicates: {count} (D)", count=len(question.copies)))
         self.together.setVisible(bool(question.copies))
-        self.text.show_text(
-            document.title or "", facts_of(document.date, document.url or document.source), reflowed(document.text)
-        )
+        self.text.show_text(question.title, facts_of(document.date, question.outlet), reflowed(document.text))
 
     def _key(self, key: str, text: str, icon: str, act: Callable[[], object], role: str = "") -> QPushButton:
         command(self, text, act, key)

@@ -1,0 +1,52 @@
+"""A document's one title and one outlet name, which every list, page and briefing shows."""
+
+import re
+from collections.abc import Sequence
+
+from tdt_app.store import Database, sources, stories
+
+OPENING = 200  # characters of the text that a title can depend on
+_LONGEST = 140
+_SENTENCE = re.compile(r""".{12,}?(?:[。！？][”」]?|[a-z0-9)]{3}[.!?]["”]?(?= ["“]?[A-Z]))""")
+_SITE = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/:?#]+)", re.IGNORECASE)
+_PATH = re.compile(r"[\\/]|[A-Za-z]:[\\/]")
+
+
+def headline(title: str | None, text: str) -> str:
+    """The title; or else the text's first line, and of a long line the first sentence."""
+    if title and not title.isspace():
+        return " ".join(title.split())
+    line = " ".join(text[:OPENING].strip().partition("\n")[0].split())
+    if len(line.encode(errors="replace")) <= _LONGEST:
+        return line
+    if sentence := _SENTENCE.match(line):
+        return sentence.group()
+    return line if len(line) <= _LONGEST else re.sub(r" \S{0,20}$", "", line[:_LONGEST]) + "…"
+
+
+def headlines(db: Database, rows: Sequence[int]) -> list[str]:
+    return [headline(*lead) for lead in stories.leads(db, rows, OPENING)]
+
+
+class Outlets:
+    """Names for where documents came from. They are passed on, so they hold no path and no feed's address."""
+
+    def __init__(self, db: Database) -> None:
+        listed = sources.listed(db)
+        self._feeds = {row.location: row.name for row in listed if row.kind == "feed"}
+        folders = [(row.location.rstrip("/\\"), row.name) for row in listed if row.kind == "folder"]
+        self._folders = sorted(folders, reverse=True)  # one inside another comes first
+
+    def name(self, url: str | None, source: str | None) -> str:
+        """The feed's name or the source as a table gave it; else the link's site; else the watched folder or file."""
+        source = source or ""
+        if source in self._feeds:
+            return self._feeds[source]
+        if source and not (_PATH.match(source) or _SITE.match(source)):
+            return source
+        if site := _SITE.match(url or "") or _SITE.match(source):
+            return site[1].lower()
+        for folder, name in self._folders:
+            if source.startswith((f"{folder}/", f"{folder}\\")):
+                return name
+        return re.split(r"[\\/]", source.rstrip("/\\"))[-1]
