@@ -1,9 +1,9 @@
 """Do the quality figures, the stopping test and the teaching queue keep their promises?
 
-    python benchmarks/quality.py CORPORA [audit] [stopping] [teach] [--cache FOLDER]
+    python benchmarks/quality.py CORPORA [stopping] [teach] [--cache FOLDER]
 
 CORPORA holds NAME.jsonl.xz, as tools/corpora.py describes. `teach` drives a real project throughout.
-For `audit` and `stopping`, a real project gives its decisions and its reading order once for each corpus; the
+For `stopping`, a real project gives its decisions and its reading order once for each corpus; the
 simulated analysts then run over those arrays, through the same engine functions that a project calls.
 """
 
@@ -20,13 +20,9 @@ import numpy as np
 
 from tdt_app import Document, Project
 from tdt_app.engine.evaluation.measures import micro
-from tdt_app.engine.quality import audit, estimates, evidence, remaining, stopping
-from tdt_app.project.quality.quality import PLAIN_WINDOW
+from tdt_app.engine.quality import remaining, stopping
 
-DOCUMENTS, TOPICS, RUNS, BUDGET, PROOFS = 5000, 5, 200, 200, 1000
-LESSONS = (600, 900, 1200, 1500)  # complete labels behind each of the filters that the stream meets in turn
-# How likely the analyst is to judge a document unasked, by [accepted][relevant]: mostly the errors in sight.
-NOTICED = np.array([[0.0, 0.05], [0.6, 0.1]])
+DOCUMENTS, TOPICS, PROOFS = 5000, 5, 1000
 Arrays = dict[str, np.ndarray]
 
 
@@ -59,80 +55,6 @@ def recorded(record: Callable[[Corpus], Arrays], corpus: Corpus, cache: Path | N
     if not (path := cache / f"{corpus.name}-{record.__name__}.npz").exists():
         np.savez(path, **record(corpus))
     return dict(np.load(path))
-
-
-def decisions(corpus: Corpus) -> Arrays:
-    """Stage × topic × document, on documents that no stage was taught with."""
-    stream, probabilities, accepted = corpus.documents[LESSONS[-1] :], [], []
-    with project_of(corpus.documents[: LESSONS[-1]]) as project:
-        for topic in corpus.topics:
-            project.topics.create(topic)
-        for count in LESSONS:
-            project.label({str(row): np.compress(corpus.truth[row], corpus.topics).tolist() for row in range(count)})
-            made = project.classify(stream)
-            probabilities.append([[d.probabilities[topic] for d in made] for topic in corpus.topics])
-            accepted.append([[topic in d.topics for d in made] for topic in corpus.topics])
-    return {"probabilities": np.array(probabilities), "accepted": np.array(accepted)}
-
-
-def follow_topic(
-    made: Arrays, truth: np.ndarray, topic: int, budget: int, uniform: bool, rng: np.random.Generator
-) -> tuple[list, list, np.ndarray]:
-    """One analyst's verdicts and audit answers, and the true hits, false alarms and misses at the audit's moments."""
-    arrival, start = rng.permutation(len(truth)), rng.random()
-    truth, unjudged, decided = truth[arrival], np.ones(len(truth), bool), np.zeros(len(truth), bool)
-    probabilities, accepted = (made[name][:, topic, arrival] for name in ("probabilities", "accepted"))
-    checks, answers, totals, arrived = [], [], np.zeros(3), 0
-
-    def judge(row: int, moment: float, probability: np.ndarray) -> None:
-        checks.append((topic, moment, probability[row], decided[row], truth[row]))
-        unjudged[row] = False
-
-    for turn in range(budget):
-        stage = turn * len(LESSONS) // budget
-        decided[unjudged] = accepted[stage, unjudged]
-        new = np.arange(arrived, arrived := len(truth) * (turn * 10 // budget + 6) // 15)
-        for row in new[rng.random(len(new)) < NOTICED[1 * decided[new], 1 * truth[new]]]:
-            judge(row, turn, probabilities[stage])
-        totals += [part[:arrived].sum() / budget for part in (decided & truth, decided & ~truth, ~decided & truth)]
-        pool = np.flatnonzero(unjudged[:arrived])
-        if uniform:
-            position, weight = rng.integers(len(pool)), len(pool)
-        else:
-            position, weight = audit.draw(probabilities[stage, pool], decided[pool], turn, start, rng)
-        judge(pool[position], turn + 0.5, probabilities[stage])
-        taken = decided[pool].sum()
-        answers.append((topic, turn, *checks[-1][2:], weight, taken, len(pool) - taken))
-    return checks, answers, totals
-
-
-def audit_run(made: Arrays, truth: np.ndarray, topics: list[int], uniform: bool, rng: np.random.Generator) -> list:
-    followed = [follow_topic(made, truth[:, topic], topic, BUDGET // len(topics), uniform, rng) for topic in topics]
-    checks = np.array(sorted((c for part in followed for c in part[0]), key=lambda c: c[1]), evidence.CHECK)
-    answers = np.array([answer for part in followed for answer in part[1]], evidence.AUDIT)
-    hits, *errors = sum(part[2] for part in followed)
-    weighed = estimates.estimate(evidence.weigh(checks, answers))
-    plain = estimates.estimate(evidence.unweighted(checks[-PLAIN_WINDOW:]))
-    return [
-        (true, f.low - 1e-9 <= true <= f.high + 1e-9, f.high - f.low, abs(f.value - true), abs(count.value - true))
-        for true, f, count in zip(hits / (hits + np.array(errors)), weighed, plain, strict=False)
-    ]
-
-
-def audits(corpus: Corpus, cache: Path | None) -> None:
-    made, truth, count = recorded(decisions, corpus, cache), corpus.truth[LESSONS[-1] :], len(corpus.topics)
-    for scope in ("one topic", "all topics"):
-        rng = np.random.default_rng(1)
-        chosen = [[run % count] if scope == "one topic" else list(range(count)) for run in range(RUNS)]
-        ours, uniform = (
-            np.nanmean([audit_run(made, truth, topics, flat, rng) for topics in chosen], axis=0)
-            for flat in (False, True)
-        )
-        for name, (true, held, width, error, plain), flat in zip(("precision", "recall"), ours, uniform, strict=True):
-            print(
-                f"{corpus.name:11}{scope:11}{name:10} true {true:.2f}  held {held:.1%}  width {width:.3f} "
-                f"(uniform {flat[2]:.3f})  error {error:.3f} (uniform {flat[3]:.3f}, plain count {plain:.3f})"
-            )
 
 
 def ranked_reading(corpus: Corpus) -> Arrays:
@@ -230,7 +152,7 @@ def teaches(corpus: Corpus, cache: Path | None) -> None:
 
 
 def main() -> None:
-    parts = {"audit": audits, "stopping": stops, "teach": teaches}
+    parts = {"stopping": stops, "teach": teaches}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))

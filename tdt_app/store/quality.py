@@ -1,4 +1,7 @@
-"""Audit draws and the samples of stopping tests. Their answers are ordinary verdicts, so undo needs nothing here."""
+"""Audit draws, the samples of stopping tests, and the live chart's points.
+
+The answers to draws and samples are ordinary verdicts, so undo needs nothing here.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,9 +18,6 @@ class Audit(NamedTuple):
     moment: float
     probability: float
     accepted: int
-    weight: float
-    open_accepted: float
-    open_rejected: float
     skipped: int = 0
 
 
@@ -34,7 +34,7 @@ def audits(db: Database) -> list[Audit]:
 
 def add_audits(db: Database, drawn: Sequence[Audit]) -> None:
     with db.write(precious=True):
-        db.execute_many("INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", drawn)
+        db.execute_many("INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, ?)", drawn)
 
 
 def skip_audit(db: Database, topic: int, turn: int) -> None:
@@ -50,6 +50,23 @@ def replace_proof(db: Database, topic: int, stages: Sequence[ProofStage]) -> Non
     with db.write(precious=True):
         db.execute("DELETE FROM proofs WHERE topic = ?", [topic])
         db.execute_many("INSERT INTO proofs VALUES (?, ?, ?, ?)", stages)
+
+
+def points(db: Database, topic: int) -> list[tuple[int, float, str]]:
+    """(verdicts, time, figures as JSON), oldest first."""
+    return db.query("SELECT verdicts, time, figures FROM estimates WHERE topic = ? ORDER BY verdicts", [topic])
+
+
+def put_points(db: Database, points: Sequence[tuple[int, int, float, str]]) -> None:
+    """(topic, verdicts, time, figures as JSON). Each becomes its topic's last: any later one has been undone."""
+    with db.write():
+        db.execute_many("DELETE FROM estimates WHERE topic = ? AND verdicts >= ?", [point[:2] for point in points])
+        db.execute_many("INSERT INTO estimates VALUES (?, ?, ?, ?)", points)
+
+
+def claimed(db: Database, topic: int) -> list[int]:
+    """The rows that the stored decisions accept for this topic, or are unsure of."""
+    return orjson.loads(db.value("SELECT json_group_array(row) FROM claims WHERE topic = ?", [topic]))
 
 
 def copies(db: Database) -> list[list[int]]:

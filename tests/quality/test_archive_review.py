@@ -77,6 +77,7 @@ def test_a_review_from_first_read_to_proof_with_a_break(archive):
             work(resumed, "oil", "prove", gain.proof.to_read)
         assert early.bound < 0.9 <= gain.proof.bound <= gain.found / 50
         assert gain.proof.hits or gain.proof.read == plan.least
+        assert resumed.quality.estimate("oil").recall_range[0] >= gain.proof.bound - 1e-6
         resumed.history.undo()
         assert not resumed.review.gain("oil").proof.is_reached
 

@@ -3,20 +3,19 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import expit
 
-from tdt_app.engine.quality import audit, estimates, evidence, remaining, stopping
+from tdt_app.engine.quality import audit, estimates, remaining, stopping
 from tdt_app.engine.quality.stopping import Stage
 from tdt_app.engine.quality.teaching import teaching_order
 
 
-def test_a_draw_carries_one_over_its_chance():
+def test_any_document_can_be_drawn_and_those_near_the_threshold_most_often():
     rng = np.random.default_rng(0)
-    probabilities = rng.random(300) ** 6
-    draws = [audit.draw(probabilities, probabilities > 0.5, turn, 0.3, rng) for turn in range(6000)]
-    stands_for = np.bincount([d.position for d in draws], [d.weight for d in draws], 300) / len(draws)
-    assert stands_for.min() > 0
-    by_rank = stands_for[np.argsort(probabilities)].reshape(6, 50).mean(axis=1)
-    assert by_rank == pytest.approx(1, abs=0.12)
+    probabilities = np.linspace(1, 0, 200) ** 6
+    times = np.bincount([audit.draw(probabilities, probabilities > 0.5, turn, rng) for turn in range(4000)])
+    assert len(times) == 200 and times.min() > 0
+    assert times[22:42].mean() > 2 * times[-50:].mean()
 
 
 @pytest.mark.parametrize("accepted", [[True], [False], [True] * 3, [False] * 70])
@@ -26,65 +25,44 @@ def test_draws_from_one_side_alone(accepted):
     assert shares.sum() == pytest.approx(1)
 
 
-def correcting_analyst(rng, separation, budget=80, size=1200):
-    """The stream grows, the filter improves, and the analyst corrects the false alarms that they see."""
-    truth, noise = rng.random(size) < 0.12, rng.normal(size=size)
-    unjudged, checks, audits, totals, start = np.ones(size, bool), [], [], np.zeros(3), rng.random()
-    decided = np.zeros(size, bool)
+def audited(rng, shift, budget, size=1500):
+    """A filter whose log-odds are off by `shift`: the estimates after an audit, and the true precision and recall."""
+    log_odds = rng.normal(-4, 3, size)
+    probabilities, accepted, truth = expit(log_odds), log_odds > 0, rng.random(size) < expit(log_odds + shift)
+    unjudged, answers = np.ones(size, bool), []
     for turn in range(budget):
-        probability = 1 / (1 + np.exp(1.5 - noise - truth * separation * (1 + turn / budget / 3)))
-        arrived = np.arange(size) < size * (0.5 + turn / budget / 2)
-        decided[unjudged] = probability[unjudged] > 0.5
-        totals += [(arrived & part).sum() for part in (decided & truth, decided & ~truth, ~decided & truth)]
-        pool = np.flatnonzero(arrived & unjudged)
-        position, weight = audit.draw(probability[pool], decided[pool], turn, start, rng)
-        row, accepted = pool[position], decided[pool].sum()
-        audits.append(
-            (1, len(checks), probability[row], decided[row], truth[row], weight, accepted, len(pool) - accepted)
-        )
-        for seen in {row, *pool[decided[pool] & ~truth[pool]][: turn % 2]}:
-            checks.append((1, len(checks) + 1, probability[seen], decided[seen], truth[seen]))
-            unjudged[seen] = False
-    true = totals[0] / (totals[0] + totals[1:])
-    return np.array(checks, evidence.CHECK), np.array(audits, evidence.AUDIT), true
+        row = np.flatnonzero(unjudged)[audit.draw(probabilities[unjudged], accepted[unjudged], turn, rng)]
+        answers.append((probabilities[row], accepted[row], truth[row], 10))
+        unjudged[row] = False
+    listed = np.where(unjudged, accepted, truth)
+    open_ones = probabilities[unjudged], accepted[unjudged], np.ones(unjudged.sum())
+    evidence = estimates.Evidence(truth[~unjudged].sum(), 10, *open_ones, np.array(answers, estimates.ANSWER))
+    return estimates.posterior(evidence, 1).figures()[:2], (truth & listed).sum() / np.r_[listed.sum(), truth.sum()]
 
 
-@pytest.mark.parametrize("separation", [0.8, 2.0])
-def test_intervals_hold_where_the_plain_count_is_wrong(separation):
-    rng = np.random.default_rng(1)
-    held, errors, plain_errors = [], [], []
-    for _ in range(50):
-        checks, audits, true = correcting_analyst(rng, separation)
-        figures = estimates.estimate(evidence.weigh(checks, audits))[:2]
-        held.append([f.low <= t <= f.high and f.high - f.low < 0.7 for f, t in zip(figures, true, strict=True)])
-        errors.append([f.value for f in figures] - true)
-        plain_errors.append([f.value for f in estimates.estimate(evidence.unweighted(checks))[:2]] - true)
-    assert (np.mean(held, axis=0) >= 0.88).all()
-    assert (np.abs(np.mean(errors, axis=0)) < 0.05).all()
-    assert np.mean(plain_errors, axis=0)[0] < -0.15
+def test_ranges_hold_for_miscalibrated_filters_and_narrow_with_the_audit():
+    rng, widths = np.random.default_rng(1), []
+    for budget in (0, 60):
+        figures, true = map(np.array, zip(*(audited(rng, rng.normal(), budget) for _ in range(30)), strict=True))
+        assert ((figures[..., 1] <= true) & (true <= figures[..., 2])).mean() >= 0.9
+        widths.append((figures[..., 2] - figures[..., 1]).mean())
+    assert widths[1] < 0.65 * widths[0]
 
 
-def test_with_equal_weights_the_interval_is_jeffreys():
-    audits = np.array([(1, 0, 0.9, True, n < 32, 500, 500, 0) for n in range(40)], evidence.AUDIT)
-    precision = estimates.estimate(evidence.weigh(np.zeros(0, evidence.CHECK), audits)).precision
-    assert precision == pytest.approx((0.8, *stats.beta.ppf([0.025, 0.975], 32.5, 8.5)), abs=0.012)
+@pytest.mark.parametrize("shift", [-4, 4])
+def test_the_audit_overrules_a_filter_that_is_far_out(shift):
+    errors = []
+    for budget in (0, 200):
+        figures, true = audited(np.random.default_rng(2), shift, budget)
+        errors.append(np.abs([figure.value for figure in figures] - true).max())
+    assert errors[1] < 0.15 < 0.25 < errors[0]
 
 
-def test_the_plain_count_is_the_count():
-    rows = [(True, True)] * 6 + [(True, False)] * 2 + [(False, True)] * 4 + [(False, False)]
-    checks = np.array([(1, n, 0.5, *row) for n, row in enumerate(rows)], evidence.CHECK)
-    figures = estimates.estimate(evidence.unweighted(checks))
-    assert [f.value for f in figures] == pytest.approx([0.75, 0.6, 2 / 3])
-    assert np.isnan(estimates.estimate(evidence.unweighted(checks[8:])).precision.value)
-
-
-def test_advice_says_what_more_answers_buy():
-    checks, audits, _ = correcting_analyst(np.random.default_rng(2), 2.0)
-    assert estimates.advise(evidence.weigh(checks, audits[:7]), 1).more == 13
-    sample = evidence.weigh(checks, audits)
-    recall, advice = estimates.estimate(sample).recall, estimates.advise(sample, 1)
-    assert advice.more == 80
-    assert 0 < advice.margin < (recall.high - recall.low) / 2
+def test_a_proved_bound_caps_the_misses():
+    rejected = np.full(1000, 0.2), np.zeros(1000, bool), np.ones(1000)
+    evidence = estimates.Evidence(81, 81, *rejected, np.zeros(0, estimates.ANSWER))
+    assert estimates.posterior(evidence, 1).figures().recall.value < 0.6
+    assert estimates.posterior(evidence._replace(most_left=19), 1).figures().recall.low == pytest.approx(0.81)
 
 
 @pytest.mark.parametrize(("left", "restart_every"), [(6, 1000), (20, 1000), (6, 25)])

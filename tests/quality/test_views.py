@@ -36,8 +36,8 @@ def test_the_five_keys(desk):
         assert (view.flow.current.id, verdicts(desk, question)) == (question.id, {})
     assert verdicts(desk, asked[0]) == {"oil": True}
     (live,) = view.findChildren(LiveChart)
-    assert live.history.standing.checked == 1
-    assert "Too few labels" in desk.text(live) and "on the documents you checked" in desk.text(live)
+    assert live.history.estimate == desk.project.quality.estimate("oil")
+    assert [point.verdicts for point in live.history.points] == [30, 31]
 
 
 def test_undo_never_takes_back_somebody_elses_step(desk):
@@ -67,20 +67,20 @@ def test_keys_faster_than_the_filter_answer_each_document_once(desk):
         asked.append(view.flow.current)
         QTest.keyClick(view.question.text, Qt.Key.Key_N)
     desk.wait()
-    assert len({question.id for question in asked}) == 25 == desk.project.quality.standing("oil").checked
+    assert len({question.id for question in asked}) == 25 == desk.project.quality.estimate("oil").verdicts - 30
 
 
-def test_quality_goes_from_too_few_labels_to_intervals(desk, tmp_path):
+def test_quality_shows_the_estimate_and_what_it_rests_on(desk, tmp_path):
     assert "Nothing to measure yet" in desk.text(desk.show("quality"))
     start(desk.project, 150)
     desk.sync()
     view = desk.show("quality", topic="oil")
-    assert "20 more are needed" in desk.text()
-    desk.click("Audit now")
+    assert "not yet spot-checked" in desk.text()
+    desk.click("Spot-check now")
     answer(desk, desk.window.workspace.views["review"], 22)
     desk.show("quality")
-    assert view.report.standing.is_audited and "by random audit, with 95% intervals" in desk.text()
-    assert view.values[1].text() == f"{desk.project.quality.standing('oil').figures.recall.value:.0%}"
+    assert "spot checks so far: 22" in desk.text()
+    assert view.values[1].text() == f"{desk.project.quality.estimate('oil').recall:.0%}"
     view.by_date.pick(True)
     desk.wait()
     assert not any(chart.image.isNull() for chart in view.charts.values())

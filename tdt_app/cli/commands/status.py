@@ -17,7 +17,7 @@ from tdt_app.cli.printing import counted, plain, print_json, print_table
 
 if TYPE_CHECKING:
     from tdt_app.project import TopicSummary
-    from tdt_app.project.quality import Figure, Standing
+    from tdt_app.project.quality import Estimate, Figure
 
 
 @click.command("status")
@@ -57,37 +57,29 @@ def status_command(project_path: Path, as_json: bool) -> None:
 @project_argument
 @json_option
 def quality_command(project_path: Path, as_json: bool) -> None:
-    """Show precision, recall and F1, overall and for each topic."""
+    """Estimate how right the topics' lists are: precision, recall and F1, with 95% ranges."""
     with opened(project_path, readonly=True) as project:
         report = project.quality.report()
-    standings = [(None, report.standing), *report.topics.items()]
+    estimates = [(None, report.estimate), *report.topics.items()]
     if as_json:
-        print_json({"topic": topic, **_record(standing)} for topic, standing in standings)
+        print_json({"topic": topic, **_record(estimate)} for topic, estimate in estimates)
         return
     print_table(
-        ["Topic", "Precision", "Recall", "F1", "Basis"],
-        [
-            [
-                topic or "(all)",
-                *(_cell(f, s) for f in s.figures),
-                f"{s.audits} audits" if s.is_audited else f"{s.checked} checked",
-            ]
-            for topic, s in standings
-        ],
+        ["Topic", "Precision", "Recall", "F1", "Verdicts", "Audits"],
+        [[topic or "(all)", *map(_cell, each.figures), each.verdicts, each.audits] for topic, each in estimates],
     )
 
 
-def _record(standing: Standing) -> dict[str, object]:
-    record: dict[str, object] = {"audited": standing.is_audited, "checked": standing.checked, "audits": standing.audits}
-    for name, figure in zip(("precision", "recall", "f1"), standing.figures, strict=True):
-        record |= {name: figure.value, f"{name}_interval": figure[1:] if standing.is_audited else None}
+def _record(estimate: Estimate) -> dict[str, object]:
+    audited = estimate.is_exact or estimate.audits > 0
+    record: dict[str, object] = {"audited": audited, "checked": estimate.verdicts, "audits": estimate.audits}
+    for name in ("precision", "recall", "f1"):
+        record |= {name: getattr(estimate, name), f"{name}_interval": getattr(estimate, f"{name}_range")}
     return record
 
 
-def _cell(figure: Figure, standing: Standing) -> str:
-    if math.isnan(figure.value):
-        return "-"
-    return f"{figure.value:.0%} ({figure.low:.0%}-{figure.high:.0%})" if standing.is_audited else f"{figure.value:.0%}"
+def _cell(figure: Figure) -> str:
+    return "-" if math.isnan(figure.value) else f"{figure.value:.0%} ({figure.low:.0%}-{figure.high:.0%})"
 
 
 def _state(summary: TopicSummary) -> str:

@@ -1,22 +1,15 @@
-"""Draws documents for the audit, each with a known chance.
+"""Draws documents for the audit, by a chance that depends on the filter's decision alone.
 
 Every draw stands alone: it is made from the documents that are unjudged at that moment, under the filter of that
 moment. So the stream may grow and the filter may change between any two draws.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-ACCEPTED_SHARE = 0.25  # of the draws; misses are harder to find than false alarms
+ACCEPTED_SHARE = 0.35  # of the draws; misses are harder to find than false alarms
 SMALLEST_BAND = 20
-_GOLDEN = (5**0.5 - 1) / 2
-
-
-class Draw(NamedTuple):
-    position: int  # among the candidates
-    weight: float  # one over the chance that it had
+GOLDEN = (5**0.5 - 1) / 2
 
 
 def chances(probabilities: NDArray, accepted: NDArray[np.bool_]) -> tuple[list[NDArray[np.int64]], NDArray[np.float64]]:
@@ -35,14 +28,11 @@ def chances(probabilities: NDArray, accepted: NDArray[np.bool_]) -> tuple[list[N
     return strata, np.array(shares) / sum(shares)
 
 
-def draw(
-    probabilities: NDArray, accepted: NDArray[np.bool_], turn: int, start: float, rng: np.random.Generator
-) -> Draw:
-    """The audit's draw number `turn`. `start`, random in [0, 1), stays the same for all of a topic's draws."""
+def draw(probabilities: NDArray, accepted: NDArray[np.bool_], turn: int, rng: np.random.Generator) -> int:
+    """The position among the candidates of the audit's draw number `turn`."""
     strata, shares = chances(probabilities, accepted)
     # Steps of the golden ratio visit the strata in proportion, wherever the analyst stops.
-    chosen = int(np.searchsorted(shares.cumsum()[:-1], (start + turn * _GOLDEN) % 1, side="right"))
-    return Draw(int(rng.choice(strata[chosen])), float(len(strata[chosen]) / shares[chosen]))
+    return int(rng.choice(strata[np.searchsorted(shares.cumsum()[:-1], turn * GOLDEN % 1, side="right")]))
 
 
 def _bands(ranked: NDArray[np.int64], first: int) -> list[NDArray[np.int64]]:

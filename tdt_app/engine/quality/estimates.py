@@ -1,18 +1,55 @@
-"""Precision, recall and F of a weighted sample, with 95% intervals."""
+"""How right a topic's list is now: precision, recall and F1, with 95% credible intervals.
 
+A judged document counts as its verdict says. The unjudged ones are imputed from the filter's probabilities, after a
+Bayesian logistic recalibration whose prior says how far off those usually are. Only documents drawn at random update
+that prior, because the ones that an analyst chooses to judge are mostly errors.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, logit
 
-from tdt_app.engine.quality.evidence import WINDOW, Sample
+# The verdict on a document drawn at random, with the filter's decision at the draw and the `corrections` before it.
+ANSWER = np.dtype([("probability", "f8"), ("accepted", "?"), ("relevant", "?"), ("corrections", "f8")])
+SIMULATIONS = 1000
+# Documents are grouped in cells by the filter's log-odds: first the accepted ones, then the rejected ones.
+_LEVELS = np.arange(7, -12.5, -0.5)
+_LOG_ODDS, _IS_ACCEPTED = np.tile(_LEVELS, 2), np.repeat([True, False], len(_LEVELS))
+_BUMPS = np.exp(-(((_LOG_ODDS[:, None] - np.arange(-12, 7, 3)) / 3) ** 2))
+_FEW_CORRECTIONS = 10  # added to both counts when an answer's age is measured in corrections
 
-FEWEST_AUDITS = 20
-_SIMULATIONS = 2000
+
+class Prior(NamedTuple):
+    """A topic's true log-odds, given the filter's. `research/quality.py` fits these."""
+
+    accepted_shift: float = 0.0
+    rejected_shift: float = 0.0
+    slope: float = 1.0
+    untaught_spread: float = 1.8  # the standard deviation of the topic's own shift, before any correction
+    taught_spread: float = 0.7  # and after very many
+    slope_spread: float = 0.15
+
+
+PRIOR = Prior()
+
+
+class Evidence(NamedTuple):
+    """What is known of one topic."""
+
+    found: int  # documents judged to belong
+    corrections: int  # verdicts that told the filter something: all but those that confirm a rejection
+    probabilities: NDArray  # of the unjudged documents, or of a sample of them
+    accepted: NDArray[np.bool_]
+    weights: NDArray  # how many documents each of those stands for
+    answers: NDArray  # of ANSWER
+    most_left: float = np.inf  # relevant among the unjudged, if a stopping test has bounded that
 
 
 class Figure(NamedTuple):
-    """Not a number where it is undefined, as precision is when nothing was accepted."""
+    """Not a number where it is undefined, as precision is when the list is empty."""
 
     value: float
     low: float
@@ -25,61 +62,108 @@ class Figures(NamedTuple):
     f: Figure
 
 
-class Advice(NamedTuple):
-    """So many more audit answers would bring the wider interval to about ± `margin` (not a number if unknown)."""
+class Curve(NamedTuple):
+    """The list at each threshold, from the strictest down."""
 
-    more: int
-    margin: float
+    precision: NDArray
+    recall: NDArray
+    threshold: NDArray
 
-
-def can_speak(sample: Sample) -> bool:
-    """Whether the audit is large enough for its intervals to be trusted."""
-    return int(sample.drawn.sum()) >= FEWEST_AUDITS
-
-
-def estimate(sample: Sample) -> Figures:
-    """The interval covers the doubt about unjudged documents. With none, as in a plain count, it is a point."""
-    rng = np.random.default_rng(0)  # the same evidence always shows the same interval
-    known = sample.weight * ~sample.drawn
-    wrong = sample.accepted != sample.relevant
-    misses, false_alarms = (
-        known[wrong & (sample.accepted == side)].sum() + sample.unjudged[side] * _error_rate(sample, side, rng)
-        for side in (0, 1)
-    )
-    hits = np.maximum(known[sample.accepted].sum() + sample.unjudged[1] - false_alarms, 0)
-    return Figures(*(_figure(hits, errors) for errors in (false_alarms, misses, (false_alarms + misses) / 2)))
+    @property
+    def break_even(self) -> float:
+        """Precision where recall catches up with it."""
+        return float(np.interp(0, np.maximum.accumulate(self.recall - self.precision), self.precision))
 
 
-def advise(sample: Sample, topics: int) -> Advice:
-    """How many more audit answers would help: none once the window is full, when they only keep the figures fresh."""
-    count = int(sample.drawn.sum())
-    if not can_speak(sample):
-        return Advice(FEWEST_AUDITS - count, np.nan)
-    widths = [figure.high - figure.low for figure in estimate(sample)[:2]]
-    more = min(-(-count // 10) * 10, WINDOW * topics - count)
-    return Advice(more, float(np.fmax.reduce(widths) / 2 * np.sqrt(count / (count + more))))
+class Posterior(NamedTuple):
+    """What the truth could well be, for one topic or for several together."""
+
+    found: int
+    sizes: NDArray  # unjudged documents in each cell
+    relevant: NDArray  # simulations × cells
+
+    @staticmethod
+    def total(parts: Sequence["Posterior"]) -> "Posterior":
+        nothing = Posterior(0, np.zeros(len(_LOG_ODDS)), np.zeros((SIMULATIONS, len(_LOG_ODDS)), np.float32))
+        return Posterior(*map(sum, zip(nothing, *parts, strict=True)))
+
+    def figures(self) -> Figures:
+        listed = np.full(SIMULATIONS, self.found + self.sizes[_IS_ACCEPTED].sum())
+        hits = self.found + self.relevant[:, _IS_ACCEPTED].sum(axis=1, dtype=float)
+        belong = hits + self.relevant[:, ~_IS_ACCEPTED].sum(axis=1, dtype=float)
+        return Figures(*(_share(hits, whole) for whole in (listed, belong, (listed + belong) / 2)))
+
+    def curve(self) -> Curve | None:
+        """None unless some documents are unjudged and some are likely to belong."""
+        used = np.flatnonzero(self.sizes)
+        hits = self.found + self.relevant[:, used].cumsum(axis=1, dtype=float)
+        if not len(used) or not np.median(hits[:, -1]):
+            return None
+        hits = hits[hits[:, -1] > 0]
+        precision = np.median(hits, axis=0) / (self.found + self.sizes[used].cumsum())
+        return Curve(precision, np.median(hits / hits[:, -1:], axis=0), expit(_LOG_ODDS[used] - 0.25))
 
 
-def _error_rate(sample: Sample, side: int, rng: np.random.Generator) -> NDArray[np.float64]:
-    """The error rate among one side's unjudged documents: the estimate first, then values that it could well have.
+def posterior(evidence: Evidence, seed: int, prior: Prior = PRIOR) -> Posterior:
+    """The same evidence and seed always give the same result. Topics that are to be added up need different seeds."""
+    rng = np.random.default_rng([1, seed])
+    sizes = np.bincount(_cells(evidence.probabilities, evidence.accepted), evidence.weights, len(_LOG_ODDS)).round()
+    centre, basis = _recalibration(prior, evidence.corrections)
+    # A filter errs alike on all topics of a project, so half of the variance is common to all seeds.
+    noise = sum(each.standard_normal((SIMULATIONS, basis.shape[1])) for each in (rng, np.random.default_rng(0)))
+    coefficients = _updated(noise / 2**0.5, centre, basis, evidence)
+    used, relevant = np.flatnonzero(sizes), np.zeros((SIMULATIONS, len(sizes)), np.float32)
+    relevant[:, used] = rng.binomial(sizes[used].astype(int), expit(centre[used] + coefficients @ basis[used].T))
+    relevant *= np.minimum(evidence.most_left / np.maximum(relevant.sum(axis=1, keepdims=True), 1), 1)
+    return Posterior(evidence.found, sizes, relevant)
 
-    A Bayesian bootstrap, with half an imagined error and half an imagined success of average weight. With equal
-    weights that is Jeffreys' interval. The imagined error keeps "no miss was drawn" from meaning "there is none".
+
+def _cells(probabilities: NDArray, accepted: NDArray[np.bool_]) -> NDArray[np.int64]:
+    levels = (2 * (_LEVELS[0] - logit(probabilities))).round().clip(0, len(_LEVELS) - 1)
+    return levels.astype(np.int64) + len(_LEVELS) * ~accepted
+
+
+def _recalibration(prior: Prior, corrections: int) -> tuple[NDArray, NDArray]:
+    """Each cell's true log-odds are `centre + basis @ coefficients`, with standard normal coefficients.
+
+    Besides a shift and a slope there are local bumps, so that enough answers can overrule any shape of error.
     """
-    chosen = sample.drawn & (sample.accepted == side)
-    weight, wrong = sample.weight[chosen], sample.relevant[chosen] != side
-    if not len(weight):
-        return np.r_[0.5, rng.beta(0.5, 0.5, _SIMULATIONS)]
-    totals = []
-    for part in (weight[wrong], weight[~wrong]):
-        mean, variance = part.sum() + weight.mean() / 2, part @ part + weight.mean() ** 2 / 2
-        totals.append(np.r_[part.sum(), rng.gamma(mean**2 / variance, variance / mean, _SIMULATIONS)])
-    return totals[0] / (totals[0] + totals[1])
+    centre = prior.slope * _LOG_ODDS + np.where(_IS_ACCEPTED, prior.accepted_shift, prior.rejected_shift)
+    untaught = _FEW_CORRECTIONS / (_FEW_CORRECTIONS + corrections)
+    spread = prior.taught_spread + (prior.untaught_spread - prior.taught_spread) * untaught
+    shifts = np.column_stack([np.full(len(centre), 0.7), 0.5 * _IS_ACCEPTED, 0.5 * ~_IS_ACCEPTED, 0.5 * _BUMPS])
+    return centre, np.column_stack([spread * shifts, prior.slope_spread * _LOG_ODDS])
 
 
-def _figure(hits: NDArray[np.float64], errors: NDArray[np.float64]) -> Figure:
-    if hits[0] + errors[0] < 1e-9:
+def _updated(noise: NDArray, centre: NDArray, basis: NDArray, evidence: Evidence) -> NDArray:
+    """Draws from the prior, made into draws from the posterior by Laplace's method and importance resampling."""
+    from scipy.optimize import minimize
+
+    if not len(answers := evidence.answers):
+        return noise
+    # An answer tested the filter of its day, so it counts for less the more has been taught since.
+    worth = np.minimum((answers["corrections"] + _FEW_CORRECTIONS) / (evidence.corrections + _FEW_CORRECTIONS), 1)
+    used, cell = np.unique(_cells(answers["probability"], answers["accepted"]), return_inverse=True)
+    asked, yes = np.bincount(cell, worth), np.bincount(cell, worth * answers["relevant"])
+    centre, basis = centre[used], basis[used]
+
+    def loss(coefficients: NDArray) -> NDArray:
+        log_odds = centre + coefficients @ basis.T
+        return np.logaddexp(0, log_odds) @ asked - log_odds @ yes + (coefficients**2).sum(axis=-1) / 2
+
+    def gradient(coefficients: NDArray) -> NDArray:
+        return (expit(centre + basis @ coefficients) * asked - yes) @ basis + coefficients
+
+    mode = minimize(loss, np.zeros(basis.shape[1]), jac=gradient, method="L-BFGS-B").x
+    chance = expit(centre + basis @ mode)
+    curvature = basis.T * (asked * chance * (1 - chance)) @ basis + np.eye(len(mode))
+    drawn = mode + noise @ np.linalg.inv(np.linalg.cholesky(curvature))
+    importance = np.exp(loss(mode) - loss(drawn) + (noise**2).sum(axis=1) / 2)
+    evenly = (np.arange(SIMULATIONS) + 0.5) / SIMULATIONS
+    return drawn[np.searchsorted(importance.cumsum() / importance.sum(), evenly)]
+
+
+def _share(part: NDArray, whole: NDArray) -> Figure:
+    if not np.median(whole):
         return Figure(np.nan, np.nan, np.nan)
-    shares = hits / np.maximum(hits + errors, 1e-12)
-    low, high = np.quantile(shares[1:], [0.025, 0.975])
-    return Figure(float(shares[0]), float(min(low, shares[0])), float(max(high, shares[0])))
+    return Figure(*np.quantile(part[whole > 0] / whole[whole > 0], [0.5, 0.025, 0.975]).tolist())

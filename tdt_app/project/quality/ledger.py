@@ -1,15 +1,21 @@
 """One reading of the verdicts and audit draws, with each group of near-duplicates counted once."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tdt_app.engine.policy import NO, UNJUDGED, YES
-from tdt_app.engine.quality.evidence import AUDIT, CHECK
+from tdt_app.engine.quality.estimates import ANSWER
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
 from tdt_app.store import quality as stored
 
-_VERDICT = np.dtype([*CHECK.descr, ("row", "i8"), ("is_test", "?"), ("imported", "?")])
+# With the filter's decision just before it, if `is_test`.
+_VERDICT = np.dtype(
+    [
+        *(("topic", "i8"), ("moment", "f8"), ("probability", "f8"), ("accepted", "?"), ("relevant", "?")),
+        *(("row", "i8"), ("is_test", "?"), ("imported", "?")),
+    ]
+)
 
 
 class Ledger:
@@ -63,6 +69,15 @@ class Ledger:
         """The first verdict on each unit that the analyst judged here, in order."""
         return self._firsts[(self._firsts["topic"] == topic) & ~self._firsts["imported"]]
 
+    def corrections(self, topic: int, until: ArrayLike = np.inf) -> NDArray[np.int64]:
+        """How many verdicts up to each of these moments did more than confirm a rejection."""
+        firsts = self._firsts[self._firsts["topic"] == topic]
+        return np.searchsorted(firsts["moment"][firsts["accepted"] | firsts["relevant"]], until, "right")
+
+    def answers(self, topic: int, moments: ArrayLike, *decided: ArrayLike) -> NDArray:
+        """An array of ANSWER, from the moments of draws, and their probabilities, decisions and verdicts."""
+        return np.rec.fromarrays([*map(np.asarray, decided), self.corrections(topic, moments)], ANSWER)
+
     def draws(self, topic: int) -> list[stored.Audit]:
         return self._draws.get(topic, [])
 
@@ -82,6 +97,5 @@ class Ledger:
             elif word == UNJUDGED:
                 waiting.append(draw)
             elif not waiting:
-                sizes = (draw.weight, draw.open_accepted, draw.open_rejected)
-                answers.append((topic, draw.moment, draw.probability, draw.accepted, word == YES, *sizes))
-        return np.array(answers, AUDIT), waiting, skipped
+                answers.append((draw.moment, draw.probability, draw.accepted, word == YES))
+        return self.answers(topic, *np.reshape(answers, (-1, 4)).T), waiting, skipped

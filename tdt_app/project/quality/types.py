@@ -3,59 +3,76 @@
 import os
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
+from math import isnan
 from typing import NamedTuple
 
-import numpy as np
 import orjson
 
 from tdt_app.engine.evaluation.curves import CalibrationBins
-from tdt_app.engine.quality.estimates import Advice, Figures
+from tdt_app.engine.quality.estimates import Curve, Figure, Figures
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.files import output
 
-FEWEST_CHECKS = 20
+Range = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Standing:
-    """The audit's estimate if `is_audited`. If not, the plain count of the checked documents, with no interval."""
+class Estimate:
+    """How right a topic's list is now, your own verdicts included. Near-duplicates count once.
+
+    A figure is None where it is undefined, as precision is for an empty list. Ranges are 95% credible intervals.
+    """
 
     figures: Figures
-    is_audited: bool
-    is_exact: bool  # every document has been judged, which is an audit of all
-    checked: int  # verdicts that tested the filter
-    audits: int  # answers behind the estimate
-    skipped: int
-    topics: int
-    topics_audited: int
-    advice: Advice
+    verdicts: int  # documents judged, counted for each topic
+    audits: int  # of those, the ones drawn at random
+    skipped: int  # draws that were not answered
+    is_exact: bool  # every document has been judged
 
     @property
-    def is_thin(self) -> bool:
-        """Too few labels for even the plain count to mean much."""
-        return not self.is_audited and self.checked < FEWEST_CHECKS
+    def precision(self) -> float | None:
+        return _value(self.figures.precision)
+
+    @property
+    def recall(self) -> float | None:
+        return _value(self.figures.recall)
+
+    @property
+    def f1(self) -> float | None:
+        return _value(self.figures.f)
+
+    @property
+    def precision_range(self) -> Range | None:
+        return _range(self.figures.precision)
+
+    @property
+    def recall_range(self) -> Range | None:
+        return _range(self.figures.recall)
+
+    @property
+    def f1_range(self) -> Range | None:
+        return _range(self.figures.f)
 
 
 class Point(NamedTuple):
+    """The last estimate that was made with so many verdicts."""
+
     time: datetime
-    checked: int
+    verdicts: int
     figures: Figures
 
 
 @dataclass(frozen=True)
 class QualityHistory:
-    standing: Standing
-    plain: list[Point]
-    audited: list[Point]  # from when the audit could speak
-    stamp: int  # equal for equal evidence
+    estimate: Estimate
+    points: list[Point]  # the last is `estimate`
 
-
-class Curve(NamedTuple):
-    precision: np.ndarray
-    recall: np.ndarray
-    threshold: np.ndarray
-    break_even: float
+    @property
+    def stamp(self) -> str:
+        """It differs whenever a chart of the points would."""
+        return repr((len(self.points), self.points[:-1][-1:], self.estimate))
 
 
 class Confusion(NamedTuple):
@@ -63,20 +80,20 @@ class Confusion(NamedTuple):
 
     true: str | None
     given: str | None
-    documents: float
+    documents: int
 
 
 @dataclass(frozen=True)
 class QualityReport:
     history: QualityHistory
-    topics: dict[str, Standing]
-    curve: Curve | None  # None, like the calibration, with too few labels
-    calibration: CalibrationBins | None
+    topics: dict[str, Estimate]
+    curve: Curve | None
+    calibration: CalibrationBins | None  # None with too few audit answers
     confusions: list[Confusion]  # those between two topics first, then by number
 
     @property
-    def standing(self) -> Standing:
-        return self.history.standing
+    def estimate(self) -> Estimate:
+        return self.history.estimate
 
     def save_table(self, chart: str, path: str | os.PathLike[str]) -> None:
         """The figures behind "history", "curve", "calibration" or "confusions", as CSV."""
@@ -88,14 +105,13 @@ class QualityReport:
 
     def _tables(self) -> dict[str, list]:
         measures = [f"{name}{end}" for name in ("precision", "recall", "f1") for end in ("", "_low", "_high")]
-        history: list = [["basis", "time", "verdicts", *measures]]
-        for basis, points in (("checked", self.history.plain), ("audit", self.history.audited)):
-            for time, checked, figures in points:
-                cells = (c for f in figures for c in (f if basis == "audit" else (f.value, None, None)))
-                history.append([basis, time.isoformat(timespec="seconds"), checked, *cells])
+        points = (
+            [time.isoformat(timespec="seconds"), verdicts, *chain(*figures)]
+            for time, verdicts, figures in self.history.points
+        )
         return {
-            "history": history,
-            "curve": [Curve._fields[:3], *zip(*(self.curve or ())[:3], strict=True)],
+            "history": [["time", "verdicts", *measures], *points],
+            "curve": [Curve._fields, *zip(*(self.curve or ()), strict=True)],
             "calibration": [
                 ("probability", "share_on_topic", "documents"),
                 *zip(*(self.calibration or ()), strict=True),
@@ -106,3 +122,11 @@ class QualityReport:
 
 def _cell(value: object) -> object:
     return round(float(value), 4) if isinstance(value, float) else value
+
+
+def _value(figure: Figure) -> float | None:
+    return None if isnan(figure.value) else figure.value
+
+
+def _range(figure: Figure) -> Range | None:
+    return None if isnan(figure.value) else (figure.low, figure.high)

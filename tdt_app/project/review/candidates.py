@@ -24,8 +24,7 @@ class Candidates:
         self._turn = len(ledger.draws(topic.id))
         self._random = np.random.default_rng([topic.id, self._turn, len(ledger.present)])
         self.rows = ledger.unjudged(topic.id)
-        self._scale = max(len(self.rows) / MOST_SCORED, 1)
-        if self._scale > 1:
+        if len(self.rows) > MOST_SCORED:
             self.rows = np.sort(self._random.choice(self.rows, MOST_SCORED, replace=False))
         self.can_audit = bool(self._decider.modelled[self._column]) and len(self.rows) > 0
 
@@ -36,17 +35,11 @@ class Candidates:
     def draw(self, count: int) -> list[stored.Audit]:
         """Make and store more draws. Each keeps the decision of this moment, whatever the filter learns later."""
         topic, (probabilities, accepted) = self._topic.id, self._decided
-        start = np.random.default_rng(topic).random()
-        sizes = (float(accepted.sum() * self._scale), float((~accepted).sum() * self._scale))
-        drawn = []
-        for turn in range(self._turn, self._turn + count):
-            at, weight = audit.draw(probabilities, accepted, turn, start, self._random)
-            decision = (probabilities.item(at), accepted.item(at))
-            drawn.append(
-                stored.Audit(
-                    topic, turn, self.rows.item(at), self._ledger.moment, *decision, weight * self._scale, *sizes
-                )
-            )
+        drawn, is_left = [], ~np.isin(self.rows, [draw.row for draw in self._ledger.draws(topic)])
+        for turn in range(self._turn, self._turn + min(count, is_left.sum())):
+            at = np.flatnonzero(is_left)[audit.draw(probabilities[is_left], accepted[is_left], turn, self._random)]
+            is_left[at], decision = False, (probabilities.item(at), accepted.item(at))
+            drawn.append(stored.Audit(topic, turn, self.rows.item(at), self._ledger.moment, *decision))
         stored.add_audits(self._workspace.db, drawn)
         return drawn
 

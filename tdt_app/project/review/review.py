@@ -21,10 +21,10 @@ from tdt_app.project.documents.captions import Outlets, headline
 from tdt_app.project.documents.library import stored_documents
 from tdt_app.project.labels import labelling
 from tdt_app.project.quality.ledger import Ledger
+from tdt_app.project.quality.proof import Proof, ProofPlan, StoppingTest
 from tdt_app.project.review import archive
 from tdt_app.project.review.candidates import Candidates
 from tdt_app.project.review.languages import Languages
-from tdt_app.project.review.proof import Proof, ProofPlan, StoppingTest
 from tdt_app.project.routing.ranking import ranked_rows
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace

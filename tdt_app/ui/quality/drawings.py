@@ -17,47 +17,39 @@ _MARKERS = "os^"  # the measures differ in more than colour
 def over_time(
     history: "QualityHistory", figure: Any, theme: Theme, *, small: bool = False, by_date: bool = False
 ) -> None:
-    """Once the audit speaks, the plain count stays as dotted lines, which still move with every label."""
-    if not history.plain:
-        say_instead(figure, theme, tr("Confirm or correct a few documents,\nand precision and recall appear here."))
+    if not (points := history.points):
+        say_instead(figure, theme, tr("Give a topic keywords or an example,\nand precision and recall appear here."))
         return
     axes = figure.add_subplot()
-    for points in (history.plain, history.audited):
-        is_main = points is (history.audited or history.plain)
-        across = [point.time.astimezone().replace(tzinfo=None) if by_date else point.checked for point in points]
-        for measure, name in enumerate(measure_names()[: 3 if is_main and not small else 2] if points else ()):
-            values, lows, highs = zip(*(point.figures[measure] for point in points), strict=True)
-            colour = theme.colour(measure)
-            if not is_main:
-                axes.plot(across, values, ":", color=colour, linewidth=1.1)
-                continue
-            axes.plot(
-                across, values, color=colour, label=name, marker=_MARKERS[measure], markevery=[-1], markersize=4.5
-            )
-            if points is history.audited and measure < 2:
-                axes.fill_between(across, lows, highs, color=colour, alpha=0.15, linewidth=0)
+    across = [point.time.astimezone().replace(tzinfo=None) if by_date else point.verdicts for point in points]
+    for measure, name in enumerate(measure_names()[: 2 if small else 3]):
+        values, lows, highs = zip(*(point.figures[measure] for point in points), strict=True)
+        colour = theme.colour(measure)
+        axes.plot(across, values, color=colour, label=name, marker=_MARKERS[measure], markevery=[-1], markersize=4.5)
+        if measure < 2:
+            axes.fill_between(across, lows, highs, color=colour, alpha=0.15, linewidth=0)
+            axes.vlines(across[-1], lows[-1], highs[-1], color=colour, alpha=0.3, linewidth=3)
     percent_axis(axes.yaxis, 2 if small else 4)
     axes.set_ylim(-0.04, 1.06)
     if by_date:
         date_axis(axes.xaxis)
     else:
-        axes.set_xlim(0, max(history.plain[-1].checked, 5) * 1.02)
+        first, span = points[0].verdicts, max(points[-1].verdicts - points[0].verdicts, 5)
+        axes.set_xlim(first - span * 0.02, first + span * 1.02)
         axes.locator_params(axis="x", integer=True, nbins=6)
     if small:
         axes.set_xticks([])
     else:
-        if history.audited:
-            axes.plot([], [], ":", color=theme.muted, label=tr("on the documents you checked"))
         axes.set_xlabel("" if by_date else tr("Verdicts given"))
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, columnspacing=1.2)
 
 
 def trade_off(report: "QualityReport", figure: Any, theme: Theme) -> None:
     if report.curve is None:
-        say_instead(figure, theme, tr("Too few labels"))
+        say_instead(figure, theme, tr("Nothing left to estimate"))
         return
     axes = _square(figure, theme, tr("Recall"), tr("Precision"))
-    even, now = report.curve.break_even, report.standing.figures
+    even, now = report.curve.break_even, report.estimate.figures
     axes.plot(report.curve.recall, report.curve.precision, color=theme.colour(0))
     axes.plot(even, even, "D", color=theme.colour(2), label=tr("Break-even {value}", value=percent(even)))
     axes.plot(now.recall.value, now.precision.value, "o", color=theme.colour(4), label=tr("Current threshold"))
@@ -66,7 +58,7 @@ def trade_off(report: "QualityReport", figure: Any, theme: Theme) -> None:
 
 def calibration(report: "QualityReport", figure: Any, theme: Theme) -> None:
     if report.calibration is None:
-        say_instead(figure, theme, tr("Too few labels"))
+        say_instead(figure, theme, tr("Too few spot checks"))
         return
     axes = _square(figure, theme, tr("Probability given"), tr("Share on topic"))
     axes.plot(report.calibration.predicted, report.calibration.observed, "o-", color=theme.colour(0), markersize=4)
@@ -78,7 +70,7 @@ def confusions(report: "QualityReport", figure: Any, theme: Theme) -> None:
         return
     axes, shown, none = figure.add_subplot(), report.confusions[:6], tr("no topic")
     bars = axes.barh(range(len(shown)), [c.documents for c in shown], height=0.28, color=theme.colour(4))
-    axes.bar_label(bars, fmt="{:.3g}", padding=3, color=theme.muted)
+    axes.bar_label(bars, fmt="{:,.0f}", padding=3, color=theme.muted)
     for place, each in enumerate(shown):
         axes.text(
             0,

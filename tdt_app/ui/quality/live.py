@@ -24,13 +24,11 @@ class LiveChart(View):
         self.history: QualityHistory | None = None
         self.precision, self.recall = label(), label()
         self.basis = ElidedLabel(role="caption")
-        self.warning = label(tr("Too few labels"), "warning")
-        self.warning.hide()
         self._dots = label(), label()
         self.chart = Chart(session, tr("Precision and recall"))
         self.chart.setCursor(Qt.CursorShape.PointingHandCursor)
         self.chart.clicked.connect(self._open_quality)
-        top = row(self._dots[0], self.precision, self._dots[1], self.recall, None, self.warning, spacing=5)
+        top = row(self._dots[0], self.precision, self._dots[1], self.recall, None, spacing=5)
         self.setLayout(
             column(frame(column(top, self.basis, (self.chart, 1), margins=(12, 8, 10, 2), spacing=0), "surface"))
         )
@@ -45,14 +43,12 @@ class LiveChart(View):
         self.fetch(lambda: project.quality.history(topic if topic in project.topics else None), self._show)
 
     def _show(self, history: "QualityHistory") -> None:
-        standing = history.standing
+        estimate = history.estimate
         for measure, text in enumerate((self.precision, self.recall)):
-            figure = standing.figures[measure]
-            text.setText(f"{wording.measure_names()[measure]} {wording.brief(figure, standing)} ")
+            text.setText(f"{wording.measure_names()[measure]} {wording.brief(estimate.figures[measure])} ")
             self._dots[measure].setPixmap(dot(self.session.theme.colour(measure)).pixmap(12))
-        self.basis.setText(wording.basis(standing))
-        self.warning.setVisible(standing.is_thin and standing.checked > 0)
-        self.setToolTip(tooltip(wording.advice(standing)))
+        self.basis.setText(wording.basis(estimate))
+        self.setToolTip(tooltip(wording.advice(estimate)))
         if self.history is None or history.stamp != self.history.stamp:
             self.chart.plot(partial(drawings.over_time, history, small=True))
         self.history = history

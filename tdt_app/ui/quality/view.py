@@ -24,7 +24,7 @@ from tdt_app.ui.kit.widgets import (
 from tdt_app.ui.quality import drawings, wording
 
 if TYPE_CHECKING:
-    from tdt_app.project.quality import Figure, QualityReport, Standing
+    from tdt_app.project.quality import QualityReport
 
 
 class QualityView(View):
@@ -35,23 +35,27 @@ class QualityView(View):
         self.report: QualityReport | None = None
         self.picker = TopicPicker(session, tr("All topics"))
         self.picker.picked.connect(self.invalidate)
-        self.audit = button(tr("Audit now"), self._audit, icon="dice-multiple-outline", role="primary")
+        self.audit = button(tr("Spot-check now"), self._audit, icon="dice-multiple-outline", role="primary")
         self.advice = label(role="muted", wrap=True)
         self.values = [label(role="figure") for _ in range(3)]
         self.intervals = [label(role="caption") for _ in range(3)]
         self.by_date = Choice(tr("Horizontal axis"), {False: tr("By verdict"), True: tr("By date")})
         self.by_date.currentIndexChanged.connect(self._plot)
-        self.table = Table(tr("Topics"), [tr("Topic"), *wording.measure_names(), tr("Audits")], numeric=(1, 2, 3, 4))
+        self.table = Table(
+            tr("Topics"), [tr("Topic"), *wording.measure_names(), tr("Spot checks")], numeric=(1, 2, 3, 4)
+        )
         self.table.opened.connect(self.picker.pick)
         self.charts: dict[str, Chart] = {}
         self.captions = {
             name: ElidedLabel(role="caption") for name in ("history", "curve", "calibration", "confusions")
         }
+        self.captions["curve"].setText(tr("estimated for a stricter or a looser filter"))
+        self.captions["calibration"].setText(tr("on the spot checks"))
         self.captions["confusions"].setText(tr("true topic → where it went, on the documents you checked"))
 
         meanings = (
-            tr("Of the documents accepted, the share that belong."),
-            tr("Of the documents that belong, the share accepted."),
+            tr("Of the documents in the list, the share that belong."),
+            tr("Of the documents that belong, the share in the list."),
             tr("Precision and recall in one figure."),
         )
         tiles = []
@@ -61,10 +65,9 @@ class QualityView(View):
             tiles.append(tile := frame(column(label(name, "muted"), row(value, interval, None), spacing=0)))
             tile.setToolTip(meaning)
             tile.setMinimumWidth(150)
-        legend = label(tr("* on the documents you checked"), "caption")
         upper = row(
             (self._card("history", tr("Over time"), self.by_date), 4),
-            (card("", row(label(tr("Topics"), "heading"), None, legend), self.table), 3),
+            (card(tr("Topics"), self.table), 3),
             spacing=12,
         )
         lower = row(
@@ -101,18 +104,16 @@ class QualityView(View):
 
     def _show(self, report: "QualityReport") -> None:
         is_same = self.report is not None and report.history.stamp == self.report.history.stamp
-        self.report, standing = report, report.standing
+        self.report, estimate = report, report.estimate
         self.pages.setCurrentIndex(0 if report.topics else 1)
         self.audit.setEnabled(bool(report.topics))
-        self.advice.setText(wording.advice(standing))
-        thin = tr("Too few labels") if standing.is_thin else ""
-        for figure, value, interval in zip(standing.figures, self.values, self.intervals, strict=True):
+        self.advice.setText(wording.advice(estimate))
+        for figure, value, interval in zip(estimate.figures, self.values, self.intervals, strict=True):
             value.setText(formats.percent(figure.value))
-            interval.setText(wording.interval(figure) if standing.is_audited else thin)
-        for name in ("history", "curve", "calibration"):
-            self.captions[name].setText(wording.basis(standing))
+            interval.setText(wording.interval(figure))
+        self.captions["history"].setText(wording.basis(estimate))
         rows = [
-            [name, *(_cell(figure, each) for figure in each.figures), formats.count(each.audits)]
+            [name, *map(wording.brief, each.figures), formats.count(each.audits)]
             for name, each in report.topics.items()
         ]
         for name, item in zip(report.topics, self.table.set_rows(rows, list(report.topics)), strict=True):
@@ -139,7 +140,3 @@ class QualityView(View):
 
     def _audit(self) -> None:
         self.session.show_view("review", topic=self.picker.topic, aim="audit")
-
-
-def _cell(figure: "Figure", standing: "Standing") -> str:
-    return wording.brief(figure, standing) + ("*" if wording.interval(figure) and not standing.is_audited else "")

@@ -7,7 +7,7 @@ from tdt_app.language import tr
 from tdt_app.ui.kit.formats import count, percent
 
 if TYPE_CHECKING:
-    from tdt_app.project.quality import Figure, Standing
+    from tdt_app.project.quality import Estimate, Figure
 
 
 def measure_names() -> tuple[str, str, str]:
@@ -15,40 +15,32 @@ def measure_names() -> tuple[str, str, str]:
 
 
 def interval(figure: "Figure") -> str:
-    return "" if isnan(figure.value) else f"{percent(figure.low)[:-1]}–{percent(figure.high)}"
+    """Empty where there is no figure, or no doubt."""
+    low, high = percent(figure.low), percent(figure.high)
+    return "" if isnan(figure.value) or low == high else f"{low[:-1]}–{high}"
 
 
-def brief(figure: "Figure", standing: "Standing") -> str:
-    has_interval = standing.is_audited and not standing.is_exact and interval(figure)
-    return f"{percent(figure.value)} ({interval(figure)[:-1]})" if has_interval else percent(figure.value)
+def brief(figure: "Figure") -> str:
+    return f"{percent(figure.value)} ({interval(figure)[:-1]})" if interval(figure) else percent(figure.value)
 
 
-def basis(standing: "Standing") -> str:
+def basis(estimate: "Estimate") -> str:
     """What the figures rest on."""
-    if not standing.is_audited:
-        return tr("on the documents you checked")
-    if standing.is_exact:
+    if estimate.is_exact:
         return tr("Every document has been judged.")
-    if standing.topics_audited < standing.topics:
-        return tr("audit of {audited} of {topics} topics", audited=standing.topics_audited, topics=standing.topics)
-    return tr("by random audit, with 95% intervals")
+    if estimate.audits:
+        return tr("the list as it is now; spot checks so far: {count}", count=count(estimate.audits))
+    return tr("the list as it is now; not yet spot-checked")
 
 
-def advice(standing: "Standing") -> str:
-    more, margin = standing.advice
-    if not standing.is_audited:
-        return tr(
-            "Too few audit answers to say how good the filter really is: {more} more are needed. Until then these "
-            "figures count only the documents you checked, and miss the errors that nobody saw.",
-            more=more,
-        )
-    if standing.is_exact:
+def advice(estimate: "Estimate") -> str:
+    if estimate.is_exact:
         return tr("Every document has been judged, so these figures are exact.")
-    said = [tr("Estimated from {count} audit answers.", count=count(standing.audits))]
-    if more:
-        said.append(tr("{more} more would narrow the intervals to about ±{margin}.", more=more, margin=percent(margin)))
-    if standing.topics_audited < standing.topics:
-        said.append(tr("Topics with no audit answer are left out."))
-    if standing.skipped:
-        said.append(tr("Skipped, and taken to be like the rest: {count}.", count=standing.skipped))
+    said = [tr("Your verdicts count as true. The rest is estimated, with ranges that should hold 19 times in 20.")]
+    if estimate.audits:
+        said.append(tr("More spot checks would narrow them."))
+    else:
+        said.append(tr("So far it rests on the filter's own confidence. Spot checks test that, and narrow the ranges."))
+    if estimate.skipped:
+        said.append(tr("Skipped, and taken to be like the rest: {count}.", count=estimate.skipped))
     return " ".join(said)

@@ -22,7 +22,7 @@ from tdt_app.ui.review.proof import ProofDialog
 from tdt_app.ui.sources import import_files
 
 if TYPE_CHECKING:
-    from tdt_app.project.quality import Standing
+    from tdt_app.project.quality import Estimate
     from tdt_app.project.review import Aim
 
 _REMEMBERED = "review"
@@ -92,7 +92,7 @@ class ReviewView(View):
             self._go(None, "find")  # the topics have only now been read
         else:
             flow.fetch()
-            flow.read(lambda: project.quality.standing(topic), self._show_standing, "standing")
+            flow.read(lambda: project.quality.estimate(topic), self._show_estimate, "estimate")
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # in another view, the document on screen may get its verdict
@@ -139,8 +139,8 @@ class ReviewView(View):
     def _results(self) -> Query:
         return Query(topic=self.picker.topic, state="routed", descending=False)
 
-    def _show_standing(self, standing: "Standing") -> None:
-        self.advice.setText(wording.advice(standing))
+    def _show_estimate(self, estimate: "Estimate") -> None:
+        self.advice.setText(wording.advice(estimate))
 
 
 def _aims() -> "dict[Aim, tuple[str, str]]":
@@ -154,7 +154,7 @@ def _aims() -> "dict[Aim, tuple[str, str]]":
         ),
         "find": (tr("Find all"), ""),
         "audit": (
-            tr("Audit only"),
+            tr("Spot checks"),
             tr(
                 "These documents are drawn at random, rejected ones included, to measure how good the filter really is."
             ),

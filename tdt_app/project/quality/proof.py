@@ -11,7 +11,7 @@ from tdt_app.engine.quality.remaining import Forecast
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.quality.ledger import Ledger
-from tdt_app.store import Database, settings
+from tdt_app.store import Database, problems, settings
 from tdt_app.store import quality as stored
 
 MOST_LATECOMERS = 20  # documents that came after the sample was drawn are simply read; more make a new archive
@@ -39,6 +39,7 @@ class Proof:
     hits: int
     to_read: int  # to reach the aim, if nothing more turns up
     latecomers: int  # unread and outside the sample: the bound takes them all to be relevant
+    unreadable: int  # files that could not be read, of which it says nothing
 
     @property
     def is_reached(self) -> bool:
@@ -55,6 +56,14 @@ class StoppingTest:
     def sampled(self) -> NDArray[np.int64]:
         """The units that were read in random order."""
         return np.concatenate([self._unjudged[:0], *(self._pool(s)[: self._count(s).read] for s in self._stages)])
+
+    def answers(self) -> NDArray:
+        """The verdicts on those, as an array of ANSWER."""
+        read = self._ledger.read(self._topic)
+        read = read[read["is_test"] & np.isin(self._ledger.unit_of[read["row"]], self.sampled())]
+        return self._ledger.answers(
+            self._topic, read["moment"], read["probability"], read["accepted"], read["relevant"]
+        )
 
     def upcoming(self) -> NDArray[np.int64]:
         if not self._stages:
@@ -86,7 +95,8 @@ class StoppingTest:
         bound = stopping.least_recall(self._found, left)
         to_read = 0 if bound >= recall else self._cost(self._stages, recall, confidence, 0)
         read, hits = sum(count.read for count in counts), sum(count.hits for count in counts)
-        return Proof(recall, confidence, bound, left, read, hits, to_read, late)
+        unreadable = len({problem.path for problem in problems.listed(self._db)})
+        return Proof(recall, confidence, bound, left, read, hits, to_read, late, unreadable)
 
     def _continued(self) -> list[stored.ProofStage]:
         """The stages to go on with. Finds made by ranked reading meanwhile call for a fresh one."""
