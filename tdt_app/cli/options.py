@@ -57,6 +57,8 @@ def output_option(extensions: Collection[str], *, required: bool = False, otherw
 def column_options(command: Callable) -> Callable:
     """They reach the command under the names of the fields of `Columns`."""
     orders = click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False)
+    about = "The encoding of text that is not in Unicode, such as gbk, big5 or cp1250."
+    command = click.option("--encoding", metavar="NAME", help=about)(command)
     command = click.option("--date-order", type=orders, help="How to read a date such as 01/02/03.")(command)
     for role in reversed(("text", "title", "date", "id", "label")):
         option = click.option(f"--{role}-column", role, metavar="NAME", help=f"The column that holds the {role}.")

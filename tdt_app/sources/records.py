@@ -10,12 +10,14 @@ from tdt_app.document import Document
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.sources import limits
+from tdt_app.sources.encoding_names import codec_for
 
 Cause = Literal[
     "ambiguous",
     "busy",
     "damaged",
     "empty",
+    "encoding",
     "encrypted",
     "missing",
     "no text layer",
@@ -78,6 +80,11 @@ class Columns:
     id: str | None = None
     label: str | None = None
     date_order: DateOrder | None = None
+    encoding: str | None = None  # of text that is not plainly Unicode; None goes by the file's own word, or its bytes
+
+    def __post_init__(self) -> None:
+        if self.encoding and not codec_for(self.encoding):
+            raise InputError(tr("There is no text encoding called “{name}”.", name=self.encoding))
 
 
 Results = Iterator[list[Record] | Problem]
@@ -104,7 +111,7 @@ class UnreadableError(InputError):
 
     @classmethod
     def garbled(cls) -> "UnreadableError":
-        return cls("damaged", tr("Its text encoding is damaged, mixed or unknown. Save a copy as UTF-8."))
+        return cls("encoding", tr("Its text encoding is mixed or unknown. Name it (--encoding), or save it as UTF-8."))
 
     @classmethod
     def larger_than(cls, size: int) -> "UnreadableError":
@@ -119,6 +126,7 @@ class Origin:
     scope: str
     folder: str | None = None
     columns: Columns = field(default_factory=Columns)
+    charset: str | None = None  # as a web server declared it
 
     def whole(
         self, text: str, title: str | None = None, date: datetime | None = None, url: str | None = None, **meta: Any

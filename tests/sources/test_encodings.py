@@ -1,11 +1,18 @@
 """Text is read right with no setting, or refused. It never comes out garbled."""
 
-import pytest
-from source_support import CHINESE, ENGLISH, TRADITIONAL, lines, read, write
+import struct
+import zipfile
+import zlib
 
+import pytest
+from source_support import CHINESE, ENGLISH, TRADITIONAL, lines, page, read, rss, write, zipped
+
+from tdt_app.errors import InputError
+from tdt_app.sources import Columns
 from tdt_app.sources.readers import delimited
 
 WESTERN = "Café prices “rose” in Zürich ———— it’s £5"
+RUSSIAN = "Цены на нефть выросли в понедельник."
 PLAIN_ROWS = "id,text\n" + "".join(f"{number},{ENGLISH}\n" for number in range(3000))
 
 
@@ -21,6 +28,10 @@ def texts(records):
         (CHINESE, "utf-16"),
         (CHINESE, "utf-8-sig"),
         (WESTERN, "cp1252"),
+        ("港口通航", "gbk"),
+        ("Ceny ropy wzrosły w poniedziałek po południu.", "cp1250"),
+        ("Petrol fiyatları pazartesi günü yükseldi ve İzmir limanı açıldı.", "cp1254"),
+        (RUSSIAN, "cp1251"),
         ("原油価格は月曜日に上昇しました。", "cp932"),
         ("국제 유가가 월요일에 크게 올랐습니다.", "cp949"),
         ("Garbled long ago: itâ€™s \ufffd\ufffd\ufffd\ufffd", "utf-8"),
@@ -33,7 +44,7 @@ def test_encodings_need_no_setting(tmp_path, text, encoding):
     assert (texts(records), problems) == ([text] * 3, [])
 
 
-@pytest.mark.parametrize(("text", "encoding"), [(WESTERN, "cp1252"), (CHINESE, "utf-8")])
+@pytest.mark.parametrize(("text", "encoding"), [(WESTERN, "cp1252"), (CHINESE, "utf-8"), (CHINESE, "gbk")])
 def test_a_table_may_have_its_first_accent_far_down(tmp_path, text, encoding):
     records, problems = read(write(tmp_path / "a.csv", f"{PLAIN_ROWS}x,{text}".encode(encoding)))
     assert (texts(records)[-1], problems) == (text, [])
@@ -48,41 +59,74 @@ def test_a_start_in_ascii_does_not_settle_the_encoding(tmp_path, monkeypatch, fi
     assert texts(read(tmp_path)[0]) == written * 2
 
 
-def test_a_character_cut_in_half_costs_only_itself_where_the_encoding_is_sure(tmp_path):
-    def cut(encoding):
-        return "港口通航".encode(encoding)[:-1] + b" \n" + CHINESE.encode(encoding)
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "big5"])
+def test_a_character_cut_in_half_costs_only_itself(tmp_path, encoding):
+    cut = "港口通航".encode(encoding)[:-1] + b" " + TRADITIONAL.encode(encoding)
+    write(tmp_path / "a.txt", cut)
+    write(tmp_path / "b.eml", f"Content-Type: text/plain; charset={encoding}\n\n".encode() + cut)
+    feed = rss({"description": "@"}).replace('"1.0"', f'"1.0" encoding="{encoding}"')
+    write(tmp_path / "c.rss", feed.encode().replace(b"@", cut))
+    records, problems = read(tmp_path)
+    assert (texts(records), problems) == ([f"港口通\ufffd {TRADITIONAL}"] * 3, [])
 
-    mail = b"Content-Type: text/plain; charset=gb2312\n\n" + cut("gbk")
-    records, _ = read(write(tmp_path / "a.txt", cut("utf-8")), write(tmp_path / "b.eml", mail))
-    assert texts(records) == [f"港口通\ufffd \n{CHINESE}"] * 2
+
+@pytest.mark.parametrize("text", [WESTERN, CHINESE])
+@pytest.mark.parametrize("place", [0, 500, 1000])
+def test_a_stray_byte_costs_only_itself(tmp_path, text, place):
+    for name, head, row in (("a.csv", b"text\n", "{} {}\n"), ("b.jsonl", b"", '{{"text": "{} {}"}}\n')):
+        rows = [row.format(text, number).encode() for number in range(1000)]
+        rows.insert(place, row.format("Caf@", "open").encode().replace(b"@", b"\xe9"))
+        records, problems = read(write(tmp_path / name, head + b"".join(rows)))
+        found = texts(records)
+        assert found.pop(place) in ("Café open", "Caf\ufffd open")
+        assert (found, problems) == ([f"{text} {number}" for number in range(1000)], [])
 
 
-def test_mail_that_names_a_default_character_set_may_be_in_any(tmp_path):
-    mail = f"Content-Type: text/plain; charset=ISO-8859-1\n\n{CHINESE}".encode("gbk")
-    assert texts(read(write(tmp_path / "a.eml", mail))[0]) == [CHINESE]
+@pytest.mark.parametrize(("label", "encoding"), [("KOI8-R", "koi8-r"), ("x-mac-cyrillic", "mac-cyrillic")])
+def test_a_declared_encoding_is_honoured(tmp_path, label, encoding):
+    write(tmp_path / "a.html", page(RUSSIAN, f'<meta charset="{label}">').encode(encoding))
+    feed = rss({"description": RUSSIAN}).replace('"1.0"', f'"1.0" encoding="{label}"')
+    write(tmp_path / "b.rss", feed.encode(encoding))
+    assert [RUSSIAN in text for text in texts(read(tmp_path)[0])] == [True, True]
 
 
 @pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("damaged.txt", "港口".encode("gbk")[:-1] + f" {CHINESE}".encode("gbk")),
-        ("mixed.txt", CHINESE.encode() + TRADITIONAL.encode("big5")),
-        ("mixed.jsonl", lines({"text": "It’s"}) + '{"text": "Café"}'.encode("cp1252")),
-        ("russian.txt", "Цены на нефть выросли в понедельник.".encode("cp1251")),
-        ("late.csv", f"{PLAIN_ROWS}x,{CHINESE}".encode("gbk")),
-        ("wrong.eml", f"Content-Type: text/plain; charset=utf-8\n\n{CHINESE}".encode("gbk")),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ("label", "encoding"), [("ISO-8859-1", "gbk"), ("utf-8", "gbk"), ("gb2312", "utf-8"), ("zlib", "gbk")]
 )
-def test_what_would_be_garbled_is_refused(tmp_path, name, content):
-    records, (problem,) = read(write(tmp_path / name, content))
-    assert (records, "Save a copy as UTF-8" in problem.message) == ([], True)
+def test_a_declaration_that_the_bytes_disprove_is_set_aside(tmp_path, label, encoding):
+    write(tmp_path / "a.eml", f"Content-Type: text/plain; charset={label}\n\n{CHINESE}".encode(encoding))
+    write(tmp_path / "b.html", page(CHINESE, f"<meta charset={label}>").encode(encoding))
+    assert [CHINESE in text for text in texts(read(tmp_path)[0])] == [True, True]
 
 
-def test_another_encoding_beyond_the_sample_is_named_and_the_start_is_kept(tmp_path, monkeypatch):
+def test_the_analyst_can_name_the_encoding_and_unicode_files_stay_right(tmp_path):
+    files = {"a.txt": RUSSIAN, "b.csv": f"text\n{RUSSIAN}", "c.jsonl": f'{{"text": "{RUSSIAN}"}}\n', "d.md": RUSSIAN}
+    for name, content in (files | {"e.json": f'[{{"text": "{RUSSIAN}"}}]'}).items():
+        write(tmp_path / name, content.encode("cp866"))
+    write(tmp_path / "f.txt", RUSSIAN)
+    assert texts(read(tmp_path, columns=Columns(encoding="CP 866"))[0]) == [RUSSIAN] * 6
+    with pytest.raises(InputError, match="klingon"):
+        Columns(encoding="klingon")
+
+
+def test_what_would_be_garbled_is_refused(tmp_path):
+    records, (problem,) = read(write(tmp_path / "a.txt", f"{ENGLISH} It’s ".encode() + "é à ü é à ü".encode("cp1252")))
+    assert (records, problem.cause) == ([], "encoding")
+
+
+def test_another_encoding_beyond_the_sample_is_read_or_named(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "_ENCODING_SAMPLE", 250_000)
-    write(tmp_path / "a.csv", f"{PLAIN_ROWS}x,{CHINESE}".encode("gbk"))
-    write(tmp_path / "b.jsonl", lines(*[{"text": ENGLISH}] * 3000) + f'{{"text": "{CHINESE}"}}'.encode("gbk"))
-    records, problems = read(tmp_path)
-    assert (set(texts(records)), len(records) > 5900) == ({ENGLISH}, True)
-    assert ["UTF-8" in problem.message for problem in problems] == [True, True]
+    records, (problem,) = read(write(tmp_path / "a.csv", f"{PLAIN_ROWS}x,{CHINESE}".encode("gbk")))
+    assert (set(texts(records)), len(records) > 2900, problem.cause) == ({ENGLISH}, True, "encoding")
+    log = lines(*[{"text": ENGLISH}] * 3000) + f'{{"text": "{CHINESE}"}}'.encode("gbk")
+    assert texts(read(write(tmp_path / "b.jsonl", log))[0])[-1] == CHINESE
+    assert texts(read(write(tmp_path / "c.csv", f"{PLAIN_ROWS}x,Café".encode("cp1252")))[0])[-1] == "Café"
+
+
+@pytest.mark.parametrize(("checked", "expected"), [(b"??.txt", "港口.txt"), (b"renamed", "??.txt")])
+def test_a_zip_may_give_its_names_in_the_unicode_path_field(tmp_path, checked, expected):
+    member = zipfile.ZipInfo("??.txt")
+    field = struct.pack("<BI", 1, zlib.crc32(checked)) + "港口.txt".encode()
+    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    (record,), _ = read(write(tmp_path / "a.zip", zipped({member: CHINESE})))
+    assert record.document.id.endswith(f"!{expected}")

@@ -89,10 +89,10 @@ PAST = {
     "swelling.zip": (lambda: zipped({f"{n}.txt": " " * MB for n in range(65)}), "more than 64 MB"),
     "swelling.jsonl.gz": (lambda: gzip.compress(b" " * MB + b"\n") * 400, "unpacks to more than"),
     "many.zip": (lambda: zip_of(ARCHIVE_MEMBERS + 1), "1,000,000 files"),
+    "many.tar.gz": (lambda: gzip.compress(tarfile.TarInfo("a.txt").tobuf() * 1001, 1) * 1000, "1,000,000 files"),
 }
 PAST_SLOWLY = {
     "a.mbox": (lambda: message(1, sized(FILE_BYTES, filler=f"{ENGLISH}\n")), "256 MB"),
-    "many.tar": (lambda: tarfile.TarInfo("a.txt").tobuf() * (ARCHIVE_MEMBERS + 1), "1,000,000 files"),
 }
 AT = {
     "a.txt": (lambda: sized(TEXT_BYTES), 1),

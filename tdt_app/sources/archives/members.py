@@ -2,10 +2,12 @@
 
 import os
 import re
+import struct
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -21,6 +23,9 @@ _ZIP_ENCRYPTED = 0x1
 _ZIP_UTF8_NAME = 0x800
 _ZIP64_END = re.compile(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", re.DOTALL)  # with the number of members
 _ZIP_TAIL = 1 << 17
+_ZIP_UNICODE_PATH = 0x7075
+_MANY = 20_000
+_TAR_BLOCK = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +41,9 @@ def decompressed(kind: str, stream: IO[bytes]) -> IO[bytes]:
     return import_module(kind).open(stream)
 
 
-def listed(kind: str, stream: IO[bytes]) -> AbstractContextManager[list[Member]]:
-    return _zipped(stream) if kind == "zip" else _tarred(stream)
+def listed(kind: str, stream: IO[bytes], encoding: str | None = None) -> AbstractContextManager[list[Member]]:
+    """`encoding` is the analyst's, for names that are not in Unicode."""
+    return _zipped(stream, encoding) if kind == "zip" else _tarred(stream, encoding)
 
 
 def too_many() -> UnreadableError:
@@ -57,7 +63,7 @@ def folders(members: Sequence[Member]) -> list[str | None]:
 
 
 @contextmanager
-def _zipped(stream: IO[bytes]) -> Iterator[list[Member]]:
+def _zipped(stream: IO[bytes], encoding: str | None) -> Iterator[list[Member]]:
     # The library would list every member before it could say how many there are.
     stream.seek(max(stream.seek(0, os.SEEK_END) - _ZIP_TAIL, 0))
     if (end := _ZIP64_END.search(stream.read())) and int.from_bytes(end[1], "little") > limits.ARCHIVE_MEMBERS:
@@ -65,9 +71,10 @@ def _zipped(stream: IO[bytes]) -> Iterator[list[Member]]:
     with zipfile.ZipFile(stream) as archive:
         files = [info for info in archive.infolist() if not info.is_dir()]
         # Windows writes names in the system's code page, and does not say which.
-        raw = [info.filename.encode("cp437") for info in files if not info.flag_bits & _ZIP_UTF8_NAME]
-        decoded = iter(_decoded(raw))
-        names = [info.filename if info.flag_bits & _ZIP_UTF8_NAME else next(decoded) for info in files]
+        stated = [_unicode_name(info) for info in files]
+        raw = [info.orig_filename.encode("cp437") for info, name in zip(files, stated, strict=True) if not name]
+        decoded = iter(_decoded(raw, encoding))
+        names = [name or next(decoded) for name in stated]
         yield [
             Member(_parts(name), info.file_size, True, partial(_open_zipped, archive, info))
             for name, info in zip(names, files, strict=True)
@@ -75,18 +82,22 @@ def _zipped(stream: IO[bytes]) -> Iterator[list[Member]]:
 
 
 @contextmanager
-def _tarred(stream: IO[bytes]) -> Iterator[list[Member]]:
+def _tarred(stream: IO[bytes], encoding: str | None) -> Iterator[list[Member]]:
     with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as tar:
         entries: list[tarfile.TarInfo] = []
         damage = None
         try:
-            entries.extend(islice(tar, limits.ARCHIVE_MEMBERS + 1))
+            listing = iter(tar)
+            entries.extend(islice(listing, _MANY))
+            if len(entries) == _MANY and _count_headers(stream, tar.offset) > limits.ARCHIVE_MEMBERS - _MANY:
+                raise too_many()
+            entries.extend(islice(listing, limits.ARCHIVE_MEMBERS + 1 - len(entries)))
         except (EOFError, tarfile.ReadError) as error:
             damage = error  # raised once the members before it have been read
         if len(entries) > limits.ARCHIVE_MEMBERS:
             raise too_many()
         files = [entry for entry in entries if entry.isfile()]
-        names = _decoded([entry.name.encode(errors="surrogateescape") for entry in files])
+        names = _decoded([entry.name.encode(errors="surrogateescape") for entry in files], encoding)
         yield [
             Member(_parts(name), entry.size, entry.issparse(), partial(tar.extractfile, entry))
             for name, entry in zip(names, files, strict=True)
@@ -99,8 +110,37 @@ def _in_maildir(member: Member) -> bool:
     return member.parts[-2:-1] in (["cur"], ["new"]) and member.parts[-1][:9].isdigit()
 
 
-def _decoded(names: list[bytes]) -> list[str]:
-    encoding = encoding_of(b"\n".join(name for name in names if not name.isascii()))
+def _count_headers(stream: IO[bytes], position: int) -> int:
+    """Of the members from here on, up to the limit. Listing them with `tarfile` takes twenty times as long."""
+    count = 0
+    stream.seek(position)
+    with suppress(ValueError, EOFError):  # The end, or a header that the library must judge.
+        while count <= limits.ARCHIVE_MEMBERS:
+            header = stream.read(_TAR_BLOCK)
+            if size := abs(int(header[124:136].strip(b"\0 "), 8)):
+                stream.seek(size + -size % _TAR_BLOCK, os.SEEK_CUR)
+            count += header[156:157] not in b"xgLK"  # These only describe the next member.
+    return count
+
+
+def _unicode_name(info: zipfile.ZipInfo) -> str | None:
+    """The name, if the zip gives it in UTF-8: by a flag, or in Info-ZIP's Unicode Path field, as WinRAR does."""
+    if info.flag_bits & _ZIP_UTF8_NAME:
+        return info.filename or "_"
+    at = 0
+    while at + 4 <= len(info.extra):
+        field, size = struct.unpack_from("<HH", info.extra, at)
+        value, at = info.extra[at + 4 : at + 4 + size], at + 4 + size
+        # The checksum shows whether a program that does not know the field has since renamed the member.
+        if field == _ZIP_UNICODE_PATH and value[1:5] == struct.pack(
+            "<I", zlib.crc32(info.orig_filename.encode("cp437"))
+        ):
+            return value[5:].decode(errors="backslashreplace")
+    return None
+
+
+def _decoded(names: list[bytes], named: str | None) -> list[str]:
+    encoding = encoding_of(b"\n".join(name for name in names if not name.isascii()), named=named)
     return [name.decode(encoding, errors="backslashreplace") for name in names]
 
 

@@ -112,7 +112,7 @@ class _Unpacker:
                 metered = io.BufferedReader(_Metered(inner, self.budget), 1 << 16)
                 yield from self.layer(metered, name.rpartition(".")[0], origin, depth)
             return
-        with members.listed(kind, stream) as listed:
+        with members.listed(kind, stream, origin.columns.encoding) as listed:
             # A tar is as large as what it holds, and any compression around it has been paid for.
             self.budget.spend(sum(member.size for member in listed if member.is_compressed), len(listed))
             wanted = [member for member in listed if not any(map(is_passed_over, member.parts))]

@@ -8,7 +8,7 @@ from xml.sax.saxutils import quoteattr
 
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.sources.decoding import decode
+from tdt_app.sources.decoding import declared_in, decode
 from tdt_app.sources.feeds.addresses import without_secrets
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -29,7 +29,7 @@ class Subscription:
 
 
 def read_opml(data: bytes) -> list[Subscription]:
-    text = _COMMENT.sub("", decode(data))
+    text = _COMMENT.sub("", decode(data, declared_in(data)))
     if not re.search(r"<(opml|outline)\b", text, re.IGNORECASE):
         raise InputError(tr("The file is not an OPML list of feeds."))
     found = []

@@ -30,7 +30,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
-    encoding = encoding_from(stream.read(_ENCODING_SAMPLE))
+    encoding = encoding_from(stream.read(_ENCODING_SAMPLE), origin.columns.encoding)
     with as_text(stream, encoding) as text:
         top = text.read(_TOP_CHARACTERS)
     hint = _EXCEL_HINT.match(top)

@@ -11,12 +11,12 @@ import orjson
 
 from tdt_app.language import tr
 from tdt_app.sources.dates import parse_date
-from tdt_app.sources.decoding import decode
+from tdt_app.sources.decoding import declared_in, decode
 from tdt_app.sources.feeds.items import Feed, Item
 from tdt_app.sources.readers.common.markup import html_text
 from tdt_app.sources.records import Origin, Record, Results, UnreadableError, content_key
 
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["'](?!utf|gb|big5|us-ascii)""", re.IGNORECASE)
+_PROLOG_BYTES = 200  # Further down, a declaration belongs to the HTML of an item.
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
@@ -35,19 +35,18 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
 def parse(stream: IO[bytes], origin: Origin) -> Feed:
     data = stream.read()
     base = origin.path if origin.path.startswith(("http://", "https://")) else ""
-    # Feeds that claim UTF-8 or a Chinese encoding are often in another, or hold a character cut in half.
-    text = "" if _DECLARED.match(data) else decode(data).lstrip()
-    feed = _json_feed(text, base) if text.startswith("{") else _xml_feed(text.encode() or data, bool(text), base)
+    text = decode(data, declared_in(data[:_PROLOG_BYTES]) or origin.charset, origin.columns.encoding).lstrip()
+    feed = _json_feed(text, base) if text.startswith("{") else _xml_feed(text, base)
     return Feed(feed.title, [item for item in feed.items if item.title or item.text])
 
 
-def _xml_feed(data: bytes, is_utf8: bool, base: str) -> Feed:
+def _xml_feed(text: str, base: str) -> Feed:
     import feedparser
 
-    headers = {"content-type": "application/xml" + "; charset=utf-8" * is_utf8, "content-location": base}
+    headers = {"content-type": "application/xml; charset=utf-8", "content-location": base}
     # A stream, because the library would open a string as a path or an address.
     parsed = feedparser.parse(
-        io.BytesIO(data), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        io.BytesIO(text.encode()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
     )
     if not parsed.entries and not parsed.get("version"):
         raise _not_a_feed()

@@ -7,7 +7,7 @@ import trafilatura
 from trafilatura.settings import Extractor
 
 from tdt_app.sources.dates import parse_date
-from tdt_app.sources.decoding import decode
+from tdt_app.sources.decoding import declared_in, decode
 from tdt_app.sources.readers.common.markup import html_text, parse_html
 from tdt_app.sources.records import Origin, Results, UnreadableError
 
@@ -17,7 +17,7 @@ _SHORTEST_ARTICLE = 60  # The library's 250 characters is a long article in Chin
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
-    html = decode(stream.read())
+    html = decode(data := stream.read(), origin.charset or declared_in(data), origin.columns.encoding)
     tree = parse_html(html)
     if tree is None:
         raise UnreadableError.empty()

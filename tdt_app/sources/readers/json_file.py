@@ -25,7 +25,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
-    text = decode(read_at_most(stream, limits.FILE_BYTES))
+    text = decode(read_at_most(stream, limits.FILE_BYTES), named=origin.columns.encoding)
     try:
         value = orjson.loads(text)
     except orjson.JSONDecodeError:

@@ -7,7 +7,7 @@ import orjson
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.decoding import as_text, encoding_from
+from tdt_app.sources.decoding import as_text, decode, encoding_from
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
 from tdt_app.sources.tables.rows import Layout, Row, Table, read_tables
 
@@ -27,7 +27,7 @@ def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
     head = _head(stream)
-    encoding = encoding_from(head)
+    encoding = encoding_from(head, origin.columns.encoding)
 
     def lines() -> Iterator[bytes]:
         if _has_ranges(head, encoding):
@@ -73,7 +73,7 @@ def _rows(lines: Iterator[bytes], origin: Origin, start: int) -> Iterator[Row | 
         try:
             row = orjson.loads(line)
         except orjson.JSONDecodeError:
-            row = loads_leniently(line.rstrip().removesuffix(b","))
+            row = _mended(line, origin)
         if row and (type(row) is dict or type(row) is str):
             last_good = number
             yield row if type(row) is dict else {"text": row}
@@ -92,6 +92,14 @@ def _rows(lines: Iterator[bytes], origin: Origin, start: int) -> Iterator[Row | 
             "Lines that are not JSON objects in UTF-8 were passed over: {count} (line {where}).", count=bad, where=where
         )
         yield Problem(origin.path, "damaged", message)
+
+
+def _mended(line: bytes, origin: Origin) -> object:
+    """Logs are joined from many writers, so a line may be in an encoding of its own."""
+    try:
+        return loads_leniently(decode(line, named=origin.columns.encoding).rstrip().removesuffix(","))
+    except UnreadableError:
+        return None
 
 
 def loads_leniently(source: str | bytes) -> object:

@@ -14,7 +14,7 @@ _FIELD = re.compile(r"^(\w+)[ \t]*[:=](.*)$", re.MULTILINE)
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
-    source = decode(stream.read()).lstrip()
+    source = decode(stream.read(), named=origin.columns.encoding).lstrip()
     fields = {}
     if front := _FRONT_MATTER.match(source):
         fields = {name.lower(): value.strip(" \t\"'") for name, value in _FIELD.findall(front[2])}

@@ -8,4 +8,4 @@ from tdt_app.sources.records import Origin, Results
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
-    yield [origin.whole(decode(read_at_most(stream, limits.TEXT_BYTES)))]
+    yield [origin.whole(decode(read_at_most(stream, limits.TEXT_BYTES), named=origin.columns.encoding))]

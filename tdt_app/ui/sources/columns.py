@@ -11,6 +11,7 @@ from tdt_app.project import Columns
 from tdt_app.project.sources import Preview
 from tdt_app.ui.kit import Choice, Dialog, Session, Table
 from tdt_app.ui.kit.widgets import ElidedLabel, column, label
+from tdt_app.ui.sources.encodings import encodings
 
 _SHOWN_CHARACTERS = 200
 _WIDTHS = {0: 90, 1: 170, 3: 130, 4: 110}
@@ -22,9 +23,9 @@ class ColumnMapper(QWidget):
     def __init__(self, session: Session, paths: Sequence[str | Path], columns: Columns) -> None:
         super().__init__()
         self._session, self._paths = session, paths
-        self._chosen = {role: getattr(columns, role) for role in (*_role_names(), "date_order")}
+        self._chosen = {role: getattr(columns, role) for role in (*_role_names(), "date_order", "encoding")}
         self.file = ElidedLabel(tr("Reading…"), "muted")
-        names = _role_names() | {"date_order": tr("Date order")}
+        names = _role_names() | {"date_order": tr("Date order"), "encoding": tr("Encoding")}
         self.pickers = {role: Choice(name, {}) for role, name in names.items()}
         grid = QGridLayout()
         grid.setHorizontalSpacing(10)
@@ -68,6 +69,7 @@ class ColumnMapper(QWidget):
     def _offer(self, preview: Preview) -> None:
         orders = {None: tr("Automatic"), "dmy": tr("Day first"), "mdy": tr("Month first"), "ymd": tr("Year first")}
         self.pickers["date_order"].offer(orders, self._chosen["date_order"])
+        self.pickers["encoding"].offer(encodings(self._chosen["encoding"]), self._chosen["encoding"])
         columns = {"": tr("No column")} | {name: name for name in preview.names}
         for role in _role_names():
             self.pickers[role].offer(columns, preview.roles.get(role, ""))

@@ -13,6 +13,7 @@ from tdt_app.project.sources import Preview
 from tdt_app.ui.kit import Change, Dialog, Session, formats
 from tdt_app.ui.kit.widgets import label
 from tdt_app.ui.sources.columns import ColumnMapper
+from tdt_app.ui.sources.encodings import EncodingDialog
 
 if TYPE_CHECKING:
     from tdt_app.project.files.files import Tally
@@ -33,6 +34,16 @@ def import_files(session: Session, parent: QWidget, paths: Sequence[Path], *, ma
 
     if paths:
         session.job(tr("Reading…"), look, ask, owner=parent)
+
+
+def import_in_encoding(session: Session, parent: QWidget, paths: Sequence[Path]) -> None:
+    """For files that came out garbled."""
+
+    def read(encoding: str | None) -> None:
+        _import(session, list(paths), Columns(encoding=encoding), learn=False, representative=False)
+
+    if paths:
+        EncodingDialog(parent, None, read).open()
 
 
 class ImportDialog(Dialog):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from tdt_app.language import tr
 from tdt_app.ui.kit import Session, choose_files, choose_folder
 from tdt_app.ui.sources.adding import add_feed, add_folder, import_opml
-from tdt_app.ui.sources.importing import import_files
+from tdt_app.ui.sources.importing import import_files, import_in_encoding
 
 
 def fill_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
@@ -19,6 +19,10 @@ def fill_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
     menu.addAction(tr("Follow a feed…"), lambda: add_feed(session, parent))
     menu.addAction(tr("Import files…"), lambda: import_files(session, parent, choose_files(parent, tr("Import files"))))
     menu.addAction(tr("Import a folder…"), import_folder)
+    menu.addAction(
+        tr("Import files in a named encoding…"),
+        lambda: import_in_encoding(session, parent, choose_files(parent, tr("Import files"))),
+    )
     menu.addAction(tr("Import feeds from OPML…"), lambda: import_opml(session, parent))
 
 

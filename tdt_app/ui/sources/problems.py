@@ -1,6 +1,7 @@
 """What could not be read, why, and trying again."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import PurePath
 
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView
@@ -13,6 +14,7 @@ from tdt_app.ui.kit import Change, Session, Table, formats
 from tdt_app.ui.kit.widgets import EmptyState, button, column, label, pages, row, set_role, tooltip
 from tdt_app.ui.sources import wording
 from tdt_app.ui.sources.columns import ColumnsDialog
+from tdt_app.ui.sources.encodings import EncodingDialog
 
 PROBLEMS_SHOWN = 1000
 
@@ -59,7 +61,9 @@ class ProblemsPanel(QFrame):
         self.dismiss.setText(tr("Dismiss") if selected else tr("Dismiss all"))
         self.retry.setEnabled(bool(self._problems))
         self.dismiss.setEnabled(bool(self._problems))
-        self.choose.setVisible(len(selected) == 1 and self._problems[selected[0]].cause == "ambiguous")
+        cause = self._problems[selected[0]].cause if len(selected) == 1 else ""
+        self.choose.setVisible(cause in ("ambiguous", "encoding"))
+        self.choose.setText(tr("Choose an encoding…") if cause == "encoding" else tr("Choose columns…"))
 
     def _retry(self) -> None:
         self._retry_these(self.table.selected_keys() or None, None)
@@ -84,7 +88,11 @@ class ProblemsPanel(QFrame):
             else:
                 self._retry_these([problem.id], columns)
 
-        ColumnsDialog(session, self, [problem.file], source.columns if source else Columns(), use).open()
+        columns = source.columns if source else Columns()
+        if problem.cause == "encoding":
+            EncodingDialog(self, columns.encoding, lambda name: use(replace(columns, encoding=name))).open()
+        else:
+            ColumnsDialog(session, self, [problem.file], columns, use).open()
 
 
 def _short(path: str) -> str:

@@ -1,5 +1,6 @@
 """A source's settings."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -11,6 +12,7 @@ from tdt_app.project.sources import USUAL_INTERVAL, Source
 from tdt_app.ui.kit import Change, Choice, Dialog, FolderField, Session, check_box, form
 from tdt_app.ui.kit.widgets import button, label
 from tdt_app.ui.sources.columns import ColumnsDialog
+from tdt_app.ui.sources.encodings import EncodingDialog
 from tdt_app.ui.sources.wording import every
 
 _INTERVALS = (60, 300, 900, 1800, 3600, 4 * 3600, 24 * 3600)
@@ -68,6 +70,7 @@ class SourceDialog(Dialog):
         self.paused = check_box(tr("Paused"), source.paused)
         if is_folder:
             self.buttons.insertWidget(0, button(tr("Columns of tables…"), self._choose_columns))
+        self.buttons.insertWidget(0, button(tr("Encoding…"), self._choose_encoding))
         self.body.addLayout(
             form((tr("Name"), self.name), (place, self.location), *self.options.fields, ("", self.paused))
         )
@@ -92,6 +95,10 @@ class SourceDialog(Dialog):
 
     def _choose_columns(self) -> None:
         ColumnsDialog(self._session, self, [self.location.text()], self._columns, self._keep_columns).open()
+
+    def _choose_encoding(self) -> None:
+        columns = self._columns
+        EncodingDialog(self, columns.encoding, lambda name: self._keep_columns(replace(columns, encoding=name))).open()
 
     def _keep_columns(self, columns: Columns) -> None:
         self._columns = columns

@@ -24,6 +24,7 @@ def cause(name: str) -> str:
         "busy": tr("Cannot be opened"),
         "damaged": tr("Damaged"),
         "empty": tr("No text"),
+        "encoding": tr("Unknown encoding"),
         "encrypted": tr("Encrypted"),
         "missing": tr("Missing"),
         "no text layer": tr("No text layer"),
