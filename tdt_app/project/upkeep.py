@@ -15,7 +15,7 @@ from tdt_app.project.files.output import whole_file
 from tdt_app.project.labels.transfer import copy_topics
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, documents, integrity, search, sources
+from tdt_app.store import Database, documents, integrity, journal, search, sources
 
 _FAULTS_SHOWN = 20
 
@@ -44,6 +44,7 @@ class Upkeep:
                 self._db.copy_to(copy)
                 with closing(Database(copy, readonly=False)) as db:
                     sources.scrub_for_hand_over(db)
+                    journal.forget_old_notes(db)
                     db.compact()
             copy.replace(scratch)
 

@@ -5,6 +5,9 @@ from typing import Any
 import orjson
 
 from tdt_app.store.database import Database, as_json
+from tdt_app.store.journal import Table
+
+SETTINGS = Table("settings", ("name",))
 
 
 def get(db: Database, name: str, default: Any = None) -> Any:

@@ -64,3 +64,15 @@ def test_a_saved_search_that_was_forgotten_or_written_over_comes_back(analyst):
     for text in ("guitar", "crude"):
         desk.press("Ctrl+Z")
         assert library.saved_searches()["Mine"].text == text
+
+
+def test_a_note_is_undone_in_its_turn_and_the_reader_follows(analyst):
+    desk, reader = analyst.desk, analyst.monitor.reader
+    desk.press("j", "w")
+    for words in ("Ask Ada", " and Wen"):
+        desk.type(words)
+        reader.save_note()
+        desk.wait()
+    analyst.monitor.documents.setFocus()
+    desk.press("Ctrl+Z")
+    assert reader.note.toPlainText() == analyst.stored(analyst.current.id).note == "Ask Ada"

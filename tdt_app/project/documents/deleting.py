@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.revisions import index_entries
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import caches, documents, search
+from tdt_app.store import caches, documents, journal, search
 
 
 def delete(workspace: Workspace, ids: Iterable[str]) -> None:
@@ -18,6 +18,7 @@ def delete(workspace: Workspace, ids: Iterable[str]) -> None:
             with db.write(precious=True):
                 search.unindex(db, index_entries(db, rows))
                 documents.erase(db, {f.row: incoming.digest(f.id or "") for f in documents.fields(db, rows)})
+                journal.forget_old_notes(db, rows)
                 search.purge(db)
                 caches.discard(db)  # here, so that no crash leaves their terms behind
                 workspace.backlog.invalidate()  # the filter learned from these too, labelled or not

@@ -11,13 +11,16 @@ import orjson
 from tdt_app.document import Document, from_timestamp, well_formed
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import spaced
+from tdt_app.errors import InputError
+from tdt_app.language import tr
 from tdt_app.project.documents import deleting
 from tdt_app.project.documents.captions import Outlets, headline
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import browse, claims, documents, settings
+from tdt_app.store import browse, claims, documents, journal, settings
 from tdt_app.store.browse import Query
+from tdt_app.store.database import as_json
 
 
 @dataclass(slots=True)
@@ -125,14 +128,31 @@ class Library:
         self._workspace.settle()
         return browse.state_counts(self._db)
 
-    def mark_read(self, ids: Iterable[str], read: bool = True) -> None:
-        browse.mark(self._db, self.rows_of(ids), "read", labelling.checked_flag(read))
+    def note_seen(self, ids: Iterable[str]) -> None:
+        """Mark documents read because they were on show, which is no step to undo."""
+        browse.mark(self._db, self.rows_of(ids), "read", True)
+
+    def mark_read(self, ids: Iterable[str], read: bool = True) -> int:
+        """Returns how many documents it changed."""
+        rows, read = self.rows_of(ids), labelling.checked_flag(read)
+        unread = set(browse.find(self._db, Query(rows=tuple(rows), state="unread"), spaced))
+        rows = [row for row in dict.fromkeys(rows) if (row in unread) == read]
+        what = tr("1 document") if len(rows) == 1 else tr("{count} documents", count=f"{len(rows):,}")
+        name = tr("Mark {documents} read", documents=what) if read else tr("Mark {documents} unread", documents=what)
+        with self._workspace.edit(name) as edit:
+            edit.mark(journal.READ, dict.fromkeys(rows, read))
+        return len(rows)
 
     def star(self, ids: Iterable[str], starred: bool = True) -> None:
-        browse.mark(self._db, self.rows_of(ids), "starred", labelling.checked_flag(starred))
+        starred = labelling.checked_flag(starred)
+        with self._workspace.edit(tr("Star") if starred else tr("Remove the star")) as edit:
+            edit.mark(journal.STARRED, dict.fromkeys(self.rows_of(ids), starred))
 
     def note(self, id: str, text: str) -> None:
-        browse.mark(self._db, self.rows_of([id]), "note", well_formed(text or ""))
+        if not isinstance(text or "", str):
+            raise InputError(tr("A note must be text, not {value!r}.", value=text))
+        with self._workspace.edit(tr("Write a note")) as edit:
+            edit.mark(journal.NOTE, dict.fromkeys(self.rows_of([id]), well_formed(text or "")))
 
     def unlabel(self, ids: Iterable[str], topic: str | None = None) -> None:
         """Take back what was said of these documents, for one topic or for all."""
@@ -152,11 +172,11 @@ class Library:
 
     def save_search(self, name: str, query: Query | None) -> None:
         """Keep a search under a name; None drops it."""
-        with self._db.write(precious=True):
+        with self._workspace.edit(tr("Save this search") if query else tr("Forget this search")) as edit:
             saved = self.saved_searches() | {name: query}
             number = {topic.name: topic.id for topic in self._workspace.teaching.topics()}
             kept = {key: (asdict(each), number.get(each.topic or "")) for key, each in saved.items() if each}
-            settings.put(self._db, "searches", kept)
+            edit.put(settings.SETTINGS, [("searches", as_json(kept))])
 
     def recall(self, key: str, default: Any = None) -> Any:
         """What a front end asked to `remember` with this project."""

@@ -54,7 +54,7 @@ class History:
                     self._undone.clear()
                 elif action.kind == "undo":
                     self._undone.append(self._done.pop())
-                else:
+                elif action.kind == "redo":
                     self._done.append(self._undone.pop())
                 self._seen = action.id
             return self._done[-1] if self._done else None, self._undone[-1] if self._undone else None

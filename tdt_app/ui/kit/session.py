@@ -12,7 +12,6 @@ from tdt_app.ui.kit import theme
 from tdt_app.ui.kit.changes import Change
 from tdt_app.ui.kit.rerouter import Rerouter
 from tdt_app.ui.kit.runner import Job, Lane, Runner, Task
-from tdt_app.ui.kit.steps import Steps
 
 if TYPE_CHECKING:
     from tdt_app.project import Project, Topic
@@ -42,7 +41,7 @@ class Session(QObject):
         self.project = project
         self.topics: list[Topic] = []
         self._colours: dict[str, int] = {}
-        self.runner, self.steps = Runner(self), Steps(project)
+        self.runner = Runner(self)
         self.runner.failed.connect(self.complained)
         self.changed.connect(self._read_topics)
         self.rerouter = Rerouter(self)
@@ -92,12 +91,13 @@ class Session(QObject):
         """
 
         def announce() -> T:
-            before = self.steps.position()
+            before = self.project.history.position()
             try:
                 result = work()
             finally:
                 self.changed.emit(changes)
-            if self.steps.position() != before:  # even with nothing to say: the Undo on show is no longer this one's
+            # Even with nothing to say: the Undo on show is no longer this one's.
+            if self.project.history.position() != before:
                 self.stepped.emit(say, changes)
             elif say:
                 self.said.emit(say)

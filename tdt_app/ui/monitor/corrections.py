@@ -84,13 +84,10 @@ class Corrections(QObject):
 
     def toggle_star(self) -> None:
         keys, on = self.documents.selected_keys(), not (self.documents.current and self.documents.current.starred)
-
-        def work() -> None:
-            starred = set(self._library.find(Query(rows=tuple(keys), state="starred")))
-            changing = [key for key in keys if (key in starred) != on]
-            self._take_step(tr("Star") if on else tr("Remove the star"), self._library.star, changing, on)
-
-        self._write(keys, lambda row: setattr(row, "starred", on), work, Change.MARKS)
+        library = self._library
+        self._write(
+            keys, lambda row: setattr(row, "starred", on), lambda: library.star(library.ids_of(keys), on), Change.MARKS
+        )
 
     def toggle_read(self) -> None:
         self.save_seen()
@@ -114,7 +111,7 @@ class Corrections(QObject):
         self._write(
             seen,
             lambda row: setattr(row, "read", True),
-            lambda: library.mark_read(library.ids_of(with_folded())),
+            lambda: library.note_seen(library.ids_of(with_folded())),
             Change.MARKS,
         )
 
@@ -185,21 +182,7 @@ class Corrections(QObject):
 
     def _set_read(self, keys: list[int], read: bool) -> int:
         """On the writer's thread. Returns how many documents it changed."""
-        unread = set(self._library.find(Query(rows=tuple(keys), state="unread")))
-        changing = [key for key in keys if (key in unread) == read]
-        documents = formats.documents(len(changing))
-        name = (
-            tr("Mark {documents} read", documents=documents)
-            if read
-            else tr("Mark {documents} unread", documents=documents)
-        )
-        self._take_step(name, self._library.mark_read, changing, read)
-        return len(changing)
-
-    def _take_step(self, name: str, mark: Callable[[list[str], bool], object], keys: list[int], value: bool) -> None:
-        library = self._library
-        if keys:
-            self.session.steps.take(name, lambda forwards: mark(library.ids_of(keys), value == forwards))
+        return self._library.mark_read(self._library.ids_of(keys), read)
 
     def _write(
         self, keys: list[int], show: Callable[[Row], object], work: Callable[[], object], change: Change, said: str = ""

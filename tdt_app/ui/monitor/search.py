@@ -90,15 +90,8 @@ class Search(QFrame):
 
 def keep_search(session: Session, name: str, query: Query | None) -> None:
     """Save a search under a name, or with None forget it, as a step that can be undone."""
-    library = session.project.library
-
-    def work() -> None:
-        former = library.saved_searches().get(name)
-        step = tr("Save this search") if query else tr("Forget this search")
-        session.steps.take(step, lambda forwards: library.save_search(name, query if forwards else former))
-
     said = tr("Saved the search “{name}”.", name=name) if query else tr("Forgot the search “{name}”.", name=name)
-    session.write(work, Change.MARKS, say=said)
+    session.write(lambda: session.project.library.save_search(name, query), Change.MARKS, say=said)
 
 
 def _states() -> dict[str | None, str]:

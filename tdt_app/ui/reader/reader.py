@@ -77,6 +77,7 @@ class Reader(View):
         self.reports.opened.connect(self.document_wanted)
         session.theme_changed.connect(self._write_page)
         session.closing.connect(self.save_note)
+        session.changed.connect(self._read_notes)
 
     def show_document(self, id: str | None, topic: str | None = None, search: str = "") -> None:
         """`topic` is the one to explain; by default, the document's likeliest. The words of `search` are marked."""
@@ -130,6 +131,22 @@ class Reader(View):
         self._unsaved_note = None
         if note:
             self.session.write(lambda: library.note(*note), Change.MARKS)
+
+    def _read_notes(self, change: Change) -> None:
+        """Undo, or a merge, may have changed them."""
+        if not change & Change.MARKS or (opened := self.opened) is None:
+            return
+        library, typed = self.session.project.library, dict(self._notes)
+
+        def show(rows: list[Row]) -> None:
+            if typed == self._notes and not self._unsaved_note:
+                self._notes = {row.id: row.note for row in rows}
+                if self.opened and (note := self._notes.get(self.opened.row.id)) not in (None, self.note.toPlainText()):
+                    with QSignalBlocker(self.note):
+                        self.note.setPlainText(note or "")
+
+        shown = [each.row.row for each in (opened, self._prepared and self._prepared[2]) if each]
+        self.session.read(self, lambda: library.rows(shown), show, key="notes", lane="write")
 
     def _note_typed(self) -> None:
         if self.opened:

@@ -20,8 +20,8 @@ class Undoing(QObject):
         if (everywhere := QKeySequence("Ctrl+Shift+Z")) not in self.redo.shortcuts():
             self.redo.setShortcuts([everywhere, *self.redo.shortcuts()])
         # Both stay enabled: the key may come before the window has heard of the step that it takes back.
-        self.undo.triggered.connect(lambda: self._take(session.steps.undo, _undone))
-        self.redo.triggered.connect(lambda: self._take(session.steps.redo, _redone))
+        self.undo.triggered.connect(lambda: self._take(session.project.history.undo, _undone))
+        self.redo.triggered.connect(lambda: self._take(session.project.history.redo, _redone))
         for action in (self.undo, self.redo):
             action.setData(action.text())
         session.changed.connect(self._read_names)
@@ -32,7 +32,9 @@ class Undoing(QObject):
 
     def _read_names(self, change: Change) -> None:
         if change & Change.UNDOABLE:
-            self._session.read(self, self._session.steps.names, self._show_names, key="names", lane="write")
+            self._session.read(
+                self, self._session.project.history.next_steps, self._show_names, key="names", lane="write"
+            )
 
     def _show_names(self, names: tuple[str | None, str | None]) -> None:
         undo, redo = (name and literal(formats.shortened(name, 80)) for name in names)
