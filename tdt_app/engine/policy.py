@@ -43,5 +43,6 @@ class Outcome:
         return Outcome(self.probabilities, (self.accepted & undecided) | (said == YES), self.unsure & undecided)
 
     def statuses(self, is_new: NDArray | bool = False) -> list[Status]:
-        rank = np.where(self.accepted.any(axis=1), 0, np.where(self.unsure.any(axis=1), 1, np.where(is_new, 2, 3)))
-        return np.array(["routed", "unsure", "new", "none"], object)[rank].tolist()
+        """A first report is `new` even if a topic is unsure of it: that doubt must not hide an event."""
+        rank = np.where(self.accepted.any(axis=1), 0, np.where(is_new, 1, np.where(self.unsure.any(axis=1), 2, 3)))
+        return np.array(["routed", "new", "unsure", "none"], object)[rank].tolist()

@@ -18,10 +18,11 @@ from tdt_app.store.database import AMONG, Database, as_json
 
 _JUDGED = "(d.row IN (SELECT row FROM verdicts JOIN topics ON id = topic) OR d.row IN (SELECT row FROM labelled))"
 _MUTED = "(d.muted OR d.story IN (SELECT story FROM story_marks WHERE story_marks.muted))"
+_NEW_AND_UNSURE = "(d.status = 'new' AND d.row IN (SELECT row FROM claims))"  # listed in both states
 _IN_STATE = {
     "all": "1",
     "routed": "d.status = 'routed'",
-    "unsure": "d.status = 'unsure'",
+    "unsure": f"(d.status = 'unsure' OR {_NEW_AND_UNSURE})",
     "new": "d.status = 'new'",
     "none": "d.status = 'none'",
     "unread": "NOT d.read",
@@ -178,11 +179,13 @@ def state_counts(db: Database) -> dict[str, tuple[int, int]]:
     """(documents, of which unread) by state. What is muted counts only as `muted`, and as `starred`."""
     # A character a document, counted here: SQLite would sort them all to group them.
     status = " ".join(f"WHEN '{name}' THEN {number}" for number, name in enumerate(_STATUSES))
-    code = f"char(64 + read + 2 * starred + 4 * {_MUTED} + 8 * CASE status {status} END)"
+    kind = f"CASE status {status} END + 2 * {_NEW_AND_UNSURE}"  # which makes a fifth kind
+    code = f"char(64 + read + 2 * starred + 4 * {_MUTED} + 8 * ({kind}))"
     codes = db.value(f"SELECT CAST(group_concat({code}, '') AS BLOB) FROM documents d WHERE +id IS NOT NULL")
-    table = np.bincount(np.frombuffer(codes or b"", np.uint8) - 64, minlength=32).reshape(len(_STATUSES), 2, 2, 2)
-    heard = table[:, 0]  # the axes are status, muted, starred and read
-    parts = {"all": heard, "muted": table[:, 1], "starred": table[:, :, 1]} | dict(zip(_STATUSES, heard, strict=True))
+    table = np.bincount(np.frombuffer(codes or b"", np.uint8) - 64, minlength=40).reshape(-1, 2, 2, 2)
+    heard = table[:, 0]  # the axes are kind, muted, starred and read
+    parts = {"all": heard, "muted": table[:, 1], "starred": table[:, :, 1]}
+    parts |= {"routed": heard[0], "unsure": heard[[1, 4]], "new": heard[[2, 4]], "none": heard[3]}
     return {state: (int(part.sum()), int(part[..., 0].sum())) for state, part in parts.items()}
 
 

@@ -18,6 +18,12 @@ PLACEMENTS = Table("placements", ("row",))
 # A document cannot be from after it arrived, so a date in the future does no harm.
 _WHEN = "min(coalesce(date, arrived), arrived)"
 _LIVE = "+id IS NOT NULL"
+_DATED = "(date IS NOT NULL OR NOT backlog)"  # when undated backlog arrived says nothing of when it is from
+# The outlet that the record of document `d` names, if any. Feed items name none, so they are spared the look-up.
+STATED_OUTLET = (
+    "CASE WHEN d.source LIKE 'http%' THEN NULL "
+    "ELSE (SELECT json_extract(meta, '$.outlet') FROM texts WHERE row = d.row) END"
+)
 
 
 class Mark(NamedTuple):
@@ -34,8 +40,10 @@ class Reports(NamedTuple):
     time: list[float]
     source: list[str | None]
     url: list[str | None]
+    stated_outlet: list[object]
     copy_of: list[int | None]
     backlog: list[int]
+    is_dated: list[int]
 
 
 def merge(db: Database, merges: Sequence[tuple[int, int]]) -> None:
@@ -110,6 +118,24 @@ def reports_since(db: Database, time: float, first_row: int) -> Reports:
     return _reports(db, f"row >= ? AND {_WHEN} >= ?", [first_row, time])
 
 
+def last_read(db: Database, stories: Sequence[int]) -> dict[int, int]:
+    """By story, the latest row that was opened, marked as read or seen in the story's account."""
+    seen = "(read OR row IN story_readings)"
+    sql = f"SELECT story, max(row) FROM documents WHERE story {AMONG} AND {seen} GROUP BY story"
+    return dict(db.query(sql, [as_json(stories)]))
+
+
+def add_reading(db: Database, row: int) -> None:
+    db.execute("INSERT OR IGNORE INTO story_readings VALUES (?)", [row])
+
+
+def routed_counts(db: Database, stories: Sequence[int]) -> list[tuple[int, str, int]]:
+    """A story, a topic's name, and how many of the story's documents are routed to it, the most first."""
+    tables = "documents d CROSS JOIN claims c ON c.row = d.row JOIN topics t ON t.id = c.topic"
+    sql = f"SELECT story, t.name, count(*) FROM {tables} WHERE story {AMONG} AND accepted GROUP BY 1, 2 ORDER BY 3 DESC"
+    return db.query(sql, [as_json(stories)])
+
+
 def leads(db: Database, rows: Sequence[int], characters: int) -> list[tuple[str, str]]:
     """Title and the start of the text, in the order given."""
     text = "(SELECT substr(text, 1, ?) FROM texts WHERE row = d.row)"
@@ -119,7 +145,7 @@ def leads(db: Database, rows: Sequence[int], characters: int) -> list[tuple[str,
 
 def times(db: Database, rows: Sequence[int]) -> tuple[list[float], list[int]]:
     """When each document is from, and whether it was backlog. Undated backlog has no place in time, and is left out."""
-    where = f"row {AMONG} AND (date IS NOT NULL OR NOT backlog)"
+    where = f"row {AMONG} AND {_DATED}"
     sql = f"SELECT json_group_array({_WHEN}), json_group_array(backlog) FROM documents WHERE {where}"
     when, backlog = map(orjson.loads, db.query(sql, [as_json(rows)])[0])
     return when, backlog
@@ -127,7 +153,7 @@ def times(db: Database, rows: Sequence[int]) -> tuple[list[float], list[int]]:
 
 def span(db: Database, first_row: int) -> tuple[float, float] | None:
     """The first and last of those times, from this row on."""
-    where = f"row >= ? AND {_LIVE} AND (date IS NOT NULL OR NOT backlog)"
+    where = f"row >= ? AND {_LIVE} AND {_DATED}"
     first, last = db.query(f"SELECT min({_WHEN}), max({_WHEN}) FROM documents WHERE {where}", [first_row])[0]
     return None if first is None else (first, last)
 
@@ -139,8 +165,9 @@ def latest_date(db: Database, before: float) -> float | None:
 
 def _reports(db: Database, where: str, parameters: Sequence[Any]) -> Reports:
     # A value for each column: fetching row by row would take the GIL from the window each time.
-    columns = ", ".join(f"json_group_array({_WHEN if name == 'time' else name})" for name in Reports._fields)
-    (found,) = db.query(f"SELECT {columns} FROM documents WHERE {where} AND {_LIVE}", parameters)
+    derived = {"time": _WHEN, "stated_outlet": STATED_OUTLET, "is_dated": _DATED}
+    columns = ", ".join(f"json_group_array({derived.get(name, name)})" for name in Reports._fields)
+    (found,) = db.query(f"SELECT {columns} FROM documents d WHERE {where} AND {_LIVE}", parameters)
     return Reports(*map(orjson.loads, found))
 
 

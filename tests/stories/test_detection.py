@@ -9,8 +9,10 @@ import pytest
 from events import START, groups, report, story_of, stream
 
 from tdt_app import Document, Project
+from tdt_app.engine import policy
 from tdt_app.engine.evaluation.streams import b_cubed
 from tdt_app.errors import NotFoundError
+from tdt_app.project import Query
 from tdt_app.resources import RESOURCES
 
 FIRES = {
@@ -133,3 +135,13 @@ def test_links_and_more_like_this(empty):
     assert {id_ for id_, _ in stories.similar(report(7, 99), 4)} == {f"7-{n}" for n in range(4)}
     empty.library.delete(["3-1"])
     assert "3-1" not in dict(stories.similar("3-0", 50))
+
+
+def test_a_first_report_is_new_and_still_awaits_review_when_a_topic_is_unsure(taught, monkeypatch):
+    monkeypatch.setattr(policy, "UNSURE_SHARE", 0)
+    first, second = taught.add([report("x", 0), report("x", 1)])
+    assert (first.status, second.status) == ("new", "unsure")
+    library = taught.library
+    new, unsure = (library.ids_of(library.find(Query(state=state))) for state in ("new", "unsure"))
+    assert "x-0" in new and "x-1" not in new and {"x-0", "x-1"} <= set(unsure)
+    assert [library.counts()[state][0] for state in ("new", "unsure")] == [len(new), len(unsure)]

@@ -1,6 +1,7 @@
 """Ranking, volume, bursts and cycles."""
 
 import json
+import os
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -104,3 +105,36 @@ def test_hilbert_huang_finds_a_weekly_cycle_on_a_rising_trend():
     assert np.abs(parts.trend - 20 - 0.2 * days)[10:-10].max() < 1.5
     assert np.allclose(parts.trend + sum(cycle.values for cycle in parts.cycles), counts)
     assert decompose([3] * 30).cycles == decompose([1, 5]).cycles == decompose([]).cycles == []
+
+
+def test_the_baseline_of_a_young_project_starts_when_its_sources_did():
+    counts = np.r_[1, np.zeros(20), 1, np.zeros(9), 9, 14, 20, 12, 16, 22, 70].astype(int)
+    expected, _ = expected_and_surprise(counts)
+    assert 12 < expected[-2] < 17 and bursts(counts) == [31, 37]
+
+
+def test_a_folder_is_one_outlet_and_its_old_files_are_no_news(empty, tmp_path):
+    def drop(event, count, days_old=0):
+        for n in range(count):
+            path = tmp_path / "inbox" / f"day{n % 3}" / f"{event}-{n}.txt"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(report(event, n).text)
+            os.utime(path, (ago(days=days_old, minutes=1).timestamp(),) * 2)
+
+    drop("held", 12)
+    empty.sources.add(str(tmp_path / "inbox"))
+    empty.sources.check_once()
+    drop("stale", 12, days_old=90)
+    drop("dropped", 3)
+    empty.sources.check_once()
+    sites = ["news.verrow.co.uk", "www.verrow.co.uk", "isles.co.uk", "port.example"]
+    empty.add(replace(report("real", n), url=f"https://{site}/") for n, site in enumerate(sites))
+    ranked = empty.stories.ranked()
+    assert [(s.documents, s.sources, s.is_growing) for s in ranked[:2]] == [(4, 3, True), (3, 1, False)]
+    assert [s.id for s in empty.stories.breaking()] == [ranked[0].id] and not any(s.is_growing for s in ranked[1:])
+
+
+def test_records_that_name_their_outlet_are_independent(empty):
+    named = enumerate(["Verrow Wire", "verrow wire", "Isles Post"])
+    (first, *_) = empty.add(replace(report(1, n, source="/all.csv"), meta={"outlet": name}) for n, name in named)
+    assert empty.stories.get(first.story).sources == 2

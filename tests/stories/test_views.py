@@ -105,3 +105,15 @@ def test_trends_of_a_story_and_of_a_bursting_topic(desk):
     assert timedelta(days=6) < week.starts[-1] - week.starts[0] < timedelta(days=8)
     assert week.counts.sum() == sum(now - timedelta(hours=ago) >= week.starts[0] for ago in hours)
     assert not trends.volume.image.isNull() and not trends.cycles.image.isNull()
+
+
+def test_coming_back_to_a_story_shows_what_is_new(desk, view):
+    story, view.reading_seconds = view.detail.story.id, 0
+    desk.show("monitor")
+    desk.project.add([report(2, 7)])
+    desk.sync()
+    desk.show("stories", story=story)
+    assert "Since you last read it: 1 document" in desk.text(view) and view.table.currentItem().text(1) == "+1"
+    view.table.choose(story_of(desk.project)["4-0"])
+    desk.wait()
+    assert desk.project.stories.get(story).unread == 0

@@ -9,7 +9,10 @@ from tdt_app import Document
 from tdt_app.engine.stories import segment
 from tdt_app.engine.stories.describing import caption
 from tdt_app.engine.stories.differences import differences
-from tdt_app.engine.stories.sentences import sentences
+from tdt_app.engine.stories.sentences import sentences, whole_sentences
+from tdt_app.engine.stories.summaries import summary
+from tdt_app.engine.terms import Frequencies
+from tdt_app.language import set_language
 
 prose = st.lists(st.sampled_from([*"ab. \n!火灾。-*", "Fire ", "\n\n", "---\n", "1. ", "He "]), max_size=60).map(
     "".join
@@ -95,5 +98,77 @@ def test_a_story_is_told_in_its_own_words(empty):
     assert {"Brindle", "Bridge", "Esker"} <= set(account.key_terms[:5])
     assert account.sources == {"verrow.example": 2, "isles.example": 1} and account.story.sources == 2
     assert all(sentence in empty.library.get(id_).text for sentence, id_ in account.summary)
-    assert sum("on Monday" in sentence for sentence, _ in account.summary) == 1
+    assert sum("three cars" in sentence for sentence, _ in account.summary) == 1
     assert any("Inspectors" in sentence for sentence, _ in account.summary)
+
+
+def told(project, texts, titles=None):
+    """The story of these model-written reports, whatever the detector makes of them."""
+    first = len(project.library)
+    titled = enumerate(zip(texts, titles or [""] * len(texts), strict=True), first)
+    added = project.add(Document(text, f"told-{n}", title) for n, (text, title) in titled)
+    story = next(iter(project.decisions())).story
+    project.stories.move([decision.id for decision in added], story)
+    return story
+
+
+def test_whole_sentences_keep_a_quotation_with_its_speaker_and_drop_fragments():
+    long = "It went on " + "and on " * 120 + "for ever."
+    text = f'Blast at the depot\nBy Ana Reyl\n"They did it. We know," the mayor said. {long} The police then...'
+    assert whole_sentences(text) == ['"They did it. We know," the mayor said.', long]
+    assert whole_sentences("市长说：“是他们干的。我们知道。”警方随后") == ["市长说：“是他们干的。我们知道。”"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "rest"),
+    [
+        ("The gunman who attacked the Halvane casino did so on behalf of the Red Column.",
+         " That is according to a post by the group. Police denied it."),
+        ("The gunman who attacked the Halvane casino did so on behalf of the Red Column.",
+         " Roads reopened. Officers found no evidence."),
+        ("袭击哈尔文赌场的枪手是受红色纵队指使行事的，并已潜伏多年。", "警方予以否认。"),
+    ],
+)  # fmt: skip
+def test_a_claim_keeps_its_attribution_and_denial(claim, rest):
+    said = [sentence for _, sentence in summary([("", claim + rest)], Frequencies(), 1)]
+    assert said[0] == claim and rest.endswith(said[-1])
+    assert ("according to" in rest) == ("according to" in "".join(said))
+
+
+def test_a_denial_in_a_later_report_goes_with_the_claim(empty):
+    empty.add([Document("The mayor of Halvane will resign over the harbour contract on Friday, two aides said.")])
+    empty.add(stream(10, 2))
+    story = told(empty, ["The mayor of Halvane denied that she will resign over the harbour contract on Friday."])
+    assert "denied" in empty.stories.account(story).summary[-1][0]
+    claim, denial = empty.library.get(empty.stories.documents(story)[0]), empty.library.get("told-21")
+    claimed_last = summary([("", denial.text), *[("", claim.text)] * 5], Frequencies(), 1)
+    assert [sentence for _, sentence in claimed_last] == [denial.text, claim.text]
+
+
+def test_a_headline_follows_the_story_in_the_readers_language(empty):
+    early = [f"Minister Orlan faints during speech in {place}" for place in ("Halvane", "the square", "town", "rain")]
+    story = told(empty, early, early)
+    assert "faints" in empty.stories.get(story).title
+    later = ["Minister Orlan shot dead by gunman", "Gunman held after Minister Orlan is shot dead"]
+    later += ["Orlan dead: gunman shot the minister twice", "奥兰部长演讲时遭枪击身亡"]
+    told(empty, later, later)
+    assert "shot" in empty.stories.get(story).title
+    set_language("zh_CN")
+    try:
+        assert empty.stories.get(story).title == later[-1]
+    finally:
+        set_language("en")
+
+
+def test_a_story_says_what_is_new_and_who_tracks_it(empty):
+    story, stories = told(empty, [BRIDGE[0][1]]), empty.stories
+    empty.add(stream(10, 2))
+    assert (stories.get(story).unread, stories.get(story).topics, stories.account(story).news) == (None, (), [])
+    empty.library.mark_read(["told-0"])
+    told(empty, [BRIDGE[1][1]])
+    account = stories.account(story)
+    assert account.story.unread == 1 and [entry.is_unread for entry in account.timeline] == [False, True]
+    assert [sentence.split()[0] for sentence, _ in account.news] == ["Inspectors"]
+    stories.mark_read(story)
+    stories.promote(story, "Bridge")
+    assert (stories.get(story).unread, stories.news(story), stories.get(story).topics) == (0, [], ("Bridge",))

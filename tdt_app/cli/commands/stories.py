@@ -231,6 +231,11 @@ def _documents(project: Project, typed: tuple[str, ...]) -> list[str]:
 def _print_account(account: Account) -> None:
     print(plain(f"Story {account.story.id}: {account.story.title}\n"))
     print(plain("".join(f"{sentence}\n" for sentence, _ in account.summary)))
+    if account.story.topics:
+        print(plain(f"Tracked in: {', '.join(account.story.topics)}\n"))
+    if account.story.unread:
+        print(f"Documents since you last read it: {account.story.unread}")
+        print(plain("".join(f"{sentence}\n" for sentence, _ in account.news)))
     print(plain(f"Key terms: {', '.join(account.key_terms)}\n"))
     reports = ((each, each is not report) for report in account.timeline for each in (report, *report.copies))
     cells = ([r.date.date(), f"  copy: {r.title}" if is_copy else r.title, r.source, r.id] for r, is_copy in reports)

@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, field
+from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
-from tdt_app.document import Document
+from tdt_app.document import Document, from_timestamp
 from tdt_app.project.sources.types import columns_of
 from tdt_app.project.sources.watch import Watch
 from tdt_app.sources import Problem, Record
@@ -24,6 +25,7 @@ _SHORTEST_PERIOD = 1.0
 _IDLE_SHARE = 0.02  # of one core, at most, goes to scans that no event asked for
 _PATIENCE_ONCE = 10.0
 _HEARTBEAT = 60.0
+_OLD_FILE_SECONDS = 86_400
 _BATCH_DOCUMENTS = 1000
 _BATCH_SECONDS = 0.7
 
@@ -120,6 +122,7 @@ class FolderWatch(Watch):
                 for record in result:
                     # New words under an old file name are not what the analyst deleted.
                     revive = change.is_edit and record.document.id == change.entry.scope
+                    record.document.date = record.document.date or _date_if_old(change.entry)
                     batch.documents.append(((backlog, revive), record.document))
             if batch.is_due():
                 self._store(batch)
@@ -167,3 +170,9 @@ class FolderWatch(Watch):
                 problems.put(self.db, source, ((name, *astuple(problem)) for problem in found))
                 self._troubled.add(name)
         sources.put_in_ledger(self.db, source, (astuple(change.entry) for change, _ in finished))
+
+
+def _date_if_old(entry: Entry) -> datetime | None:
+    """When a file was last changed, if that was long before it came: an old file that is copied in is no news."""
+    changed = entry.modified / 1e9
+    return from_timestamp(changed) if 0 < changed < time.time() - _OLD_FILE_SECONDS else None

@@ -1,7 +1,7 @@
 """The calls of `project.stories`."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from tdt_app.store.browse import Query
 ORDERS = ("breaking", "latest", "largest")
 _RECENT = 50_000  # the latest arrivals, by which stories are breaking or latest
 _BACKGROUND = 2000  # documents that show which words are ordinary
-_BREAKING_SOURCES = 3
+_BREAKING_OUTLETS = 3
 
 
 class Stories:
@@ -53,7 +53,7 @@ class Stories:
         is_exhaustive = order == "largest" or limit is None
         query = Query(text, topic=topic, rows=within)
         rows = Library(self._workspace).find(query, None if is_exhaustive else _RECENT)
-        recent = reading.Coverage(stories.reports(self._db, rows[:_RECENT]))
+        recent = reading.Coverage(self._db, stories.reports(self._db, rows[:_RECENT]))
         heat = recent.heat()
         if order == "breaking":
             ids = heat.story
@@ -65,22 +65,27 @@ class Stories:
             every, sizes = np.unique(np.array(stories.of_rows(self._db, rows), np.int64), return_counts=True)
             ids = np.r_[ids, every[np.lexsort((-every, -sizes))]]
         wanted = list(dict.fromkeys(ids[np.isin(ids, silenced) == muted].tolist()))
-        growing = set(heat.story[heat.growth >= reading.GROWING].tolist())
-        return reading.listed(self._db, wanted[: None if limit is None else max(limit, 0)], growing)
+        growing = heat.story[heat.is_growing].tolist()
+        return self.listed(wanted[: None if limit is None else max(limit, 0)], growing)
 
     def breaking(self) -> list[Story]:
-        """What is worth a notification: growing stories that three sources have reported in the last day.
+        """What is worth a notification: growing stories that three outlets have reported in the last day.
 
         What was imported, or was already in a source when that was added, does not count.
         """
         now, first_row = time.time(), documents.count(self._db) - _RECENT
-        recent = reading.Coverage(stories.reports_since(self._db, now - 7 * DAY, first_row))
+        recent = reading.Coverage(self._db, stories.reports_since(self._db, now - 7 * DAY, first_row))
         is_news = (recent.time >= now - DAY) & ~recent.backlog & (recent.copy_of < 0)
         voices = np.unique(np.c_[recent.story, recent.outlet][is_news], axis=0)[:, 0]
         told, counts = np.unique(voices, return_counts=True)
         heat = recent.heat()
-        ids = heat.story[(heat.growth >= reading.GROWING) & np.isin(heat.story, told[counts >= _BREAKING_SOURCES])]
-        return [story for story in reading.listed(self._db, ids.tolist(), set(ids.tolist())) if not story.muted]
+        ids = heat.story[heat.is_growing & np.isin(heat.story, told[counts >= _BREAKING_OUTLETS])]
+        return [story for story in self.listed(ids.tolist(), ids.tolist()) if not story.muted]
+
+    def listed(self, ids: Sequence[int], growing: Iterable[int] = ()) -> list[Story]:
+        """These stories, in order. Those among `growing` are marked so."""
+        self._workspace.settle()
+        return reading.listed(self._db, ids, set(growing))
 
     def resolve(self, story: int) -> int:
         """The id under which a story's documents are now."""
@@ -88,11 +93,22 @@ class Stories:
 
     def get(self, story: int) -> Story:
         """Only lists say whether a story `is_growing`, since that is judged beside the others."""
-        return reading.listed(self._db, [self.resolve(story)], set())[0]
+        return self.listed([self.resolve(story)])[0]
 
     def account(self, story: int) -> Account:
-        """Its key terms, summary, sources and timeline."""
+        """Its key terms, summary, news, sources and timeline."""
         return reading.account(self._db, self.get(story), self._frequencies())
+
+    def news(self, story: int, after_row: int | None = None, count: int = 2) -> list[tuple[str, str]]:
+        """Whole sentences, each with its document's id, on what was added after this row, or since it was last read."""
+        story = self.resolve(story)
+        after_row = stories.last_read(self._db, [story]).get(story, -1) if after_row is None else after_row
+        return reading.news(self._db, story, after_row, self._frequencies(), count)
+
+    def mark_read(self, story: int, last_row: int | None = None) -> None:
+        """The analyst has caught up with a story, as far as an account's `last_row`. Its documents stay unread."""
+        latest = stories.members(self._db, self.resolve(story))[-1]
+        stories.add_reading(self._db, latest if last_row is None else last_row)
 
     def documents(self, story: int) -> list[str]:
         """The ids of all its documents, in order of arrival."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -9,9 +10,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Change, Chart, Session, Table, ask_text, formats, icon
+from tdt_app.ui.kit import Change, Chart, Session, Table, ask_text, dot, formats, icon
 from tdt_app.ui.kit.formats import shortened
-from tdt_app.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, tooltip
+from tdt_app.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, set_role, tooltip
 from tdt_app.ui.stories.dialogs import StoryChooser, show_differences, show_similar, track_as_topic
 from tdt_app.ui.stories.drawings import draw_volume
 
@@ -33,6 +34,10 @@ class StoryDetail(QWidget):
         self.summary, self.terms = label(wrap=True), ElidedLabel(role="muted")
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.news_heading, self.news = label(role="heading"), label(wrap=True)
+        self.news.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.news_box = frame(column(self.news_heading, self.news, margins=10, spacing=4), "note")
+        self.tracked = ElidedLabel(role="muted")
         self.chart = Chart(session, tr("Volume"))
         self.chart.setFixedHeight(128)
         self.timeline = Table(tr("Timeline"), [tr("Date"), tr("Title"), tr("Source")], stretch=1)
@@ -43,35 +48,46 @@ class StoryDetail(QWidget):
         self.similar = button(tr("More like this"), lambda: show_similar(session, self, self._chosen()[0]))
         self.differences = button(tr("Differences"), lambda: show_differences(session, self, self._chosen()[0]))
         self.split, self.move_to = button(tr("Split off"), self._split), button(tr("Move to…"), self._move)
+        self.track_button = button(tr("Track as a topic"), self.track, icon="target", role="primary")
         on_story = row(
-            button(tr("Track as a topic"), self.track, icon="target", role="primary"),
+            self.track_button,
             button(tr("Rename…"), self.rename, icon="pencil-outline"),
             self.mute,
             None,
             button(tr("Trend"), lambda: session.show_view("trends", story=self.story.id), role="link"),
             button(tr("Read in the Monitor"), self.read_all, role="link"),
         )
-        top = column(self.title, self.facts, spacing=2)
+        top = column(self.title, self.facts, self.tracked, spacing=2)
         on_documents = row(self.similar, self.differences, None, self.split, self.move_to)
-        parts = (top, on_story, self.summary, self.terms, self.chart, (self.timeline, 1), on_documents)
+        parts = (top, on_story, self.news_box, self.summary, self.terms, self.chart, (self.timeline, 1), on_documents)
         self.setLayout(column(frame(column(*parts, margins=(18, 14, 18, 12), spacing=10), "surface")))
 
     def show_story(self, account: "Account", volume: "Volume") -> None:
         self.story = story = account.story
         self.title.setText(story.title or tr("(no text)"))
         dates = " – ".join(dict.fromkeys(map(formats.short_date, (story.first, story.latest))))
-        sources = formats.some(list(map(formats.source_name, account.sources)))
+        sources = formats.some(list(account.sources))
         self.facts.setText(formats.dotted(formats.documents(story.documents), dates, sources))
         self.facts.setToolTip(tooltip("\n".join(f"{name}: {n}" for name, n in list(account.sources.items())[:30])))
-        self.summary.setText(shortened(" ".join(sentence for sentence, _ in account.summary), 560))
+        self.tracked.setText(tr("Tracked in: {topics}", topics=formats.some(story.topics)))
+        self.tracked.setVisible(bool(story.topics))
+        set_role(self.track_button, "" if story.topics else "primary")
+        self.news_heading.setText(
+            tr("Since you last read it: {documents}", documents=formats.documents(story.unread or 0))
+        )
+        self.news.setText(_paragraphs(account.news) or tr("They add little to the earlier reports."))
+        self.news_box.setVisible(bool(story.unread))
+        self.summary.setText(_paragraphs(account.summary))
         self.terms.setText(tr("Key terms: {terms}", terms=" · ".join(account.key_terms)) if account.key_terms else "")
         self.mute.setText(tr("Unmute") if story.muted else tr("Mute"))
         self.chart.setVisible(story.documents > 1 and len(volume.starts) > 1)
         self.chart.plot(partial(draw_volume, volume, None))
         reports = [each for report in account.timeline for each in (report, *report.copies)]
         self._copies = {copy.id for report in account.timeline for copy in report.copies}
-        cells = [(formats.short_date(r.date), r.title, shortened(formats.source_name(r.source), 24)) for r in reports]
+        cells = [(formats.short_date(r.date), r.title, shortened(r.source, 24)) for r in reports]
         for report, item in zip(reports, self.timeline.set_rows(cells, [r.id for r in reports]), strict=True):
+            if report.is_unread:
+                item.setIcon(0, dot(self._session.theme.accent))
             if report.id in self._copies:
                 item.setText(1, tr("Copy: {title}", title=report.title))
                 item.setIcon(1, icon("subdirectory-arrow-right"))
@@ -128,3 +144,8 @@ class StoryDetail(QWidget):
 
     def _edit(self, work: Callable[[], object], said: str) -> None:
         self._session.write(work, Change.STORIES, say=said)
+
+
+def _paragraphs(sentences: list[tuple[str, str]]) -> str:
+    """A line for each document, so that one report's words never seem to go on from another's."""
+    return "\n".join(" ".join(text for text, _ in run) for _, run in groupby(sentences, key=lambda pair: pair[1]))

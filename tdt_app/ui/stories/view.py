@@ -1,16 +1,18 @@
 """The Stories view: what is breaking, and each story in full."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
 from tdt_app.ui.kit import Change, Choice, Session, Table, TopicPicker, View, command, dot, formats, icon, search_field
-from tdt_app.ui.kit.widgets import EmptyState, button, column, frame, header, pages, row, set_role, splitter
+from tdt_app.ui.kit.widgets import EmptyState, button, column, frame, header, pages, row, set_role, splitter, tooltip
 from tdt_app.ui.stories.detail import StoryDetail
 from tdt_app.ui.stories.dialogs import StoryChooser
 
@@ -25,12 +27,16 @@ _PAGE = 100
 class StoriesView(View):
     watches = Change.DOCUMENTS | Change.STORIES | Change.DECISIONS
     pause_ms = 1000
+    reading_seconds = 2.0  # a story that is passed over more quickly has not been read
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._limit = _PAGE
         self._open: int | None = None  # the story on the right, which the list need not hold
         self._listed: list[int] = []
+        self._on_show: Account | None = None
+        self._shown_at = 0.0
+        session.closing.connect(self._note_reading)
         orders = {
             "breaking": tr("Breaking now"),
             "latest": tr("Latest"),
@@ -45,8 +51,8 @@ class StoriesView(View):
         self.search.setFixedWidth(260)
         self.search.textChanged.connect(self._start_over)
 
-        columns = [tr("Story"), tr("Documents"), tr("Sources"), tr("Latest")]
-        self.table = Table(tr("Stories"), columns, numeric=(1, 2, 3))
+        columns = [tr("Story"), tr("Unread"), tr("Documents"), tr("Outlets"), tr("Latest")]
+        self.table = Table(tr("Stories"), columns, numeric=(1, 2, 3, 4))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         set_role(self.table, "flush")
         self.table.chosen.connect(self._open_story)
@@ -86,6 +92,25 @@ class StoriesView(View):
 
         self.fetch(work, self._show_list)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._shown_at = time.monotonic()
+        super().showEvent(event)
+        if self._on_show is None and self._open is not None:
+            self._open_story(self._open)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # minimising the window is not leaving the story
+            self._note_reading()
+        super().hideEvent(event)
+
+    def _note_reading(self) -> None:
+        """On leaving a story that was in sight for long enough. Until then, what is new in it stays marked."""
+        account, self._on_show, stories = self._on_show, None, self.session.project.stories
+        if account and account.story.unread != 0 and time.monotonic() - self._shown_at >= self.reading_seconds:
+            # It fails only if the story has gone or the project is read-only, and then there is nothing to keep.
+            work = partial(stories.mark_read, account.story.id, account.last_row)
+            self.session.write(work, Change.STORIES, failed=lambda _: None)
+
     def _start_over(self) -> None:
         self._limit, self._open = _PAGE, None
         self.refresh()
@@ -97,11 +122,19 @@ class StoriesView(View):
     def _show_list(self, stories: list["Story"]) -> None:
         self._listed = [story.id for story in stories]
         cells = [
-            (s.title or tr("(no text)"), *map(formats.count, (s.documents, s.sources)), formats.short_date(s.latest))
+            (
+                s.title or tr("(no text)"),
+                f"+{formats.count(s.unread)}" if s.unread else "",
+                *map(formats.count, (s.documents, s.sources)),
+                formats.short_date(s.latest),
+            )
             for s in stories
         ]
         for story, item in zip(stories, self.table.set_rows(cells, self._listed), strict=True):
             item.setIcon(0, icon("trending-up", "warning") if story.is_growing else dot("transparent"))
+            if story.topics:
+                item.setIcon(1, dot(self.session.colour(story.topics[0])))
+                item.setToolTip(1, tooltip(tr("Tracked in: {topics}", topics=formats.some(story.topics))))
         self.more.setVisible(len(stories) == self._limit)
         if self._open is None:
             self._open = next(iter(self._listed), None)
@@ -118,6 +151,10 @@ class StoriesView(View):
             return
         if read:
             self._open = read[0].story.id
+            if not self._on_show or self._on_show.story.id != self._open:
+                self._note_reading()
+                self._shown_at = time.monotonic()
+            self._on_show = read[0] if self.isVisible() else None
             self.detail.show_story(*read)
             if self.table.current_key() != self._open:
                 with QSignalBlocker(self.table):
