@@ -23,7 +23,7 @@ _EARLIEST = datetime(1, 1, 2, tzinfo=UTC).timestamp()
 
 @dataclass(frozen=True)
 class Volume:
-    """A value for each period, in UTC."""
+    """A value for each period of the local clock."""
 
     starts: list[datetime]
     step: timedelta
@@ -57,11 +57,12 @@ class Trends:
         times, _ = self._times(Query(topic=topic, story=story))
         if not len(times) or (span := self._span()) is None:
             return Volume([], timedelta(days=1), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
+        times, (first, last) = _clock_times(times), _clock_times(np.array(span))
         cut = -np.inf if days is None else times.max() - days * DAY
-        edges = period_edges(times[times >= cut], max(span[0], cut), span[1])
+        edges = period_edges(times[times >= cut], max(first, cut), last)
         counts = np.histogram(times, edges)[0]
         expected, chance = expected_and_surprise(counts)
-        starts = list(map(from_timestamp, np.maximum(edges[:-1], _EARLIEST).tolist()))
+        starts = [from_timestamp(edge, zoneless=True) for edge in np.maximum(edges[:-1], _EARLIEST).tolist()]
         return Volume(
             starts, timedelta(seconds=edges[1] - edges[0]), counts, expected, is_burst(counts, expected, chance)
         )
@@ -93,3 +94,10 @@ class Trends:
     def _times(self, query: Query) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         times, backlog = stories.times(self._db, Library(self._workspace).find(query))
         return np.array(times, float), np.array(backlog, bool)
+
+
+def _clock_times(times: NDArray[np.float64]) -> NDArray[np.float64]:
+    """What the local clock read, counted like UTC, so that every day begins at a multiple of `DAY`."""
+    hours, hour = np.unique(times // 3600 * 3600, return_inverse=True)
+    offsets = [(from_timestamp(start).utcoffset() or timedelta()).total_seconds() for start in hours.tolist()]
+    return times + np.array(offsets)[hour]

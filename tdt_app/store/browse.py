@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from itertools import filterfalse
 from typing import Any, Literal, NamedTuple
 
@@ -10,11 +10,12 @@ import numpy as np
 import orjson
 
 from tdt_app.choices import DOCUMENT_STATES
-from tdt_app.document import timestamp
+from tdt_app.document import local, timestamp
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.store import search, stories
 from tdt_app.store.database import AMONG, Database, as_json
+from tdt_app.store.documents import WHEN
 
 _JUDGED = "(d.row IN (SELECT row FROM verdicts JOIN topics ON id = topic) OR d.row IN (SELECT row FROM labelled))"
 _MUTED = "(d.muted OR d.story IN (SELECT story FROM story_marks WHERE story_marks.muted))"
@@ -32,10 +33,9 @@ _IN_STATE = {
     "unlabelled": f"NOT {_JUDGED}",
 }
 _STATUSES = ("routed", "unsure", "new", "none")
-_WHEN = "coalesce(d.date, d.arrived)"
 SORTS = {
     "arrival": "d.row",
-    "date": _WHEN,
+    "date": WHEN,
     "title": "d.title COLLATE NOCASE",
     "source": "d.source COLLATE NOCASE",
     "confidence": "d.confidence",
@@ -54,7 +54,7 @@ class Query:
     state: str = "all"  # one of DOCUMENT_STATES
     source: str | None = None  # this source, or anything inside this folder or archive
     story: int | None = None
-    since: datetime | None = None
+    since: datetime | None = None  # local time, if it has no zone
     until: datetime | None = None  # exclusive
     after_row: int | None = None  # only what arrived after this document
     rows: tuple[int, ...] | None = None  # only these documents
@@ -86,6 +86,7 @@ class Listed(NamedTuple):
     read: int
     starred: int
     note: str
+    zoneless: int
 
 
 def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int | None = None) -> list[int]:
@@ -149,8 +150,11 @@ def _where(db: Database, query: Query, prepare: Callable[[str], str]) -> tuple[s
         inside = "substr(d.source, 1, ?) = ? AND substr(d.source, ?, 1) IN ('', '/', '\\', '!', '#')"
         narrow(inside, len(source), source, len(source) + 1)
     narrow("d.story = ?", None if query.story is None else stories.resolve(db, query.story))
-    narrow(f"{_WHEN} >= ?", timestamp(query.since))
-    narrow(f"{_WHEN} < ?", timestamp(query.until))
+    for comparison, bound in ((">=", query.since), ("<", query.until)):
+        if bound is not None:
+            here = local(bound if isinstance(bound, datetime) else datetime.combine(bound, time.min))
+            either = timestamp(here.replace(tzinfo=None)), timestamp(here)
+            narrow(f"coalesce(d.date, d.arrived) {comparison} iif(d.zoneless, ?, ?)", *either)
     narrow("d.row > ?", query.after_row)
     if query.rows is not None:
         narrow(f"d.row {AMONG}", as_json(query.rows))

@@ -4,11 +4,15 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from tdt_app.document import Document, is_zoneless, timestamp
 from tdt_app.store.database import AMONG, Database, as_json
+
+# A document's moment, as `from_timestamp` gives it.
+WHEN = "iif(zoneless, CAST(strftime('%s', date, 'unixepoch', 'utc') AS REAL), coalesce(date, arrived))"
 
 
 class Fields(NamedTuple):
-    """The first columns of `documents`: what is known on arrival."""
+    """What is known of a document on arrival."""
 
     row: int
     id: str | None
@@ -24,6 +28,7 @@ class Fields(NamedTuple):
     novelty: float
     copy_of: int | None
     arrival: str
+    zoneless: int  # the date was written with no time zone, and is stored as if in UTC
 
 
 class Revision(NamedTuple):
@@ -93,16 +98,15 @@ def insert(db: Database, rows: Iterable[Sequence]) -> None:
     db.execute_many(f"INSERT INTO documents ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows)
 
 
-def revise(
-    db: Database, row: int, digest: int, title: str, text: str, date: float | None, url: str | None, meta: str | None
-) -> None:
+def revise(db: Database, row: int, digest: int, new: Document, meta: str | None) -> None:
     """Give a document a slightly different text, and keep the old one."""
     db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, NULL)", [row, time.time(), *texts(db, [row])[0]])
-    db.execute(
-        "UPDATE documents SET digest = ?, title = ?, date = coalesce(?, date), url = coalesce(?, url) WHERE row = ?",
-        [digest, title, date, url, row],
-    )
-    db.execute("UPDATE texts SET text = ?, meta = coalesce(?, meta) WHERE row = ?", [text, meta, row])
+    sql = "UPDATE documents SET digest = ?, title = ?, url = coalesce(?, url) WHERE row = ?"
+    db.execute(sql, [digest, new.title or "", new.url, row])
+    if new.date:
+        sql = "UPDATE documents SET date = ?, zoneless = ? WHERE row = ?"
+        db.execute(sql, [timestamp(new.date), is_zoneless(new.date), row])
+    db.execute("UPDATE texts SET text = ?, meta = coalesce(?, meta) WHERE row = ?", [new.text, meta, row])
 
 
 def replace(db: Database, row: int, successor: int) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from tdt_app.store.database import AMONG, Database, as_json
+from tdt_app.store.documents import WHEN
 from tdt_app.store.journal import Change, Table
 
 MERGES = Table("story_merges", ("absorbed",))
@@ -16,7 +17,7 @@ MARKS = Table("story_marks", ("story",))
 PLACEMENTS = Table("placements", ("row",))
 
 # A document cannot be from after it arrived, so a date in the future does no harm.
-_WHEN = "min(coalesce(date, arrived), arrived)"
+_WHEN = f"min({WHEN}, arrived)"
 _LIVE = "+id IS NOT NULL"
 _DATED = "(date IS NOT NULL OR NOT backlog)"  # when undated backlog arrived says nothing of when it is from
 # The outlet that the record of document `d` names, if any. Feed items name none, so they are spared the look-up.
@@ -159,7 +160,7 @@ def span(db: Database, first_row: int) -> tuple[float, float] | None:
 
 
 def latest_date(db: Database, before: float) -> float | None:
-    sql = f"SELECT max(coalesce(date, arrived)) FROM documents WHERE {_LIVE} AND coalesce(date, arrived) < ?"
+    sql = f"SELECT max({WHEN}) FROM documents WHERE {_LIVE} AND coalesce(date, arrived) < ?"
     return db.value(sql, [before])
 
 

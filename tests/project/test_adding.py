@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from news import TAUGHT, article, articles, snapshot
@@ -59,7 +59,7 @@ def test_every_field_comes_back(empty):
     document = Document("正文\0text", "a", "标题", date, "wire", "https://example.org/a", {"desk": ["x", 1]})
     empty.add([document, Document("naive", "b", date=datetime(2020, 1, 1)), Document("half \ud83d", "c\0d")])
     assert empty.library.get("a") == document
-    assert empty.library.get("b").date == datetime(2020, 1, 1, tzinfo=UTC)
+    assert empty.library.get("b").date == datetime(2020, 1, 1)
     assert empty.library.get("c d").text == "half ?"
 
 

@@ -26,8 +26,8 @@ _FOUND_FIELDS = ("id", "title", "snippet", "date", "source", "url", "status", "s
 @topic_option
 @click.option("--source", help="Only what came from this file, folder or feed.")
 @click.option("--state", type=click.Choice(DOCUMENT_STATES), default="all", help="Only documents in this state.")
-@click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="Only from this day on (UTC).")
-@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Only up to and including this day (UTC).")
+@click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="Only from this day on.")
+@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Only up to and including this day.")
 @click.option("--limit", type=click.IntRange(0), help="At most this many. By default 50 on a terminal, else all.")
 @json_option
 def search_command(

@@ -11,7 +11,7 @@ _MONDAY = 4 * DAY  # 1970 began on a Thursday
 
 
 def period_edges(times: NDArray[np.float64], first: float, last: float) -> NDArray[np.float64]:
-    """Equal periods, in UTC, around these times and within a stream that ran from `first` to `last`."""
+    """Equal periods around these times and within a stream that ran from `first` to `last`."""
     start, stop = _without_strays(times)
     fitting = (stop - start) / _STEPS <= np.clip(len(times), _FEW_PERIODS, _MOST_PERIODS)
     if np.mean(times % DAY == 0) > 0.5:  # dates with no time of day

@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from tdt_app.document import Decision, Document, timestamp
+from tdt_app.document import Decision, Document, is_zoneless, timestamp
 from tdt_app.engine import parallel
 from tdt_app.engine.terms import spaced
 from tdt_app.progress import Progress, silent
@@ -146,6 +146,7 @@ def _store(
                 *stories,
                 [None if row < 0 else row for row in found.copy_of.tolist()],
                 _arrivals(claimed, rows),
+                [is_zoneless(document.date) for document in new],
                 *list(zip(*summaries, strict=True))[1:],
             )
             documents.insert(db, zip(*columns, strict=False))

@@ -189,21 +189,25 @@ class Library:
 def stored_documents(workspace: Workspace, rows: Sequence[int]) -> list[Document]:
     db = workspace.db
     return [
-        Document(text, f.id, title, _date(f.date), f.source, f.url, orjson.loads(meta) if meta else None)
+        Document(text, f.id, title, _as_written(f), f.source, f.url, orjson.loads(meta) if meta else None)
         for f, (title, text), meta in zip(
             documents.fields(db, rows), documents.texts(db, rows), documents.metas(db, rows), strict=True
         )
     ]
 
 
-def _date(seconds: float | None) -> datetime | None:
-    return None if seconds is None else from_timestamp(seconds)
+def _as_written(fields: documents.Fields) -> datetime | None:
+    """With no zone if it came with none."""
+    if fields.date is None:
+        return None
+    moment = from_timestamp(fields.date, fields.zoneless)
+    return moment.replace(tzinfo=None) if fields.zoneless else moment
 
 
 def _row(listed: browse.Listed, outlets: Outlets) -> Row:
-    row = Row(*listed)  # type: ignore[arg-type]
+    row = Row(*listed[:-1])  # type: ignore[arg-type]
     row.date, row.arrived, row.snippet = (
-        _date(listed.date),
+        None if listed.date is None else from_timestamp(listed.date, listed.zoneless),
         from_timestamp(listed.arrived),
         " ".join(row.snippet.split()),
     )

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from tdt_app.document import Document, timestamp
+from tdt_app.document import Document
 from tdt_app.engine.terms import COMMON, count_terms, spaced
 from tdt_app.project.documents import incoming
 from tdt_app.project.state.workspace import Workspace
@@ -30,9 +30,7 @@ def revise(workspace: Workspace, revised: dict[int, Document]) -> None:
             workspace.teaching.topics()  # loaded first, or these revisions might be counted twice
             search.unindex(db, index_entries(db, rows))
             for row, new in revised.items():
-                title, meta = new.title or "", incoming.stored_meta(new)
-                digest = incoming.digest(title, new.text)
-                documents.revise(db, row, digest, title, new.text, timestamp(new.date), new.url, meta)
+                documents.revise(db, row, incoming.digest(new.title or "", new.text), new, incoming.stored_meta(new))
             search.index(db, index_entries(db, rows))
             workspace.teaching.note_revisions(rows)
         workspace.terms.note_revisions(rows)

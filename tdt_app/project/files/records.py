@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from tdt_app.document import Document
+from tdt_app.document import Document, is_zoneless, local
 from tdt_app.engine.policy import NO, YES
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.library import stored_documents
@@ -18,7 +18,7 @@ from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, Record
 from tdt_app.store import browse, labels
 
-_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS | orjson.OPT_NAIVE_UTC
+_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
 _SCALE = 10_000  # probabilities are written to four decimals
 _DECIMALS = np.char.mod("%.4f", np.arange(_SCALE + 1) / _SCALE).astype("S6")
 
@@ -42,7 +42,7 @@ def filtered(sieve: Sieve, read: list[Record] | Problem) -> Filtered | Problem:
                 "id": id_,
                 "original_id": _original_id(document),
                 "title": document.title,
-                "date": document.date,
+                "date": document.date if document.date is None or is_zoneless(document.date) else local(document.date),
                 "source": document.source,
                 "url": document.url,
                 "topics": names,

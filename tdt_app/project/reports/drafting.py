@@ -30,7 +30,7 @@ def draft(
     workspace: Workspace, first: date | None, last: date | None, topics: Sequence[str] | None, count: int
 ) -> Briefing:
     latest = latest_date(workspace.db, time.time() + 86400)
-    last = last or max(date.today() if latest is None else day_of(from_timestamp(latest)), first or date.min)
+    last = last or max(date.today() if latest is None else from_timestamp(latest).date(), first or date.min)
     last = min(max(last, _CALENDAR[0]), _CALENDAR[1])
     first = max(first, _CALENDAR[0]) if first else last - timedelta(DEFAULT_DAYS - 1)
     if first > last:
@@ -59,14 +59,8 @@ def draft(
     return briefing
 
 
-def day_of(moment: datetime) -> date:
-    """The local day. A date that came with no time is stored as midnight UTC, and stays the day that it is."""
-    has_time = moment.time() != datetime.min.time()
-    return (moment.astimezone() if has_time and 1970 < moment.year < 3000 else moment).date()
-
-
 def _day(row: Row) -> date:
-    return day_of(row.date or row.arrived)
+    return (row.date or row.arrived).date()
 
 
 def _items(workspace: Workspace, rows: list[Row], opened: set[int], topic: str | None, count: int) -> list[Item]:

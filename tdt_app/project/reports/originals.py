@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from tdt_app.document import Document
+from tdt_app.document import Document, local
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project.documents.library import Library, stored_documents
-from tdt_app.project.reports.drafting import day_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, read_paths
 from tdt_app.store.browse import Query
@@ -70,7 +69,7 @@ def _intact_files(documents: list[Document]) -> Iterator[tuple[str | None, str]]
 
 
 def _write_text(document: Document, folder: Path, row: int) -> None:
-    day = str(day_of(document.date)) if document.date else None
+    day = str(local(document.date).date()) if document.date else None
     heading = "\n".join(filter(None, (document.title, day, document.url)))
     with _removed_on_failure(_free(folder, f"{(document.title or document.text)[:40]} {row + 1}", ".txt")) as path:
         path.write_text(f"{heading}\n\n{document.text}".strip() + "\n", encoding="utf-8")

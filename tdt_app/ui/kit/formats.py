@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from unicodedata import east_asian_width
 
+from tdt_app.document import local
 from tdt_app.language import tr
 
 
@@ -35,20 +36,20 @@ def short_date(moment: datetime | None) -> str:
     """The time for today, the day for recent months, and otherwise the date."""
     if moment is None:
         return ""
-    local, now = _local(moment), datetime.now()
-    if local.date() == now.date():
-        return f"{local:%H:%M}"
-    if 0 < (now.date() - local.date()).days < 300:
+    here, now = local(moment), datetime.now()
+    if here.date() == now.date():
+        return f"{here:%H:%M}"
+    if 0 < (now.date() - here.date()).days < 300:
         return tr(
             "{month} {day}",
-            day=local.day,
-            month=tr("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[local.month - 1],
+            day=here.day,
+            month=tr("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[here.month - 1],
         )
-    return local.date().isoformat()
+    return here.date().isoformat()
 
 
 def full_date(moment: datetime | None) -> str:
-    return "" if moment is None else f"{_local(moment):%Y-%m-%d %H:%M}"
+    return "" if moment is None else f"{local(moment):%Y-%m-%d %H:%M}"
 
 
 def duration(time: timedelta) -> str:
@@ -84,10 +85,3 @@ def source_name(source: str | None) -> str:
     if host := re.match(r"https?://(?:[^/]*@)?(?:www\.)?([^/?#]+)", source or ""):
         return host[1]
     return re.split(r"[\\/]", (source or "").rstrip("/\\"))[-1]
-
-
-def _local(moment: datetime) -> datetime:
-    try:
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone()
-    except (OSError, OverflowError, ValueError):  # Windows knows no local time before 1970
-        return moment

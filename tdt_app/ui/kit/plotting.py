@@ -17,13 +17,13 @@ def percent_axis(axis: Any, steps: int) -> None:
     axis.grid(True)
 
 
-def date_axis(axis: Any, zone: str = "") -> None:
-    """Dates in figures, which read the same in every language. `zone` follows the date under times of day."""
+def date_axis(axis: Any) -> None:
+    """Dates in figures, which read the same in every language."""
     from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
     locator = AutoDateLocator(minticks=3, maxticks=8)
     formats = ["%Y", "%Y-%m", "%m-%d", "%H:%M", "%H:%M", "%H:%M:%S"]
     zeros = ["%Y", "%Y-%m", "%m-%d", "%m-%d", "%H:%M", "%H:%M:%S"]
-    offsets = ["", "", "%Y", *[f"%Y-%m-%d{zone}"] * 3]
+    offsets = ["", "", "%Y", *["%Y-%m-%d"] * 3]
     axis.set_major_locator(locator)
     axis.set_major_formatter(ConciseDateFormatter(locator, formats=formats, zero_formats=zeros, offset_formats=offsets))

@@ -26,9 +26,9 @@ def draw_volume(volume: "Volume", parts: "Decomposition | None", figure: Any, th
         return
     axes = figure.subplots()
     bars = {"width": volume.step * 0.86, "align": "edge", "linewidth": 0}
-    axes.bar(volume.starts, volume.counts, color=theme.tint(theme.accent, 0.55), **bars)
+    axes.bar(_starts(volume), volume.counts, color=theme.tint(theme.accent, 0.55), **bars)
     if volume.is_burst.any():
-        axes.bar(volume.starts, volume.counts * volume.is_burst, color=theme.warning, label=tr("Burst"), **bars)
+        axes.bar(_starts(volume), volume.counts * volume.is_burst, color=theme.warning, label=tr("Burst"), **bars)
     if parts and parts.cycles:
         axes.plot(_middles(volume), parts.trend, color=theme.text, linewidth=1.4, label=tr("Trend"))
     if axes.get_legend_handles_labels()[0]:
@@ -57,10 +57,14 @@ def draw_cycles(volume: "Volume", parts: "Decomposition", figure: Any, theme: Th
     _time_axis(rows[-1], volume)
 
 
+def _starts(volume: "Volume") -> list:
+    return [start.replace(tzinfo=None) for start in volume.starts]  # matplotlib would show them in UTC
+
+
 def _middles(volume: "Volume") -> list:
-    return [start + volume.step / 2 for start in volume.starts]
+    return [start + volume.step / 2 for start in _starts(volume)]
 
 
 def _time_axis(axes: Any, volume: "Volume") -> None:
-    date_axis(axes.xaxis, " UTC")
-    axes.set_xlim(volume.starts[0], volume.starts[-1] + volume.step)
+    date_axis(axes.xaxis)
+    axes.set_xlim(_starts(volume)[0], _starts(volume)[-1] + volume.step)
