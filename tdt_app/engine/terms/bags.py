@@ -11,10 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from tdt_app.engine.compiled import kernel
 from tdt_app.engine.parallel import parallel_map
-from tdt_app.engine.terms.tokens import IN_TITLE, NAME, tokenise
+from tdt_app.engine.terms.tokens import HAN, IN_TITLE, NAME, tokenise
 
 TITLE_WEIGHT = 2
 MAX_COUNT = 255
+ENGLISH, CHINESE = LANGUAGES = range(2)
+_HAN_SHARE = (
+    0.3  # of a Chinese document's terms, at least: it may quote much English, while English quotes little Chinese
+)
 _CHUNK_CHARACTERS = 400_000  # small enough for the processor's cache, large enough to hide the Python around it
 
 
@@ -56,6 +60,11 @@ def count_terms(titles: Sequence[str], texts: Sequence[str]) -> Bags:
     return Bags.stack(parallel_map(lambda chunk: _count(titles[chunk], texts[chunk]), chunks(texts)))
 
 
+def languages(bags: Bags) -> NDArray[np.uint8]:
+    """CHINESE or ENGLISH for each document. Other alphabets count as English."""
+    return _languages(bags.indptr, bags.flags)
+
+
 def chunks(texts: Sequence[str], characters: int = _CHUNK_CHARACTERS) -> list[slice]:
     """Consecutive runs of texts of about this many characters each."""
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 40)
@@ -72,6 +81,17 @@ def _count(titles: Sequence[str], texts: Sequence[str]) -> Bags:
     fields[::2], fields[1::2] = titles, texts
     tokens = tokenise(fields)
     return Bags(*_gather(tokens.terms, tokens.flags, tokens.bounds))
+
+
+@kernel
+def _languages(indptr: NDArray, flags: NDArray) -> NDArray:
+    found = np.zeros(len(indptr) - 1, np.uint8)
+    for row in range(len(found)):
+        own, han = flags[indptr[row] : indptr[row + 1]], 0
+        for entry in range(len(own)):
+            han += own[entry] & HAN
+        found[row] = CHINESE if han > _HAN_SHARE * HAN * len(own) else ENGLISH
+    return found
 
 
 @kernel

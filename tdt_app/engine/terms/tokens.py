@@ -18,6 +18,7 @@ COMMON = 1  # a function word, or a Chinese pair with a particle
 NAME = 2  # capitalised inside a sentence, and not in capitals throughout
 NUMBER = 4
 IN_TITLE = 8  # set when tokens are counted into bags
+HAN = 16  # of Chinese, or of another script that is written without spaces
 
 _LONG_NUMBER = 5  # a run of this many digits also yields a term for its length: a telephone number, a code
 _MAX_WORD = 64  # longer runs are encoded data, not words
@@ -134,12 +135,13 @@ def _scan(codes: NDArray, offsets: NDArray, kinds: NDArray, simplified: NDArray,
                     if not UNSPACED <= kind_at(right) <= PARTICLE:
                         break
                     terms[size] = _mix((np.int64(simplified[codes[left]]) << 21) | simplified[codes[right]]) % TERMS
-                    flags[size] = COMMON if kind_at(left) == PARTICLE or kind_at(right) == PARTICLE else 0
+                    flags[size] = HAN | (kind_at(left) == PARTICLE or kind_at(right) == PARTICLE)
                     starts[size], stops[size] = left - base, right + 1 - base
                     size += 1
                     left, at = right, right + 1
                 if size == first:
-                    terms[size], flags[size] = _mix(np.int64(simplified[codes[start]])) % TERMS, kind == PARTICLE
+                    terms[size] = _mix(np.int64(simplified[codes[start]])) % TERMS
+                    flags[size] = HAN | (kind == PARTICLE)
                     starts[size], stops[size] = start - base, at - base
                     size += 1
                 sentence_begun = True

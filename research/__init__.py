@@ -1,0 +1,1 @@
+"""Fitting, ablation and measurement. The application never imports this package."""
