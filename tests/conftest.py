@@ -13,6 +13,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def no_saved_name(tmp_path_factory, monkeypatch):
+    """No test reads or changes the name of whoever runs it."""
+    path = tmp_path_factory.getbasetemp() / "author.txt"
+    path.unlink(missing_ok=True)
+    monkeypatch.setattr("tdt_app.author._file", lambda: path)
+
+
 @pytest.fixture
 def empty(tmp_path):
     with Project.open(tmp_path / "desk.tdt") as project:

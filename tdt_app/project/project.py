@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from tdt_app.project.routing.semantic import Semantic
     from tdt_app.project.sources.sources import Sources
     from tdt_app.project.stories import Stories
+    from tdt_app.project.team.team import Team
     from tdt_app.project.trends import Trends
     from tdt_app.project.upkeep import Upkeep
 
@@ -63,8 +64,8 @@ class Project:
     ) -> Project:
         """Open a project, which is created when absent unless `readonly`.
 
-        `author` signs the labels; by default, the user's login name. `live` is for a window: lists and counts then
-        never wait for a refit, and the caller brings them up to date with `routing.reroute`.
+        `author` signs the labels; by default, the name set on this computer. `live` is for a window: lists and counts
+        then never wait for a refit, and the caller brings them up to date with `routing.reroute`.
         """
         return cls(Workspace(Path(path).expanduser().resolve(), readonly, author, live))
 
@@ -151,6 +152,12 @@ class Project:
         from tdt_app.project.stories import Stories
 
         return Stories(self._workspace)
+
+    @_part
+    def team(self) -> Team:
+        from tdt_app.project.team.team import Team
+
+        return Team(self._workspace)
 
     @_part
     def trends(self) -> Trends:

@@ -27,8 +27,8 @@ RECEIVED, RECEIVED_NOTES = _LOG_ONLY = [Table("received", ()), Table("received.n
 
 class Change(NamedTuple):
     table: Table
-    removed: list[Sequence[Any]]
-    added: list[Sequence[Any]]
+    removed: list[Any]
+    added: list[Any]
 
 
 Recorded = tuple[str, list[Any], list[Any]]  # a table's name, and the entries removed and added
@@ -94,7 +94,8 @@ class Edit:
         if table in _MARKS:
             # A note that `forget_old_notes` has wiped comes back empty.
             values = ((value if table != NOTE or isinstance(value, str) else "", row) for row, value in added)
-            self._db.execute_many(f"UPDATE documents SET {_column(table)} = ? WHERE row = ? AND id IS NOT NULL", values)
+            sql = f"UPDATE documents SET {_column(table)} = ? WHERE row = ? AND row NOT IN (SELECT row FROM deleted)"
+            self._db.execute_many(sql, values)
         elif table not in _LOG_ONLY:
             self._write(change)
         if removed or added:

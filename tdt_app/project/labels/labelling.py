@@ -64,14 +64,21 @@ def record(
     before = {(v.topic, v.row): v for v in stored.verdicts(db, rows)}
     marks = {mark.row: mark for mark in stored.labelled(db, rows)}
     predictions = _predictions(workspace, decider, rows, said, labelled_rows) if decider and decider.model else {}
+    # To repeat a colleague's verdict is to give one's own, which is logged. An import repeats nothing.
+    repeated = [(t, row) for t, row in said if (t, row) in before or (row in marks and t <= marks[row].last_topic)]
+    repeated += [(topic.id, row) for row in labelled_rows if row in marks for topic in workspace.teaching.topics()]
+    seconded = set() if origin == "import" else workspace.authorship.of_others(repeated, workspace.author)
     verdicts = []
     for (topic, row), relevant in (dict.fromkeys(predictions, False) | said).items():
         if old := before.get((topic, row)):
             if old.relevant != relevant:
                 verdicts.append(old._replace(relevant=relevant, time=now))
+            elif (topic, row) in seconded:
+                verdicts.append(old)
         elif row in marks and topic <= marks[row].last_topic:
-            if relevant:  # the filter has learned from this document, so what it says of it now proves nothing
-                verdicts.append(stored.Verdict(topic, row, True, now, origin, None, None))
+            # The filter has learned from this document, so what it says of it now proves nothing.
+            if relevant or (topic, row) in seconded:
+                verdicts.append(stored.Verdict(topic, row, relevant, now, origin, None, None))
         else:
             verdicts.append(
                 stored.Verdict(topic, row, relevant, now, origin, *predictions.get((topic, row), (None, None)))
@@ -80,6 +87,7 @@ def record(
     if labelled_rows:
         reach = (stored.last_topic(db), representative)
         unchanged = {row for row, mark in marks.items() if (mark.last_topic, mark.representative) == reach}
+        unchanged -= {row for _, row in seconded}
         changed = (row for row in labelled_rows if row not in unchanged)
         edit.put(stored.LABELLED, (stored.Labelled(row, *reach, now, origin) for row in changed))
 

@@ -1,36 +1,43 @@
 """What the use cases of one open project share."""
 
-import getpass
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
+from tdt_app.author import login_name, saved_author
 from tdt_app.errors import InputError, NotFoundError, StorageError, TdtError
 from tdt_app.language import tr
 from tdt_app.project.documents.incoming import stored_id
+from tdt_app.project.labels.authorship import Authorship
 from tdt_app.project.state.backlog import Backlog
 from tdt_app.project.state.live_filter import DEFAULT_METHOD, LiveFilter
 from tdt_app.project.state.story_intake import StoryIntake
 from tdt_app.project.state.teaching import Teaching
 from tdt_app.project.state.term_cache import TermCache
-from tdt_app.store import Database, documents, labels
+from tdt_app.project.state.withholding import follow_merges
+from tdt_app.store import Database, documents, labels, settings
 from tdt_app.store.journal import Change, Edit
 
 
 class Workspace:
     def __init__(self, path: Path, readonly: bool, author: str | None, live: bool) -> None:
         self.db = Database(path, readonly)
-        self.author = author or _login_name()
+        self.author = author or saved_author() or settings.get(self.db, "part", {}).get("person") or login_name()
         self.live = live
         self.terms = TermCache(self.db)
         self.teaching = Teaching(self.db)
+        self.authorship = Authorship(self.db)
         self.filter = LiveFilter(self.db, self.terms, self.teaching)
         self.backlog = Backlog(self.db, self.terms, self.filter)
         self.stories = StoryIntake(self.db, self.terms)
         self.intake_lock = threading.RLock()  # held while documents arrive or go; never taken inside a transaction
         # Told of each action's changes, undone ones included, inside its transaction.
-        self.on_change: list[Callable[[list[Change]], None]] = [self.stories.note_changes]
+        self.on_change: list[Callable[[list[Change]], None]] = [
+            self.stories.note_changes,
+            partial(follow_merges, self.db, self.backlog),
+        ]
         self.on_close = ExitStack()  # unwound first: whatever has threads at work on this project
         self._closed = False
         # A window paints first. And a classical filter may take minutes to fit, which only a decision is worth.
@@ -96,10 +103,3 @@ class Workspace:
 def _judged_rows(changes: list[Change]) -> list[int]:
     column = {labels.VERDICTS: 1, labels.LABELLED: 0}
     return sorted({row[column[c.table]] for c in changes if c.table in column for row in (*c.removed, *c.added)})
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError, ImportError):
-        return "analyst"

@@ -47,15 +47,21 @@ def split(workspace: Workspace, ids: Iterable[str]) -> int:
     with workspace.edit(tr("Split a story")) as edit:
         rows = sorted(set(workspace.rows_of(ids)))
         formers = set(stories.of_rows(db, rows))
-        others = [row for former in formers for row in stories.members(db, former)]
-        if not rows or (len(formers) == 1 and len(others) == len(rows)):
+        if not rows or (len(formers) == 1 and len(stories.members(db, min(formers))) == len(rows)):
             raise InputError(tr("Choose some of a story's documents, but not all, to split them off."))
-        if (story := stories.unused_id(db, rows + others)) is None:  # every document is a story of its own
-            story = min(formers)
-        edit.remove(stories.MERGES, [[story]])
-        edit.put(stories.MARKS, [Mark(story)])
+        return _found(db, edit, rows)
+
+
+def regroup(db: Database, edit: Edit, rows: list[int], story: int | None) -> None:
+    """Put documents in a story, or with None in one of their own. The next step of the same action sees the result."""
+    done = len(edit.changes)
+    if story is not None:
         _place(db, edit, rows, story)
-    return story
+    elif stories.members(db, stories.of_rows(db, rows[:1])[0]) != rows:
+        _found(db, edit, rows)
+    for change in edit.changes[done:]:
+        if change.table == stories.PLACEMENTS:
+            stories.apply_placements(db, change)
 
 
 def mark(workspace: Workspace, edit: Edit, story: int, **fields: object) -> None:
@@ -69,6 +75,17 @@ def checked_name(name: str | None) -> str | None:
     if name is not None and (not isinstance(name, str) or len(name) > MAX_NAME):
         raise InputError(tr("A story's name must be text of at most {limit} characters.", limit=MAX_NAME))
     return " ".join(well_formed(name or "").split()) or None
+
+
+def _found(db: Database, edit: Edit, rows: list[int]) -> int:
+    formers = set(stories.of_rows(db, rows))
+    others = [row for former in formers for row in stories.members(db, former)]
+    if (story := stories.unused_id(db, rows + others)) is None:  # every document is a story of its own
+        story = min(formers)
+    edit.remove(stories.MERGES, [[story]])
+    edit.put(stories.MARKS, [Mark(story)])
+    _place(db, edit, rows, story)
+    return story
 
 
 def _place(db: Database, edit: Edit, rows: Sequence[int], story: int) -> None:

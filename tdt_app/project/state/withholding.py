@@ -1,0 +1,41 @@
+"""The documents that a merge brought leave when it is undone, and come back when it is redone or repeated."""
+
+from collections.abc import Sequence
+
+from tdt_app.engine.terms import spaced
+from tdt_app.project.state.backlog import Backlog
+from tdt_app.store import Database, documents, journal, merging, search
+
+
+def follow_merges(db: Database, backlog: Backlog, changes: list[journal.Change]) -> None:
+    """Inside the transaction of any action, or of its undoing."""
+    for table, removed, added in changes:
+        if table.name == journal.RECEIVED.name:
+            brought = {row for row, *_ in (removed or added)[0]["origins"]}
+            if removed:
+                rows = [fields.row for fields in documents.fields(db, sorted(brought)) if fields.id is not None]
+                search.unindex(db, _entries(db, rows))
+                merging.withhold(db, rows)
+            elif back := [each for each in merging.withheld(db) if each.row in brought]:
+                rows = [each.row for each in back]
+                merging.release(db, dict(zip(rows, free_ids(db, [each.id for each in back]), strict=True)))
+                search.index(db, _entries(db, rows))
+                backlog.show_verdicts(rows)
+
+
+def free_ids(db: Database, wanted: Sequence[str]) -> list[str]:
+    """These distinct ids; each that another document has already with ~2 after it, or the next free number."""
+    taken, ids = {*wanted}, list(wanted)
+    in_use = documents.find(db, ids)
+    for place, id_ in enumerate(wanted):
+        if id_ in in_use:
+            number = 2
+            while (free := f"{id_}~{number}") in taken or documents.find(db, [free]):
+                number += 1
+            ids[place] = free
+            taken.add(free)
+    return ids
+
+
+def _entries(db: Database, rows: Sequence[int]) -> list[search.Entry]:
+    return [(row, *map(spaced, texts)) for row, texts in zip(rows, documents.texts(db, rows), strict=True)]  # type: ignore[misc]

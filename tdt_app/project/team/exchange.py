@@ -1,0 +1,115 @@
+"""Which of a colleague's statements are news, and how the two sides' topics correspond. Nothing here is stored."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tdt_app.project.labels.authorship import TOPIC_DEFAULTS, topic_fields
+from tdt_app.project.labels.received import Origin
+from tdt_app.project.labels.statements import SAME_AS, UNSIGNED, VALUE, Kind, Statement, Statements, stamp_of
+from tdt_app.project.state.workspace import Workspace
+from tdt_app.store import Database, journal, labels
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two projects, as its log stands at one moment."""
+
+    db: Database
+    statements: Statements
+    topics: dict[int, labels.TopicRow]  # those that exist, by key
+    origins: Mapping[int, Origin]
+
+    @staticmethod
+    def of(workspace: Workspace) -> "Side":
+        with workspace.authorship.replayed() as replay:
+            rows = {topic.id: topic for topic in labels.topics(workspace.db)}
+            topics = {key: rows[number] for key, number in replay.topic_numbers().items() if number in rows}
+            return Side(workspace.db, replay.statements.copy(), topics, dict(replay.origins))
+
+
+def exchange(own: Side, other: Side, rows: Mapping[int, int], kinds: Collection[Kind]) -> tuple[Statements, Statements]:
+    """The news, and this side's statements with them. `rows` gives this side's row for each of the other's."""
+    news, joined = _unknown(own.statements, other.statements, rows, kinds), own.statements.copy()
+    joined.take(news)
+    for decide in (_same_topics, _topics_in_use):
+        decided = Statements()
+        for key, parents, values in list(decide(own, other, joined)):
+            statement = Statement(stamp_of(key, sorted(parents), values), parents, values)  # the same on either side
+            decided.signatures[statement.stamp] = UNSIGNED
+            decided.add("topic", key, statement)
+        news.take(decided)
+        joined.take(decided)
+    return news, joined
+
+
+def exists(statements: Statements, key: int) -> bool:
+    return any(head.value for head in statements.topic_heads(key).get("exists", ()))
+
+
+def _unknown(own: Statements, other: Statements, rows: Mapping[int, int], kinds: Collection[Kind]) -> Statements:
+    news = Statements()
+    for kind in kinds:
+        for theirs, statements in other.about[kind].items():
+            if (subject := theirs if kind == "topic" else rows.get(theirs)) is None:
+                continue
+            known = {statement.stamp: statement for statement in own.about[kind].get(subject, ())}
+            if kind == "note":
+                statements = _notes_to_take(other, theirs, known)
+            elif known:
+                statements = tuple(statement for statement in statements if statement.stamp not in known)
+            if statements:
+                news.about[kind][subject] = statements
+    stamps = {s.stamp for subjects in news.about.values() for statements in subjects.values() for s in statements}
+    for stamp, signature in other.signatures.items():
+        mine = own.signatures.get(stamp)
+        if signature.undos > mine.undos if mine else stamp in stamps:
+            news.signatures[stamp] = signature
+    return news
+
+
+def _notes_to_take(other: Statements, row: int, known: Mapping[int, Statement]) -> tuple[Statement, ...]:
+    """Only a note's present wording travels. An earlier one follows if an undo brings it back."""
+    present = {head.stamp for head in other.heads("note", row).get(VALUE, ()) if isinstance(head.value, str)}
+    return tuple(
+        s if s.stamp in present else s._replace(values={VALUE: journal.note_digest(s.values[VALUE])})
+        for s in other.about["note"][row]
+        if s.stamp not in known or (s.stamp in present and not isinstance(known[s.stamp].values[VALUE], str))
+    )
+
+
+Decided = Iterable[tuple[int, tuple[int, ...], Mapping[str, Any]]]  # a statement's topic, parents and values
+
+
+def _same_topics(own: Side, other: Side, joined: Statements) -> Decided:
+    """Topics of one name are one topic, if either side has never heard of the other's."""
+    known_here, known_there = ({joined.topic(key) for key in side.statements.about["topic"]} for side in (own, other))
+    mine, theirs = (
+        {joined.topic(key): topic.name for key, topic in side.topics.items() if exists(joined, key)}
+        for side in (own, other)
+    )
+    for spelling in (str, str.casefold):
+        named = {spelling(name): key for key, name in mine.items()}
+        for key, name in list(theirs.items()):
+            twin = named.get(spelling(name))
+            if twin in mine and (twin == key or key not in known_here or twin not in known_there):
+                del mine[twin], theirs[key]
+                if twin != key:
+                    yield max(key, twin), (), {SAME_AS: min(key, twin)}
+
+
+def _topics_in_use(own: Side, other: Side, joined: Statements) -> Decided:
+    """A topic that one side deleted stays, if the other has given verdicts on it that the first never saw."""
+    for keeper, deleter in ((own, other), (other, own)):
+        if doomed := {joined.topic(key): topic for key, topic in keeper.topics.items() if not exists(joined, key)}:
+            judged = {
+                joined.topic(field)
+                for row in keeper.statements.about["labels"]
+                for statement in keeper.statements.in_force("labels", row)
+                if statement.stamp not in deleter.statements.signatures
+                for field, value in statement.values.items()
+                if value is not None
+            }
+            for key in sorted(judged & doomed.keys()):
+                values = {name: v for name, v in topic_fields(doomed[key]).items() if v != TOPIC_DEFAULTS[name]}
+                yield from ((each, joined.tips("topic", each), values) for each in joined.keys_of(key))
