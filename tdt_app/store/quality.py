@@ -1,4 +1,4 @@
-"""Audit draws, the samples of stopping tests, and the live chart's points.
+"""Audit draws, the samples of stopping tests, reasons for a no, and the live chart's points.
 
 The answers to draws and samples are ordinary verdicts, so undo needs nothing here.
 """
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from tdt_app.store.database import Database
+from tdt_app.store.database import AMONG, Database, as_json
 
 
 class Audit(NamedTuple):
@@ -62,6 +62,18 @@ def put_points(db: Database, points: Sequence[tuple[int, int, float, str]]) -> N
     with db.write():
         db.execute_many("DELETE FROM estimates WHERE topic = ? AND verdicts >= ?", [point[:2] for point in points])
         db.execute_many("INSERT INTO estimates VALUES (?, ?, ?, ?)", points)
+
+
+def put_reason(db: Database, topic: int, rows: Sequence[int], reason: str) -> None:
+    """For the noes now in force on these rows."""
+    noes = f"SELECT topic, row, time, ? FROM verdicts WHERE topic = ? AND NOT relevant AND row {AMONG}"
+    db.execute(f"INSERT OR REPLACE INTO reasons {noes}", [reason, topic, as_json(rows)])
+
+
+def reasons(db: Database, topic: int) -> dict[int, str]:
+    """By row, for the noes now in force."""
+    sql = "SELECT row, reason FROM reasons JOIN verdicts USING (topic, row, time) WHERE topic = ? AND NOT relevant"
+    return dict(db.query(sql, [topic]))
 
 
 def claimed(db: Database, topic: int) -> list[int]:

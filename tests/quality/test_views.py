@@ -81,6 +81,7 @@ def test_quality_shows_the_estimate_and_what_it_rests_on(desk, tmp_path):
     desk.show("quality")
     assert "spot checks so far: 22" in desk.text()
     assert view.values[1].text() == f"{desk.project.quality.estimate('oil').recall:.0%}"
+    desk.click("More detail")
     view.by_date.pick(True)
     desk.wait()
     assert not any(chart.image.isNull() for chart in view.charts.values())

@@ -14,10 +14,12 @@ from tdt_app.project.documents.revisions import index_entries
 from tdt_app.project.labels import labelling
 from tdt_app.project.labels.topics import Topics
 from tdt_app.project.labels.transfer import copy_topics
+from tdt_app.project.review.criteria import criteria_of, set_criteria
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, read_paths
 from tdt_app.store import documents, search, settings
 
+Example = Document | str | os.PathLike[str] | None  # a document, or the path of a file that holds one
 _SETTING = "archive"
 
 
@@ -25,9 +27,18 @@ def is_archive(workspace: Workspace) -> bool:
     return settings.get(workspace.db, _SETTING, False)
 
 
+def start_archive(
+    path: str | os.PathLike[str], name: str, keywords: str = "", example: Example = None, *, author: str | None = None
+) -> None:
+    """Make a new project for an archive, with one topic that starts from keywords, an example, or both."""
+    with new_project(path, author) as workspace:
+        describe_topic(workspace, name, keywords, example)
+
+
 @contextmanager
-def new_project(path: Path, author: str) -> Iterator[Workspace]:
+def new_project(path: str | os.PathLike[str], author: str | None) -> Iterator[Workspace]:
     """The block teaches it. If that fails, no half-made project is left."""
+    path = Path(path).expanduser().resolve()
     if path.exists():
         raise InputError(tr("{path} exists already. An archive gets a new project of its own.", path=path))
     workspace = Workspace(path, readonly=False, author=author, live=False)
@@ -48,11 +59,11 @@ def borrow_topics(workspace: Workspace, lender: Workspace, names: Sequence[str],
         if not lesson.teaches:
             raise InputError(tr("The topic “{name}” has no example and no keywords yet.", name=topic.name))
     copy_topics(lender, workspace, names, progress)
+    for name in names:
+        set_criteria(workspace, name, criteria_of(lender, name))
 
 
-def describe_topic(
-    workspace: Workspace, name: str, keywords: str, example: Document | str | os.PathLike[str] | None
-) -> None:
+def describe_topic(workspace: Workspace, name: str, keywords: str, example: Example) -> None:
     topic = Topics(workspace).create(name, keywords)
     if not topic.keywords and example is None:
         raise InputError(tr("Give a few keywords or an example to start from."))

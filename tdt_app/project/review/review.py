@@ -2,10 +2,10 @@
 
 import os
 import threading
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tdt_app.document import Document
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.quality import remaining
-from tdt_app.errors import InputError
+from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
 from tdt_app.project.documents.captions import Outlets, headline
@@ -24,9 +24,10 @@ from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.quality.proof import Proof, ProofPlan, StoppingTest
 from tdt_app.project.review import archive
 from tdt_app.project.review.candidates import Candidates
+from tdt_app.project.review.criteria import checked_text, criteria_of, set_criteria
 from tdt_app.project.review.languages import Languages
 from tdt_app.project.routing.ranking import ranked_rows
-from tdt_app.project.state.teaching import Topic
+from tdt_app.project.state.teaching import Topic, said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
 from tdt_app.store import quality as stored
@@ -94,16 +95,44 @@ class Review:
                     return questions
         return []
 
-    def answer(self, question: Question, relevant: bool, *, other: str | None = None, together: bool = True) -> int:
+    def answer(
+        self, question: Question, relevant: bool, *, other: str | None = None, together: bool = True, reason: str = ""
+    ) -> int:
         """One action, whose id `history.undo` takes. If that had been said already it is 0, which undoes nothing.
 
-        `other` is a topic that the document belongs to, and `together` answers for its copies too.
+        `other` is a topic that the document belongs to, `together` answers for its copies too, and `reason` explains
+        a no in the review's record.
         """
-        self._workspace.teaching.topic(question.topic)  # one that has been deleted must not be made again
+        workspace, reason = self._workspace, " ".join(checked_text(reason).split())
+        topic = workspace.teaching.topic(question.topic).id  # one that has been deleted must not be made again
         ids = [question.id, *(question.copies if together else ())]
         said = {question.topic: relevant} | ({} if other is None else {other: True})
-        verdicts = [(id_, *verdict) for id_ in ids for verdict in said.items()]
-        return labelling.teach(self._workspace, verdicts=verdicts) or 0
+        action = labelling.teach(workspace, verdicts=[(id_, *verdict) for id_ in ids for verdict in said.items()])
+        if reason:
+            spelling = {each.casefold(): each for each in self.reasons(question.topic)}.get(reason.casefold(), reason)
+            with workspace.db.write(precious=True):
+                stored.put_reason(workspace.db, topic, workspace.rows_of(ids), spelling)
+        return action or 0
+
+    def is_open(self, question: Question) -> bool:
+        """Whether its topic and its document still exist, and it has no verdict yet."""
+        try:
+            rows, topic = self._workspace.rows_of([question.id]), self._workspace.teaching.topic(question.topic)
+        except NotFoundError:
+            return False
+        return said_of(self._workspace.db, rows, [topic]).item() == UNJUDGED
+
+    def reasons(self, topic: str) -> list[str]:
+        """Those given for a no, the commonest first."""
+        given = stored.reasons(self._workspace.db, self._workspace.teaching.topic(topic).id)
+        return [reason for reason, _ in Counter(given.values()).most_common()]
+
+    def criteria(self, topic: str) -> str:
+        """What belongs in the topic, in the analyst's words. They are for people: the filter does not read them."""
+        return criteria_of(self._workspace, topic)
+
+    def set_criteria(self, topic: str, text: str) -> None:
+        set_criteria(self._workspace, topic, text)
 
     def skip(self, question: Question) -> None:
         """Say that a question will not be answered, so that the audit does not wait for it."""
@@ -143,7 +172,7 @@ class Review:
         *,
         name: str | None = None,
         keywords: str = "",
-        example: Document | str | os.PathLike[str] | None = None,
+        example: archive.Example = None,
         progress: Progress = silent,
     ) -> None:
         """Make a new project for an archive, and leave this one as it is.
@@ -154,7 +183,7 @@ class Review:
         topics = [topics] if isinstance(topics, str) else list(topics)
         if not topics and name is None:
             raise InputError(tr("Choose a topic."))
-        with archive.new_project(Path(path).expanduser().resolve(), self._workspace.author) as workspace:
+        with archive.new_project(path, self._workspace.author) as workspace:
             archive.borrow_topics(workspace, self._workspace, topics, progress)
             if name is not None:
                 archive.describe_topic(workspace, name, keywords, example)

@@ -55,6 +55,7 @@ class Job(QObject):
         self.done = 0
         self.total: int | None = None
         self.cancelled = False
+        self.brings_documents = False
 
     def cancel(self) -> None:
         self.cancelled = True

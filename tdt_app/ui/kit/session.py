@@ -51,6 +51,10 @@ class Session(QObject):
     def theme(self) -> theme.Theme:
         return theme.current()
 
+    @property
+    def is_importing(self) -> bool:
+        return any(job.brings_documents for job in self.runner.jobs)
+
     def colour(self, topic: str) -> str:
         """The colour of the topic with this name."""
         return self.theme.colour(self._colours[topic]) if topic in self._colours else self.theme.muted
@@ -128,7 +132,9 @@ class Session(QObject):
             finally:
                 self.changed.emit(changes)
 
-        return self.runner.start_job(title, announce, then=then, failed=failed, owner=owner)
+        job = self.runner.start_job(title, announce, then=then, failed=failed, owner=owner)
+        job.brings_documents = bool(changes & Change.DOCUMENTS)
+        return job
 
     def say(self, text: str) -> None:
         self.said.emit(text)

@@ -36,7 +36,10 @@ class Results(QWidget):
         self.tabs.addTab(self.charts["confusion"], tr("Confusion matrix"))
         self.tabs.addTab(self.topics, tr("By topic"))
         self.tabs.currentChanged.connect(self._size_table)
-        ranking = card("", row((self.summary, 1), self.adopt), (self.table, 1), self.notes)
+        scope = tr("These scores are on labelled documents only. For how right a topic's whole list is, see Quality.")
+        ranking = card(
+            "", row((self.summary, 1), self.adopt), label(scope, "caption", wrap=True), (self.table, 1), self.notes
+        )
         self.setLayout(
             column(ranking, (frame(column(self.tabs, margins=(14, 4, 14, 8)), "card"), 1), margins=14, spacing=12)
         )

@@ -21,6 +21,7 @@ from tdt_app.ui.monitor.places import Place
 from tdt_app.ui.monitor.reading_pane import ReadingPane
 from tdt_app.ui.monitor.sidebar import Sidebar
 from tdt_app.ui.quality.live import LiveChart
+from tdt_app.ui.quality.spot_check import SpotCheck
 from tdt_app.ui.reader import Reader
 from tdt_app.ui.topics.new_topic import NewTopic
 
@@ -36,6 +37,7 @@ class MonitorView(View):
         self.overview = Overview([], {}, 0, [])
         self.sidebar, self.listing, self.reader = Sidebar(session), Listing(session), Reader(session)
         self.documents, self.chart, self.advice = self.listing.documents, LiveChart(session), AdviceStrip(self)
+        self.spot_check = SpotCheck(session, lambda: self.documents.topic)
         self.corrections = Corrections(session, self.documents)
         self.commands = Commands(self)
         self.reading = ReadingPane(self.reader, self.commands)
@@ -144,7 +146,7 @@ class MonitorView(View):
         panes.setStretchFactor(1, 1)
         panes.setStretchFactor(2, 1)
         self.sidebar.setMinimumWidth(170)
-        self.setLayout(column(self.steps, (panes, 1), spacing=0))
+        self.setLayout(column(self.steps, (panes, 1), self.spot_check, spacing=0))
         self.setFocusProxy(self.listing)
         self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 

@@ -76,6 +76,9 @@ class QualityView(View):
             (self._card("confusions", tr("Confused topics")), 1),
             spacing=12,
         )
+        self.details = frame(lower)
+        self.details.hide()
+        self.more = button(tr("More detail"), self._toggle_details, role="link")
         self.charts["curve"].setToolTip(
             tr("What a stricter or a looser filter would give. Up and to the right is better.")
         )
@@ -86,7 +89,10 @@ class QualityView(View):
             tr("Nothing to measure yet"),
             tr("Create a topic and give it an example. Then this page shows how often the filter is right."),
         )
-        self.pages = pages(frame(column(summary, (upper, 1), (lower, 1), margins=14, spacing=12)), self.empty)
+        self.pages = pages(
+            frame(column(summary, (upper, 1), (self.details, 1), row(self.more, None), margins=14, spacing=12)),
+            self.empty,
+        )
         self.setLayout(column(header(tr("Quality"), self.picker, None, self.audit), self.pages, spacing=0))
 
     def reveal(self, topic: str | None = None) -> None:
@@ -95,6 +101,10 @@ class QualityView(View):
     def refresh(self) -> None:
         project, topic = self.session.project, self.picker.topic  # which may just have been deleted
         self.fetch(lambda: project.quality.report(topic if topic in project.topics else None), self._show)
+
+    def _toggle_details(self) -> None:
+        self.details.setVisible(self.details.isHidden())
+        self.more.setText(tr("More detail") if self.details.isHidden() else tr("Less detail"))
 
     def _card(self, name: str, title: str, *controls: Choice) -> QFrame:
         self.charts[name] = chart = Chart(self.session, title)

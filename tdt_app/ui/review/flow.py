@@ -19,6 +19,7 @@ Key = tuple[str, str]  # topic and id
 
 class Flow(QObject):
     moved = Signal()
+    stepped = Signal()  # there is a new step to undo, on the same question
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -70,23 +71,26 @@ class Flow(QObject):
 
         self._session.read(self, attempt, lambda results: [then(result) for result in results], key=key)
 
-    def answer(self, relevant: bool, together: bool, other: str | None = None) -> None:
+    def answer(self, relevant: bool, together: bool, other: str | None = None, reason: str = "") -> None:
         if (question := self.current) is None:
             return
-        self._answers = number = self._answers + 1
-        self._recent[_key(question)] = number
-        self._steps.append((question, number))
-
-        def save() -> None:
-            try:
-                self._actions[number] = self._session.project.review.answer(
-                    question, relevant, other=other, together=together
-                )
-            finally:
-                self._saved = number
-
-        self._session.write(save, Change.LABELS if other is None else Change.LABELS | Change.TOPICS)
+        review = self._session.project.review
+        self._recent[_key(question)] = self._write(
+            question,
+            lambda: review.answer(question, relevant, other=other, together=together, reason=reason),
+            Change.LABELS if other is None else Change.LABELS | Change.TOPICS,
+        )
         self._advance()
+
+    def mark(self, question: "Question", work: Callable[[], object]) -> None:
+        """Write a star or a note, as a step that `undo` takes back like an answer."""
+
+        def action() -> int:
+            work()
+            return self._session.project.history.position()
+
+        self._write(question, action, Change.MARKS)
+        self.stepped.emit()
 
     def skip(self) -> None:
         if (question := self.current) is None:
@@ -102,21 +106,37 @@ class Flow(QObject):
         self._advance()
 
     def undo(self) -> None:
-        """Go back one question, and take back its answer."""
+        """Take back the last step, and go to its question."""
         if not self._steps:
             return
         question, number = self._steps.pop()
         self._skipped.discard(_key(question))
-        self._upcoming[:0] = [question, *([self.current] if self.current else [])]
-        self._advance()
+        if self.current and self.current is not question:
+            self._upcoming.insert(0, self.current)
+        self.current = question
+        self.moved.emit()
         if number is not None:
             history = self._session.project.history
             self._session.write(
                 lambda: history.undo(self._actions.get(number, 0)),
-                Change.LABELS | Change.TOPICS,
+                Change.UNDOABLE,
                 self._undone,
                 owner=self,
             )
+
+    def _write(self, question: "Question", action: Callable[[], int], changes: Change) -> int:
+        """Returns the step's number."""
+        self._answers = number = self._answers + 1
+        self._steps.append((question, number))
+
+        def save() -> None:
+            try:
+                self._actions[number] = action()
+            finally:
+                self._saved = number
+
+        self._session.write(save, changes)
+        return number
 
     def _undone(self, name: str | None) -> None:
         if name is None:

@@ -20,6 +20,7 @@ class GainPanel(QWidget):
     def __init__(self, session: Session, prove: Callable[[], object]) -> None:
         super().__init__()
         self.gain: Gain | None = None
+        self._session = session
         self.counts = [label(role="figure") for _ in range(3)]
         self.chart = Chart(session, tr("Gain curve"))
         spent = tr("Reading has stopped paying: the next 100 documents should bring less than one find.")
@@ -42,8 +43,10 @@ class GainPanel(QWidget):
         for value, number in zip(self.counts, (gain.found, gain.read, gain.unread), strict=True):
             value.setText(count(number))
         self.chart.plot(partial(_draw, gain))
-        self.left.setText(_what_is_left(gain))
-        self.pays.setVisible(bool(forecast and gain.unread and not forecast.pays))
+        is_whole = not self._session.is_importing
+        self.left.setText(_what_is_left(gain) if is_whole else tr("The archive is still being read in."))
+        self.pays.setVisible(is_whole and bool(forecast and gain.unread and not forecast.pays))
+        self.prove.setEnabled(is_whole and gain.read + gain.unread > 0)
         self.bound.setVisible(proof is not None)
         if proof is None:
             self.details.setText(tr("A curve is only a guess. Reading a random sample proves how much you have found."))
@@ -56,15 +59,15 @@ class GainPanel(QWidget):
                 confidence=confidence,
             )
         )
-        set_role(self.bound, "good" if proof.is_reached else "")
+        set_role(self.bound, "good" if proof.is_reached and is_whole else "")
         self.details.setText(" ".join(_how_the_proof_stands(proof)))
 
 
 def _what_is_left(gain: "Gain") -> str:
+    if not gain.unread:
+        return tr("Every document has been judged.") if gain.read else tr("There are no documents yet.")
     if (forecast := gain.forecast) is None:
         return tr("Read on: it is too early to guess how many are left.")
-    if not gain.unread:
-        return tr("Every document has been judged.")
     if forecast.is_open_ended:
         return tr("Finds have not slowed down enough to guess how many are left.")
     left, low, high = (count(round(number)) for number in (forecast.left, forecast.low, forecast.high))
@@ -82,6 +85,10 @@ def _how_the_proof_stands(proof: "Proof") -> Iterator[str]:
         )
     if proof.latecomers:
         yield tr("Unread and outside the sample: {count}.", count=count(proof.latecomers))
+    if proof.unreadable:
+        yield tr(
+            "Files that could not be read, and are not covered: {count}. See Sources.", count=count(proof.unreadable)
+        )
 
 
 def _draw(gain: "Gain", figure: Any, theme: Theme) -> None:

@@ -65,6 +65,7 @@ class ReviewView(View):
             column(header(tr("Review"), self.picker, self.aims, None, archive, results), self.pages, spacing=0)
         )
         self.setFocusProxy(self.question)
+        session.runner.jobs_changed.connect(self.invalidate)  # an import may have begun or ended
 
     def reveal(self, topic: str | None = None, aim: "Aim" = "find", archive: Sequence[Path] = ()) -> None:
         """`archive` is what to read into a project that was just made for it."""
@@ -88,6 +89,7 @@ class ReviewView(View):
         elif (topic := flow.topic) is not None and flow.aim in _FINDING:
             flow.fetch()
             flow.read(lambda: project.review.gain(topic), self.gain.show_gain, "gain")
+            self.fetch(lambda: project.quality.estimate(topic), lambda _: None)  # keeps the live chart's point
         elif flow.aim == "find":
             self._go(None, "find")  # the topics have only now been read
         else:

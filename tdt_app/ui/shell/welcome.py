@@ -13,6 +13,7 @@ from tdt_app.ui.kit.widgets import card, column, frame, label, picture, row
 
 class Welcome(QWidget):
     new_wanted = Signal()
+    archive_wanted = Signal()
     open_wanted = Signal()
     demo_wanted = Signal()
     recent_wanted = Signal(object)  # a Path
@@ -32,6 +33,12 @@ class Welcome(QWidget):
                 tr("New project"),
                 tr("Add a folder or feed, name what you care about, and confirm a few suggestions."),
                 self.new_wanted,
+            ),
+            (
+                "archive-search-outline",
+                tr("Review an archive"),
+                tr("Find everything on a subject in a pile of files, and prove that little was missed."),
+                self.archive_wanted,
             ),
             (
                 "play-circle-outline",
@@ -54,7 +61,7 @@ class Welcome(QWidget):
         hint = label(tr("You can also drop files, a folder, an OPML file or a feed's address on this window."), "muted")
         page = column(None, row(logo, name, None, spacing=16), tiles, *self._recent(), hint, None, spacing=22)
         middle = frame(page)
-        middle.setFixedWidth(780)
+        middle.setFixedWidth(920)
         self.setLayout(row(None, middle, None, margins=16))
 
     def _recent(self) -> list[QWidget]:

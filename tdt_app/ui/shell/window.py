@@ -12,6 +12,7 @@ from tdt_app.ui import preferences
 from tdt_app.ui.kit import Job, Session, choose_file, confirm, icons, theme
 from tdt_app.ui.kit.runner import Runner, Task
 from tdt_app.ui.kit.widgets import EmptyState, column, frame
+from tdt_app.ui.review import ArchiveDialog
 from tdt_app.ui.shell import opening
 from tdt_app.ui.shell.demo import DemoBanner
 from tdt_app.ui.shell.drops import dropped
@@ -63,6 +64,11 @@ class Window(QMainWindow):
 
     def ask_new_project(self, then: Callable[[], object] = lambda: None) -> None:
         NewProject(self, lambda path: self.open_project(path, then=then)).open()
+
+    def ask_archive(self) -> None:
+        dialog = ArchiveDialog(self, self.runner)
+        dialog.started.connect(self._open_at)
+        dialog.open()
 
     def ask_open_project(self) -> None:
         if path := choose_file(self, tr("Open a project"), f"{tr('TDT project')} (*.tdt)"):
@@ -263,6 +269,7 @@ class Window(QMainWindow):
     def _make_welcome(self) -> QWidget:
         welcome = Welcome()
         welcome.new_wanted.connect(lambda: self.ask_new_project())
+        welcome.archive_wanted.connect(self.ask_archive)
         welcome.open_wanted.connect(self.ask_open_project)
         welcome.demo_wanted.connect(self.open_demo)
         welcome.recent_wanted.connect(lambda path: self.open_project(path, create=False))
