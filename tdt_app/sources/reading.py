@@ -1,10 +1,12 @@
 """Paths to batches of records, whole or in shares that other processes can read."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tdt_app import open_projects
+from tdt_app.language import tr
 from tdt_app.sources import formats, limits
 from tdt_app.sources.archives.unpacking import Items, unpack
 from tdt_app.sources.folders.walking import printable, topic_folders, walk
@@ -20,12 +22,11 @@ Paths = Iterable[str | os.PathLike[str]]
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    """A file, or those of its records that begin in a range of bytes. `scope` begins their ids."""
+    """A file, or those of its records that begin in a range of bytes."""
 
     path: str
     size: int
     folder: str | None = None
-    scope: str | None = None
     start: int = 0
     end: int | None = None
 
@@ -38,15 +39,9 @@ class Share:
     size: int
 
 
-def read_paths(paths: Paths, columns: Columns | None = None, scopes: Mapping[str, str] | None = None) -> Results:
-    """The records of files, folders and archives, and what could not be read. The order is always the same.
-
-    `scopes` is for files whose ids begin with something other than their path.
-    """
-    listed = pieces(paths)
-    if scopes:
-        listed = (replace(p, scope=scopes.get(printable(p.path))) if isinstance(p, Piece) else p for p in listed)
-    return _read(listed, columns, None)
+def read_paths(paths: Paths, columns: Columns | None = None) -> Results:
+    """The records of files, folders and archives, and what could not be read. The order is always the same."""
+    return _read(pieces(paths), columns, None)
 
 
 def read_share(share: Share, columns: Columns | None = None) -> Results:
@@ -75,9 +70,10 @@ def pieces(paths: Paths) -> Iterator[Piece | Problem]:
     for path in real:
         if Path(path).is_dir():
             for found in walk(path, topics.get(path)):
-                yield found if isinstance(found, Problem) else _piece(found[0].path, found[1])
+                if piece := found if isinstance(found, Problem) else _piece(found[0].path, found[1]):
+                    yield piece
         else:
-            yield _piece(path, None)
+            yield _piece(path, None) or Problem(printable(path), "unsupported", tr("It is the open project itself."))
 
 
 def open_piece(piece: Piece | Problem, columns: Columns | None, task: formats.Task = formats.read) -> Items:
@@ -86,7 +82,7 @@ def open_piece(piece: Piece | Problem, columns: Columns | None, task: formats.Ta
         yield piece
         return
     path, shown = Path(piece.path), printable(piece.path)
-    origin = Origin(shown, piece.scope or shown, piece.folder, columns or Columns())
+    origin = Origin(shown, shown, piece.folder, columns or Columns())
     try:
         with path.open("rb", buffering=_BUFFER_BYTES) as stream:
             if piece.start or piece.end is not None:
@@ -110,9 +106,10 @@ def ranged_kind(path: str) -> str | None:
     return None
 
 
-def _piece(path: str, folder: str | None) -> Piece | Problem:
+def _piece(path: str, folder: str | None) -> Piece | Problem | None:
     try:
-        return Piece(path, Path(path).stat().st_size, folder)
+        status = Path(path).stat()
+        return None if open_projects.includes(path, status) else Piece(path, status.st_size, folder)
     except OSError as error:
         return Problem.of(printable(path), error)
 

@@ -40,6 +40,9 @@ class Record:
     labels: tuple[str, ...] | None = None
     verdicts: Mapping[str, bool] = field(default_factory=dict)
     folder: str | None = None
+    export: str | None = None  # the path of the file, if it is one of TDT's exports: the document is from elsewhere
+    judged: str = ""  # that export's own record of the verdicts that it was written with, as JSON
+    names: str | None = None  # in a sheet of ids and labels, the id of the stored document that the row may mean
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +123,7 @@ class UnreadableError(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """The file that a reader is reading. Ids begin with `scope`, which outlives a renaming of `path`."""
+    """The file that a reader is reading. Ids begin with `scope`."""
 
     path: str
     scope: str

@@ -5,12 +5,14 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import orjson
 
+from tdt_app import open_projects
 from tdt_app.errors import StorageError, writing
 from tdt_app.language import tr
 from tdt_app.store import opening, schema
@@ -48,6 +50,7 @@ class Database:
         with ExitStack() as opened, plain_errors(path):
             self._writer = opened.enter_context(closing(opening.connect(path)))
             version = opening.format_version(self._writer, path, readonly)  # before anything is written beside the file
+            opened.enter_context(open_projects.held(path))
             if not readonly:
                 opened.enter_context(opening.sole_writer(path))
                 shutil.rmtree(self._scratch, ignore_errors=True)  # left by a rewrite that was killed
@@ -104,6 +107,21 @@ class Database:
         with self.write():
             self._writer.executemany(sql, rows)
 
+    @contextmanager
+    def snapshot(self) -> Iterator["Database"]:
+        """For queries that must agree with each other: the file as it is now, whatever is written meanwhile."""
+        self._require_open()
+        with plain_errors(self.path), closing(opening.connect(self._file)) as connection:
+            connection.executescript("PRAGMA query_only = ON; BEGIN; SELECT 1 FROM sqlite_master LIMIT 1;")
+            frozen = copy(self)
+            frozen.readonly, frozen.has_overlay, frozen._turns, frozen._idle_readers = (
+                True,
+                False,
+                Turns(),
+                [connection],
+            )
+            yield frozen
+
     def overlay(self, script: str) -> None:
         """For a reader: lay temporary tables over the file's, which it may then write and nobody else sees."""
         with self._turns.take(urgent=False), plain_errors(self.path):
@@ -118,8 +136,8 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy, also while this or another program writes."""
-        with self._reader() as source, closing(sqlite3.connect(path)) as copy:
-            source.backup(copy)
+        with self._reader() as source, closing(sqlite3.connect(path)) as target:
+            source.backup(target)
 
     def compact(self) -> None:
         """Rewrite the file, so that neither it nor its log holds a trace of what has been changed or removed.

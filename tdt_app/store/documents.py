@@ -101,6 +101,7 @@ def insert(db: Database, rows: Iterable[Sequence]) -> None:
 def revise(db: Database, row: int, digest: int, new: Document, meta: str | None) -> None:
     """Give a document a slightly different text, and keep the old one."""
     db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, NULL)", [row, time.time(), *texts(db, [row])[0]])
+    _keep_digests(db, [row])
     sql = "UPDATE documents SET digest = ?, title = ?, url = coalesce(?, url) WHERE row = ?"
     db.execute(sql, [digest, new.title or "", new.url, row])
     if new.date:
@@ -113,6 +114,9 @@ def replace(db: Database, row: int, successor: int) -> None:
     """Free a document's id for a different text. The old text keeps its row, and so its labels go on teaching."""
     db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, ?)", [row, time.time(), *texts(db, [row])[0], row])
     db.execute("UPDATE revisions SET row = ? WHERE row = ?", [successor, row])
+    _keep_digests(db, [row])
+    for table in ("digests", "former_ids"):
+        db.execute(f"UPDATE {table} SET row = ? WHERE row = ?", [successor, row])
     retire(db, [row])
 
 
@@ -141,21 +145,17 @@ def former_rows(db: Database, rows: Sequence[int]) -> list[int]:
 
 
 def erase(db: Database, id_digests: dict[int, int]) -> None:
-    """Wipe these rows and their earlier texts. A digest of each id stays, so that no source brings it back."""
+    """Wipe these rows and their earlier texts. Digests of ids and texts stay, so that no source brings them back."""
     tombstones = dict.fromkeys(former_rows(db, list(id_digests))) | id_digests
     rows = [as_json(list(tombstones))]
     db.execute_many("INSERT OR REPLACE INTO deleted VALUES (?, ?)", tombstones.items())
-    db.execute(f"DELETE FROM revisions WHERE row {AMONG}", rows)
+    _keep_digests(db, list(id_digests))
+    for table in ("revisions", "former_ids", "stamps", "imported_labels"):
+        db.execute(f"DELETE FROM {table} WHERE row {AMONG}", rows)
     db.execute(f"UPDATE texts SET text = '', meta = NULL WHERE row {AMONG}", rows)
     blank = "digest = 0, title = '', source = NULL, url = NULL, note = '', starred = 0"
     db.execute(f"UPDATE documents SET {blank} WHERE row {AMONG}", rows)
     retire(db, list(tombstones))
-
-
-def deleted_among(db: Database, id_digests: Sequence[int]) -> set[int]:
-    return {
-        found for (found,) in db.query(f"SELECT id_digest FROM deleted WHERE id_digest {AMONG}", [as_json(id_digests)])
-    }
 
 
 def retire(db: Database, rows: list[int]) -> None:
@@ -166,6 +166,10 @@ def retire(db: Database, rows: list[int]) -> None:
     # Copies must not stay folded under a document that is no longer shown: the first of them takes its place.
     heirs = db.query(f"SELECT min(row), copy_of FROM documents WHERE copy_of {AMONG} GROUP BY copy_of", among)
     db.execute_many("UPDATE documents SET copy_of = nullif(?, row) WHERE copy_of = ?", heirs)
+
+
+def _keep_digests(db: Database, rows: list[int]) -> None:
+    db.execute(f"INSERT OR IGNORE INTO digests SELECT row, digest FROM documents WHERE row {AMONG}", [as_json(rows)])
 
 
 def _in_order(db: Database, columns: str, rows: Sequence[int]) -> list:

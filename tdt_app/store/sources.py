@@ -70,20 +70,20 @@ def scrub_for_hand_over(db: Database) -> None:
 
 
 def ledger(db: Database, source: int) -> list[tuple]:
-    return db.query("SELECT path, size, modified, digest, scope, resume FROM ledger WHERE source = ?", [source])
+    return db.query("SELECT path, size, stamp, digest, resume FROM ledger WHERE source = ?", [source])
 
 
 def put_in_ledger(db: Database, source: int, entries: Iterable[Sequence]) -> None:
-    db.execute_many("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?)", ((source, *row) for row in entries))
+    db.execute_many("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?, ?)", ((source, *row) for row in entries))
 
 
-def drop_from_ledger(db: Database, source: int, path: str, scope: str) -> None:
-    db.execute("DELETE FROM ledger WHERE source = ? AND path = ? AND scope = ?", [source, path, scope])
+def drop_from_ledger(db: Database, source: int, paths: Sequence[str]) -> None:
+    db.execute(f"DELETE FROM ledger WHERE source = ? AND path {AMONG}", [source, as_json(paths)])
 
 
 def outdate_in_ledger(db: Database, source: int, path: str) -> None:
     """Have the next scan read this file again."""
-    sql = "UPDATE ledger SET modified = -1, digest = '', resume = NULL WHERE source = ? AND path = ?"
+    sql = "UPDATE ledger SET stamp = -1, digest = '', resume = NULL WHERE source = ? AND path = ?"
     db.execute(sql, [source, path])
 
 

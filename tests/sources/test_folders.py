@@ -140,7 +140,7 @@ def test_a_renamed_file_is_not_new_and_its_old_name_is_free(project, inbox, sour
     write(inbox / "done" / "b.md", ENGLISH + " Later.")
     assert len(visit(project)) == 1
     moved, new = stored(project)
-    assert (moved["id"], moved["source"], moved["labels"]) == (first, str(inbox / "done" / "b.md"), ["ships"])
+    assert (moved["id"], moved["labels"], new["id"]) == (str(inbox / "done" / "b.md"), ["ships"], first)
     assert (moved["text"], new["text"]) == (ENGLISH + " Later.", CHINESE)
 
 
@@ -150,16 +150,6 @@ def test_a_copy_is_a_document_and_a_touch_is_nothing(project, inbox, source):
     os.utime(inbox / "a.txt", (1, 1))
     shutil.copy(inbox / "a.txt", inbox / "b.txt")
     assert [Path(id_).name for id_ in visit(project)] == ["b.txt"]
-
-
-def test_an_edit_is_a_revision_whose_labels_follow_only_a_like_text(project, inbox, source):
-    write(inbox / "a.txt", ENGLISH)
-    (id_,) = visit(project)
-    project.label({id_: ["ships"]})
-    for text, labels in ((ENGLISH + " Updated.", ["ships"]), (CHINESE, None)):
-        write(inbox / "a.txt", text)
-        visit(project)
-        assert [(d["id"], d["text"], d["labels"]) for d in stored(project)] == [(id_, text, labels)]
 
 
 def test_a_deleted_document_stays_deleted_until_its_file_says_something_else(project, inbox, source):
@@ -188,7 +178,7 @@ def test_growing_files_add_only_their_new_records(project, inbox, source):
     assert len(project.sources.problems) == 0
 
 
-def test_a_rotated_log_is_not_read_again(project, inbox, source):
+def test_a_rotated_log_brings_nothing_twice(project, inbox, source):
     log = write(inbox / "a.jsonl", lines({"id": 1, "text": "One"}, {"id": 2, "text": "Two"}))
     visit(project)
     log.rename(inbox / "a.1.jsonl")
@@ -289,5 +279,5 @@ def test_learning_from_a_watched_folder_finds_its_moved_files(project, inbox):
     assert project.files.learn(inbox).added == 1
     project.sources.check_once()
     assert len(project.library) == 2
-    (row,) = project.library.rows(project.library.rows_of([str(first)]))
+    (row,) = project.library.rows(project.library.rows_of([str(inbox / "oil" / "a.txt")]))
     assert (row.snippet, row.verdicts) == ("Crude fell in Tarsk.", {"oil": True})

@@ -70,7 +70,10 @@ def learn_command(project_path: Path, paths: tuple[Path, ...], representative: b
         )
     names = ", ".join(topics[:_TOPICS_NAMED]) + "…" * (len(topics) > _TOPICS_NAMED)
     summary = f"Read {counted(tally.read, 'document')}, {tally.labelled:,} of them labelled. Topics: {len(topics):,}"
-    _finish(tally, f"{summary} ({names})." if names else f"{summary}.")
+    summary = f"{summary} ({names})." if names else f"{summary}."
+    if tally.changed or tally.held_back:
+        summary += f" Verdicts changed: {tally.changed:,}. Held back, as the project's are newer: {tally.held_back:,}."
+    _finish(tally, summary)
 
 
 @click.command("filter")

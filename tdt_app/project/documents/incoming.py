@@ -18,6 +18,10 @@ def digest(*parts: str) -> int:
     return int.from_bytes(_hash(parts)[:8], signed=True)
 
 
+def text_digest(document: Document) -> int:
+    return digest(document.title or "", document.text)
+
+
 def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
     """Runs of about this many characters. Documents that cannot be routed are refused."""
     if isinstance(documents, Document):

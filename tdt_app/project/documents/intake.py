@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Sized
 from concurrent.futures import wait
 from itertools import repeat
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +18,10 @@ from tdt_app.project.state.backlog import as_stored
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import claims, documents, journal, search
+from tdt_app.store import claims, documents, identity, journal, search
 from tdt_app.store.database import as_json
+
+Item = TypeVar("Item")
 
 _BATCH_CHARACTERS = 2_000_000
 _LIVE_BATCH_CHARACTERS = 250_000  # a label waits for one batch's transaction at most
@@ -60,30 +63,30 @@ def add(
     for batch in incoming.batches(new, _LIVE_BATCH_CHARACTERS if workspace.live else _BATCH_CHARACTERS):
         batch = list(map(incoming.storable, batch))
         with workspace.intake_lock, uncollected():
-            for run in _runs_of_distinct_ids(batch):
+            for run in runs_of_distinct_ids(incoming.ids_of(batch), batch):
                 decisions += _add_run(workspace, run if revive else _not_deleted(workspace, run), backlog, pace)
         progress(len(decisions), len(new) if isinstance(new, Sized) else None)
     return decisions
 
 
-def _runs_of_distinct_ids(batch: list[Document]) -> Iterator[dict[str, Document]]:
-    run: dict[str, Document] = {}
-    for id_, document in zip(incoming.ids_of(batch), batch, strict=True):
+def runs_of_distinct_ids(ids: Iterable[str], items: Iterable[Item]) -> Iterator[dict[str, Item]]:
+    run: dict[str, Item] = {}
+    for id_, item in zip(ids, items, strict=True):
         if id_ in run:
             yield run
             run = {}
-        run[id_] = document
+        run[id_] = item
     yield run
 
 
 def _not_deleted(workspace: Workspace, run: dict[str, Document]) -> dict[str, Document]:
     digests = {id_: incoming.digest(id_) for id_ in run}
-    deleted = documents.deleted_among(workspace.db, list(digests.values()))
+    deleted = identity.deleted_ids(workspace.db, digests.values())
     return {id_: document for id_, document in run.items() if digests[id_] not in deleted}
 
 
 def _add_run(workspace: Workspace, run: dict[str, Document], backlog: bool, pace: Pace) -> list[Decision]:
-    digests = {id_: incoming.digest(document.title or "", document.text) for id_, document in run.items()}
+    digests = {id_: incoming.text_digest(document) for id_, document in run.items()}
     known = documents.find(workspace.db, list(run))
     changed = {id_: row for id_, (row, digest) in known.items() if digest != digests[id_]}
     replaced = {id_: row for id_, row in changed.items() if not revisions.is_alike(workspace.db, row, run[id_])}

@@ -18,7 +18,7 @@ from tdt_app.project.documents.captions import Outlets, headline
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import browse, claims, documents, journal, settings
+from tdt_app.store import Database, browse, claims, documents, journal, settings
 from tdt_app.store.browse import Query
 from tdt_app.store.database import as_json
 
@@ -187,7 +187,10 @@ class Library:
 
 
 def stored_documents(workspace: Workspace, rows: Sequence[int]) -> list[Document]:
-    db = workspace.db
+    return documents_at(workspace.db, rows)
+
+
+def documents_at(db: Database, rows: Sequence[int]) -> list[Document]:
     return [
         Document(text, f.id, title, _as_written(f), f.source, f.url, orjson.loads(meta) if meta else None)
         for f, (title, text), meta in zip(

@@ -1,25 +1,17 @@
 """New text under a known id. The old text is always kept; labels carry over only if the new one is much the same."""
 
 from collections.abc import Sequence
-from functools import cache
-
-import numpy as np
 
 from tdt_app.document import Document
-from tdt_app.engine.terms import COMMON, count_terms, spaced
-from tdt_app.project.documents import incoming
+from tdt_app.engine.terms import spaced
+from tdt_app.project.documents import incoming, likeness
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, documents, search
 
-SAME_SHARE = 0.6  # of the two texts' distinct terms (the Dice coefficient)
-
 
 def is_alike(db: Database, row: int, document: Document) -> bool:
-    """Whether a new text is substantially the stored one."""
     ((title, text),) = documents.texts(db, [row])
-    bags = count_terms([title, document.title or ""], [text, document.text])
-    old, new = (bag.terms[bag.flags & COMMON == 0] for bag in (bags.take([0]), bags.take([1])))
-    return 2 * len(np.intersect1d(old, new)) >= SAME_SHARE * (len(old) + len(new))
+    return likeness.is_alike(Document(text, title=title), document)
 
 
 def revise(workspace: Workspace, revised: dict[int, Document]) -> None:
@@ -30,26 +22,11 @@ def revise(workspace: Workspace, revised: dict[int, Document]) -> None:
             workspace.teaching.topics()  # loaded first, or these revisions might be counted twice
             search.unindex(db, index_entries(db, rows))
             for row, new in revised.items():
-                documents.revise(db, row, incoming.digest(new.title or "", new.text), new, incoming.stored_meta(new))
+                documents.revise(db, row, incoming.text_digest(new), new, incoming.stored_meta(new))
             search.index(db, index_entries(db, rows))
             workspace.teaching.note_revisions(rows)
         workspace.terms.note_revisions(rows)
     workspace.backlog.refresh(rows)
-
-
-def is_earlier_text(db: Database, new: Sequence[Document]) -> list[bool]:
-    """Whether each document is a text that its id once had, and has no longer."""
-    known = documents.find(db, ids := incoming.ids_of(new))
-
-    @cache
-    def earlier(row: int) -> set[int]:
-        return {incoming.digest(old.title, old.text) for old in documents.revisions(db, row)}
-
-    def is_earlier(id_: str, title: str, text: str) -> bool:
-        (row, current), digest = known[id_], incoming.digest(title, text)
-        return digest != current and digest in earlier(row)
-
-    return [id_ in known and is_earlier(id_, d.title or "", d.text) for id_, d in zip(ids, new, strict=True)]
 
 
 def retire(workspace: Workspace, successors: dict[int, int]) -> None:

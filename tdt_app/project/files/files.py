@@ -7,23 +7,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
+from tdt_app.document import Document
 from tdt_app.engine import parallel
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
-from tdt_app.project.documents import intake, revisions
-from tdt_app.project.files import output, records
+from tdt_app.project.documents.file_intake import Added, FileIntake
+from tdt_app.project.files import label_sheets, output, records
 from tdt_app.project.files.filtering import Sieve
+from tdt_app.project.files.imported_labels import ImportedLabels
 from tdt_app.project.files.output import Target
 from tdt_app.project.labels import labelling
-from tdt_app.project.sources.imported import ImportLog, moved_scopes
+from tdt_app.project.sources.imported import ImportLog
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
 from tdt_app.sources.folders.walking import printable
-from tdt_app.store import documents
+from tdt_app.store import Database, documents
 from tdt_app.store.browse import Query
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -36,6 +39,8 @@ class Tally:
     read: int = 0
     added: int = 0  # of those read, how many were not in the project yet
     labelled: int = 0
+    changed: int = 0  # verdicts that a later edit in the files replaced
+    held_back: int = 0  # verdicts in the files that are older than the project's, and differ
     routed: int = 0
     problems: list[Problem] = field(default_factory=list)
 
@@ -76,27 +81,12 @@ class Files:
     ) -> Tally:
         """The same, with labels from a label field, or else `folder` or subfolder names, as one undoable action."""
         tally = Tally()
-        labels: dict[str, list[str]] = {}
-        verdicts: list[tuple[str, str, bool]] = []
-        texts: dict[str, int] = {}  # a hash of the text that each id's labels came with
-        known = {topic.name for topic in self._workspace.teaching.topics()}
-        spellings = {name.casefold(): name for name in sorted(known)}
-
-        def topic(name: str) -> str:
-            return name if name in known else spellings.setdefault(name.strip().casefold(), name)
-
+        imported = ImportedLabels(self._workspace)
         for id_, record in self._added(paths, columns, tally, progress, on_problem, learn=True):
             record.folder = folder or record.folder
-            if record.verdicts:  # its labels, if any, then speak only for themselves
-                said = dict.fromkeys(record.labels or (), True) | dict(record.verdicts)
-                verdicts += [(id_, topic(name), relevant) for name, relevant in said.items()]
-            elif record.labels is not None or record.folder is not None:
-                names = [record.folder or ""] if record.labels is None else record.labels
-                # A document that is listed twice has both rows' topics, but a revision has only its own.
-                earlier = labels[id_] if texts.get(id_) == hash(record.document.text) else []
-                labels[id_], texts[id_] = [*earlier, *map(topic, names)], hash(record.document.text)
-        tally.labelled = len(labels.keys() | {id_ for id_, _, _ in verdicts})
-        labelling.teach(self._workspace, labels, verdicts, representative, "import", tr("Import labels"))
+            imported.note(id_, record)
+        imported.apply(labelling.checked_flag(representative))
+        tally.labelled, tally.changed, tally.held_back = len(imported), imported.changed, imported.held_back
         return tally
 
     def filter(
@@ -141,23 +131,26 @@ class Files:
 
     def export(self, to: Target, only: Query | Iterable[str] | None = None, *, progress: Progress = silent) -> int:
         """Write documents with their labels and decisions: all, those that a query finds, or those with these ids."""
-        workspace = self._workspace
-        if only is None:
-            rows = documents.current(workspace.db, 0, documents.count(workspace.db))
-        elif isinstance(only, Query):
+        workspace, written = self._workspace, 0
+        if isinstance(only, Query):
             from tdt_app.project.documents.library import Library
 
-            rows = Library(workspace).find(only)
-        else:
-            rows = list(dict.fromkeys(workspace.rows_of(only)))
+            chosen = Library(workspace).find(only)
+        elif only is not None:
+            chosen = list(dict.fromkeys(workspace.rows_of(only)))
 
-        def lines() -> Iterator[bytes]:
+        def lines(db: Database) -> Iterator[bytes]:
+            nonlocal written
+            rows = documents.current(db, 0, documents.count(db)) if only is None else chosen
             for at in range(0, len(rows), PAGE):
-                yield records.exported(workspace, rows[at : at + PAGE])
+                page = records.exported(workspace, db, rows[at : at + PAGE])
+                written += len(page)
+                yield b"".join(page)
                 progress(min(at + PAGE, len(rows)), len(rows))
 
-        output.write(lines(), to, keep_safe=[workspace.db.path])
-        return len(rows)
+        with workspace.db.snapshot() as db:
+            output.write(lines(db), to, keep_safe=[workspace.db.path])
+        return written
 
     def _added(
         self,
@@ -171,33 +164,50 @@ class Files:
         workspace, listed = self._workspace, _listed(paths)
         log = ImportLog(workspace.db, listed, columns, learn)
         before = documents.count(workspace.db)
-        # A log that is read again must not walk its documents through their old texts, which would cost their labels.
-        # So an old text waits until the end, and counts only if nothing later came under its id.
-        waiting: dict[str | None, Record] = {}
 
-        def batches() -> Iterator[list[Record]]:
-            for read in read_paths(listed, columns, moved_scopes(workspace.db)):
-                if isinstance(read, Problem):
-                    log.note(read)
-                    _note(read, tally, on_problem)
-                    continue
-                tally.read += len(read)
-                is_old = revisions.is_earlier_text(workspace.db, [record.document for record in read])
-                for record, old in zip(read, is_old, strict=True):
-                    if old:
-                        waiting[record.document.id] = record
-                    else:
-                        waiting.pop(record.document.id, None)
-                yield [record for record, old in zip(read, is_old, strict=True) if not old]
-            yield list(waiting.values())
+        def documents_in(files: list[str]) -> Iterator[Document]:
+            batches = (read for read in read_paths(files, columns) if not isinstance(read, Problem))
+            return (record.document for batch in batches for record in batch)
 
-        pace = intake.Pace()
-        for read in filter(None, batches()):
-            decisions = intake.add(workspace, [record.document for record in read], backlog=True, pace=pace)
+        def note(problem: Problem) -> None:
+            if problem not in tally.problems[-1:]:
+                log.note(problem)
+                _note(problem, tally, on_problem)
+
+        def counted(added: Added) -> Iterator[tuple[str, Record]]:
             tally.added = documents.count(workspace.db) - before
-            tally.routed += sum(decision.status == "routed" for decision in decisions)
-            yield from zip((decision.id for decision in decisions), read, strict=True)
+            tally.routed += sum(decision.status == "routed" for _, decision in added)
             progress(tally.read, None)
+            return ((decision.id, record) for record, decision in added)
+
+        folders = (path if path.is_dir() else path.parent for path in map(Path.resolve, listed))
+        intake = FileIntake(workspace, documents_in, {printable(os.path.join(f, "")) for f in folders}, watched=False)  # noqa: PTH118
+
+        def taken(read: list[Record]) -> Iterator[tuple[str, Record]]:
+            """Rows of a sheet of labels go to the documents that they name, and all else is added."""
+            rows = [record for record in read if record.names is not None]
+            own = [record for record in read if record.names is None]
+            for record, named in zip(rows, label_sheets.named_documents(workspace.db, rows), strict=True):
+                if named is None:
+                    own.append(record)
+                elif learn and not isinstance(named, Problem):
+                    tally.read += 1
+                    yield named.id, record
+                else:
+                    sheet = record.export or record.document.source or ""
+                    note(named if learn and isinstance(named, Problem) else label_sheets.labels_only(sheet))
+            tally.read += len(own)
+            yield from counted(intake.add(own, backlog=True))
+
+        bare: list[Record] = []  # they wait for the documents that they name
+        for read in read_paths(listed, columns):
+            if isinstance(read, Problem):
+                note(read)
+            else:
+                bare += filter(label_sheets.is_bare, read)
+                yield from taken(list(filterfalse(label_sheets.is_bare, read)))
+        yield from counted(intake.finish(backlog=True))
+        yield from taken(bare)
 
 
 def _listed(paths: Paths) -> Sequence[Path]:

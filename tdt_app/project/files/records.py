@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from tdt_app.document import Document, is_zoneless, local
 from tdt_app.engine.policy import NO, YES
 from tdt_app.project.documents import incoming
-from tdt_app.project.documents.library import stored_documents
+from tdt_app.project.documents.library import documents_at
+from tdt_app.project.files import imported_labels
 from tdt_app.project.files.filtering import Sieve
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, Record
-from tdt_app.store import browse, labels
+from tdt_app.store import Database, browse, documents, labels
 
 _OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
 _SCALE = 10_000  # probabilities are written to four decimals
@@ -61,24 +62,27 @@ def filtered(sieve: Sieve, read: list[Record] | Problem) -> Filtered | Problem:
     return Filtered(len(batch), statuses.count("routed"), b"".join(lines))
 
 
-def exported(workspace: Workspace, rows: Sequence[int]) -> bytes:
-    db, decider = workspace.db, workspace.filter.current()
+def exported(workspace: Workspace, db: Database, rows: Sequence[int]) -> list[bytes]:
+    """A line for each document, as it is in `db`: a snapshot, since documents may be revised meanwhile."""
+    decider = workspace.filter.current()
     listed = browse.listed(db, rows)
     rows = [shown.row for shown in listed]
-    outcome, said = workspace.backlog.outcome(decider, rows), said_of(db, rows, decider.topics)
+    said, judged = said_of(db, rows, decider.topics), imported_labels.exported(db, rows, decider.topics)
+    outcome = workspace.backlog.predict(decider, rows).overruled(said)
+    originals = {f.row: f.id for f in documents.fields(db, [s.copy_of for s in listed if s.copy_of is not None])}
     newest = decider.topics[-1].id if decider.topics else 0
     complete = {mark.row for mark in labels.labelled(db, rows) if mark.last_topic >= newest}
     table = outcome.probabilities
     columns = (
         listed,
-        stored_documents(workspace, rows),
+        documents_at(db, rows),
         decider.names(said == YES, np.zeros_like(table)),
         decider.names((said == NO) & ~np.isin(rows, list(complete))[:, None], np.zeros_like(table)),
         decider.names(outcome.accepted, table),
         _objects(decider, table),
         outcome.statuses(np.array([shown.is_new for shown in listed], bool)),
     )
-    return b"".join(
+    return [
         _line(
             _fields(document)
             | {
@@ -91,13 +95,15 @@ def exported(workspace: Workspace, rows: Sequence[int]) -> bytes:
                 "story": shown.story,
                 "is_new": bool(shown.is_new),
                 "novelty": round(shown.novelty, 4),
+                "copy_of": None if shown.copy_of is None else originals[shown.copy_of],
                 "starred": bool(shown.starred),
                 "note": shown.note,
+                "judged": judged.get(shown.row),
                 "meta": document.meta,
             }
         )
         for shown, document, yes, no, topics, probabilities, status in zip(*columns, strict=True)
-    )
+    ]
 
 
 def _fields(document: Document) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import astuple, dataclass, field
-from datetime import datetime
+from dataclasses import astuple, dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
-from tdt_app.document import Document, from_timestamp
+from tdt_app.document import Document
+from tdt_app.project.documents.file_intake import Added, FileIntake
+from tdt_app.project.files.label_sheets import labels_only
 from tdt_app.project.sources.types import columns_of
 from tdt_app.project.sources.watch import Watch
 from tdt_app.sources import Problem, Record
@@ -16,8 +18,8 @@ from tdt_app.sources.folders.events import FolderEvents
 from tdt_app.sources.folders.ledger import Entry
 from tdt_app.sources.folders.scanning import Change, FolderScanner, Scan
 from tdt_app.sources.parsing.pool import Job
-from tdt_app.sources.reading import open_piece
-from tdt_app.store import problems, sources
+from tdt_app.sources.reading import open_piece, read_paths
+from tdt_app.store import documents, problems, sources
 
 _FOLDER = ""  # the item of problems that each scan finds afresh: what is busy, or cannot be listed
 _SETTLING_PAUSE = 0.15
@@ -25,7 +27,6 @@ _SHORTEST_PERIOD = 1.0
 _IDLE_SHARE = 0.02  # of one core, at most, goes to scans that no event asked for
 _PATIENCE_ONCE = 10.0
 _HEARTBEAT = 60.0
-_OLD_FILE_SECONDS = 86_400
 _BATCH_DOCUMENTS = 1000
 _BATCH_SECONDS = 0.7
 
@@ -37,16 +38,24 @@ class _Read:
     change: Change
 
 
+class _How(NamedTuple):
+    """The arguments of `FileIntake.add`."""
+
+    backlog: bool
+    appended: bool
+    edited: bool
+
+
 @dataclass
 class _Batch:
-    """What has been read and not yet stored. A document goes with whether it is backlog, and may come back."""
+    """What has been read and not yet stored."""
 
-    documents: list[tuple[tuple[bool, bool], Document]] = field(default_factory=list)
+    records: list[tuple[_How, Record]] = field(default_factory=list)
     finished: list[tuple[Change, list[Problem]]] = field(default_factory=list)
     began: float = field(default_factory=time.monotonic)
 
     def is_due(self) -> bool:
-        return len(self.documents) >= _BATCH_DOCUMENTS or time.monotonic() - self.began > _BATCH_SECONDS
+        return len(self.records) >= _BATCH_DOCUMENTS or time.monotonic() - self.began > _BATCH_SECONDS
 
 
 class FolderWatch(Watch):
@@ -84,6 +93,10 @@ class FolderWatch(Watch):
         if self._backlog is None and not error:
             self._backlog = set(scan.unread)
         passing = scan.problems + self._read(scan)
+        if scan.gone and not scan.waiting and not passing:  # until then, they may turn up under other names
+            with self.inside():
+                sources.drop_from_ledger(self.db, self.row.id, scan.gone)
+            self._scanner.forget(scan.gone)
         if self._backlog and not error:
             self._backlog &= scan.unread.keys()
         gone = set() if scan.problems else self._troubled - scan.present
@@ -106,6 +119,7 @@ class FolderWatch(Watch):
         busy: list[Problem] = []
         found: list[Problem] = []
         batch, change = _Batch(), None
+        intake = FileIntake(self.post.workspace, self._documents_in, map(self._path, scan.vacated), watched=True)
         for result in self.post.parsers.resolve(self._items(scan)):
             if isinstance(result, Change):
                 change = result
@@ -118,16 +132,17 @@ class FolderWatch(Watch):
                     batch.finished.append((result.change, found))
                 found, change = [], None
             elif change:
-                backlog = change.entry.path in (self._backlog or ())
+                is_appended = bool(change.piece and change.piece.start)
+                how = _How(change.entry.path in (self._backlog or ()), is_appended, change.is_edit)
                 for record in result:
-                    # New words under an old file name are not what the analyst deleted.
-                    revive = change.is_edit and record.document.id == change.entry.scope
-                    record.document.date = record.document.date or _date_if_old(change.entry)
-                    batch.documents.append(((backlog, revive), record.document))
+                    if record.names is not None and not (record.document.text or record.document.title):
+                        found += [] if found else [labels_only(self._path(change.entry.path))]
+                    else:
+                        batch.records += [(how, replace(record, document=d)) for d in self.items([record.document])]
             if batch.is_due():
-                self._store(batch)
+                self._store(batch, intake)
                 batch = _Batch()
-        self._store(batch)
+        self._store(batch, intake)
         return busy
 
     def _items(self, scan: Scan) -> Iterator[Change | list[Record] | Problem | Job | _Read]:
@@ -139,30 +154,39 @@ class FolderWatch(Watch):
                     yield from open_piece(change.piece, columns)
                 yield _Read(change)
 
-    def _store(self, batch: _Batch) -> None:
+    def _documents_in(self, files: list[str]) -> Iterator[Document]:
+        for read in read_paths(files, columns_of(self.row)):
+            if not isinstance(read, Problem):
+                yield from self.items([record.document for record in read])
+
+    def _store(self, batch: _Batch, intake: FileIntake) -> None:
         """Documents first and the ledger after: if the program dies in between, adding them again changes nothing."""
-        if not batch.documents and not batch.finished:
+        if not batch.records and not batch.finished:
             return
         with self.inside():
-            with self.db.write():
-                for change, _ in batch.finished:
-                    if change.was is not None:
-                        old, new = (str(Path(self.row.location, name)) for name in (change.was, change.entry.path))
-                        sources.move_documents(self.db, old, new, change.entry.scope)
-            for (backlog, revive), group in groupby(batch.documents, key=lambda pair: pair[0]):
-                self.tell(self.add([document for _, document in group], backlog, revive), backlog)
+            for how, group in groupby(batch.records, key=lambda pair: pair[0]):
+                first = documents.count(self.db)
+                self._announce(intake.add([record for _, record in group], *how), first, how.backlog)
+            for backlog in (True, False):
+                first, files = documents.count(self.db), {self._path(c.entry.path) for c, _ in batch.finished}
+                if added := intake.finish(backlog, files):
+                    self._announce(added, first, backlog)
             with self.db.write():
                 self._record(batch.finished)
             for change, _ in batch.finished:
                 self._scanner.record(change)
             self.tell(problems=[problem for _, found in batch.finished for problem in found])
 
+    def _announce(self, added: Added, first: int, backlog: bool) -> None:
+        self.tell(self.new_among([decision for _, decision in added], first), backlog)
+
+    def _path(self, name: str) -> str:
+        return str(Path(self.row.location, name))
+
     def _record(self, finished: list[tuple[Change, list[Problem]]]) -> None:
         source = self.row.id
         for change, found in finished:
             name = change.entry.path
-            if change.was is not None:
-                sources.drop_from_ledger(self.db, source, change.was, change.entry.scope)
             if name in self._troubled and change.piece and not change.piece.start:
                 problems.clear(self.db, source, [name])
                 self._troubled.remove(name)
@@ -170,9 +194,3 @@ class FolderWatch(Watch):
                 problems.put(self.db, source, ((name, *astuple(problem)) for problem in found))
                 self._troubled.add(name)
         sources.put_in_ledger(self.db, source, (astuple(change.entry) for change, _ in finished))
-
-
-def _date_if_old(entry: Entry) -> datetime | None:
-    """When a file was last changed, if that was long before it came: an old file that is copied in is no news."""
-    changed = entry.modified / 1e9
-    return from_timestamp(changed) if 0 < changed < time.time() - _OLD_FILE_SECONDS else None

@@ -8,9 +8,8 @@ from pathlib import Path
 import orjson
 
 from tdt_app.sources import Columns, Problem
-from tdt_app.sources.folders.ledger import Entry, free_scope
 from tdt_app.sources.folders.walking import printable, topic_folders
-from tdt_app.store import Database, problems, sources
+from tdt_app.store import Database, problems
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +25,6 @@ class Attempt:
     def of(cls, item: str) -> "Attempt":
         fields = orjson.loads(item)
         return cls(**fields | {"columns": Columns(**fields["columns"])})
-
-
-def moved_scopes(db: Database) -> dict[str, str]:
-    """By path, how ids begin where watched files have been moved, so that an import finds the same documents."""
-    entries = ((source, Entry(*row)) for source in sources.listed(db) for row in sources.ledger(db, source.id))
-    scopes = {printable(os.path.normpath(f"{source.location}/{entry.path}")): entry.scope for source, entry in entries}
-    taken = set(scopes.values())
-    vacated = {path: free_scope(path, taken) for path in taken - scopes.keys()}
-    return vacated | {path: scope for path, scope in scopes.items() if path != scope}
 
 
 class ImportLog:

@@ -24,7 +24,7 @@ from tdt_app.sources.feeds.opml import Subscription, read_opml, write_opml
 from tdt_app.sources.folders.walking import printable
 from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.preview import Preview, preview, subfolders
-from tdt_app.store import problems, sources
+from tdt_app.store import identity, problems, sources
 from tdt_app.store.database import as_json
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ class Sources:
             afresh = {"etag": "", "modified": "", "error": "", "failures": 0, "next_check": 0, "not_before": 0}
             sources.update(self._db, source, checked=None, **where, **afresh)
             if row.kind == "folder":
-                sources.move_documents(self._db, row.location, where["location"])
+                identity.move_folder(self._db, row.location, where["location"])
             else:
                 sources.move_documents(self._db, row.location, where["location"], row.scope)
         return self[source]

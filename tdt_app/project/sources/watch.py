@@ -59,11 +59,19 @@ class Watch:
             self.rest(0)
             yield
 
-    def add(self, arrived: Sequence[Document], backlog: bool, revive: bool = False) -> list[Decision]:
+    def add(self, arrived: Sequence[Document], backlog: bool) -> list[Decision]:
         """Store documents, and return the decisions on those that were not there yet."""
-        arrived = list(_segmented(arrived)) if self.row.segment else arrived
         first = documents.count(self.db)
-        decisions = intake.add(self.post.workspace, arrived, backlog=backlog, revive=revive)
+        return self.new_among(
+            intake.add(self.post.workspace, self.items(arrived), backlog=backlog, revive=False), first
+        )
+
+    def items(self, arrived: Sequence[Document]) -> Sequence[Document]:
+        """The documents, or the items that they are cut into if the source holds bulletins."""
+        return list(_segmented(arrived)) if self.row.segment else arrived
+
+    def new_among(self, decisions: Sequence[Decision], first: int) -> list[Decision]:
+        """Those on documents stored from this row on."""
         rows = documents.find(self.db, [decision.id for decision in decisions])
         new = {decision.id: decision for decision in decisions if rows.get(decision.id, (-1,))[0] >= first}
         if new:

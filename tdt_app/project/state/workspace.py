@@ -17,7 +17,7 @@ from tdt_app.project.state.story_intake import StoryIntake
 from tdt_app.project.state.teaching import Teaching
 from tdt_app.project.state.term_cache import TermCache
 from tdt_app.project.state.withholding import follow_merges
-from tdt_app.store import Database, documents, labels, settings
+from tdt_app.store import Database, documents, identity, labels, settings
 from tdt_app.store.journal import Change, Edit
 
 
@@ -62,11 +62,13 @@ class Workspace:
         if isinstance(ids, str):
             raise InputError(tr("Give a list of ids, not one id."))
         wanted = list(map(stored_id, ids))
-        found = documents.find(self.db, wanted)
+        found = {id_: row for id_, (row, _) in documents.find(self.db, wanted).items()}
+        if unknown := [id_ for id_ in wanted if id_ not in found]:  # their files may have moved
+            found |= {id_: stored[0].row for id_, stored in identity.by_former_id(self.db, unknown).items()}
         for id_ in wanted:
             if id_ not in found:
                 raise NotFoundError(tr("There is no document with the id “{id}”.", id=id_))
-        return [found[id_][0] for id_ in wanted]
+        return [found[id_] for id_ in wanted]
 
     def prepare(self) -> None:
         """Load what the first correction would wait for. Any fault is left for the call that needs the filter."""

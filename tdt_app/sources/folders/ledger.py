@@ -1,7 +1,7 @@
 """What is remembered of each file in a watched folder, and how a file is compared with it."""
 
 import hashlib
-from collections.abc import Container
+import os
 from dataclasses import dataclass
 from typing import IO
 
@@ -16,25 +16,21 @@ _BLOCK = 1 << 16
 class Entry:
     """A file as it was last read.
 
-    `path` is relative to the folder. `scope` begins its documents' ids, and stays when it is renamed.
+    `path` is relative to the folder. `stamp` is 0 if it was still being written.
     `resume` is where reading goes on if it grows, for JSON Lines and mbox, and otherwise None.
     """
 
     path: str
     size: int
-    modified: int
+    stamp: int
     digest: str
-    scope: str
     resume: int | None
 
 
-def free_scope(path: str, taken: Container[str]) -> str:
-    """The path itself, unless a file that used to be there has taken that scope with it."""
-    scope, number = path, 1
-    while scope in taken:
-        number += 1
-        scope = f"{path}~{number}"
-    return scope
+def stamp_of(status: os.stat_result) -> int:
+    """It changes with the file, also when another of the same size and date takes its place."""
+    state = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+    return int.from_bytes(hashlib.sha256(repr(state).encode()).digest()[:8], signed=True)
 
 
 def digest_of(stream: IO[bytes], size: int) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 FIELDS = frozenset(
     {"id", "title", "text", "date", "source", "url", "starred", "note"}
-    | {"labels", "relevant", "not_relevant"}
-    | {"topics", "probabilities", "status", "story", "is_new", "novelty"}
+    | {"labels", "relevant", "not_relevant", "judged"}
+    | {"topics", "probabilities", "status", "story", "is_new", "novelty", "copy_of"}
 )
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")  # Text that only looks guarded is guarded too.
 _CONTINUED = re.compile(r"(.+) \(continued \d+\)")

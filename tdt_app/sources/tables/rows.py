@@ -59,7 +59,7 @@ class Layout:
         if "id" in self.roles and self._columns.id is None and not table.is_log and self._ids_repeat():
             self._columns = replace(self._columns, id="")
             del self.roles["id"]
-        if "text" not in self.roles and self._columns.text is None:
+        if "text" not in self.roles and self._columns.text is None and not exports.is_export(self.names):
             free = [name for name in self.names if name not in self.roles.values()]
             if prose := prose_column(free, self.sample):
                 self._columns = replace(self._columns, text=prose)
@@ -103,7 +103,7 @@ class Layout:
     def _shape(self, names: tuple[str, ...]) -> _Shape:
         roles = assign(names, self._columns)
         exported = exports.is_export(names)
-        if exported and "text" not in names and self._origin.columns.text is None:
+        if exported and "text" not in names and "labels" not in names and self._origin.columns.text is None:
             # Its ids are those of real documents, whose text it would otherwise replace with nothing.
             message = tr("It holds TDT's decisions, but not the documents' text. Only an export can be read back.")
             raise UnreadableError("empty", message)
@@ -112,7 +112,9 @@ class Layout:
         kept = [(name, exports.kept_name(name)) for name in others]
         if "id" in roles and not exported:
             kept.insert(0, (roles["id"], "original_id"))
-        text = [roles["text"]] if "text" in roles else [] if {"text", "title"} & self.roles.keys() else others
+        text = (
+            [roles["text"]] if "text" in roles else [] if exported or {"text", "title"} & self.roles.keys() else others
+        )
         if len(self._shapes) >= _SHAPES_KEPT:
             self._shapes.clear()
         self._shapes[names] = _Shape(roles, text, kept, exported, is_plural(roles.get("label", "")))
@@ -143,7 +145,10 @@ class Layout:
         url = (cell_text(row[roles["url"]]) or None) if "url" in roles else None
         if shape.exported and key:
             document = Document(text, key, title, date, cell_text(row["source"]) or None, url, meta or None)
-            return Record(document, *read_exported(row, roles.get("label", "")))
+            record = Record(document, *read_exported(row, roles.get("label", "")), export=origin.path)
+            record.judged, record.names = cell_text(row.get("judged")), None if "text" in roles else key
+            return record
+        names_document = key if key and "text" not in roles else None
         if key and not self._table.is_log:
             content = hash((title, text))
             if self._contents.setdefault(hash(key), content) != content:
@@ -152,7 +157,9 @@ class Layout:
         document = Document(text, self._prefix + key, title, date, origin.path, url, meta or None)
         if "label" not in roles:
             return Record(document, None, _NO_VERDICTS, origin.folder)
-        return Record(document, read_labels(row[roles["label"]], shape.plural_labels), _NO_VERDICTS)
+        return Record(
+            document, read_labels(row[roles["label"]], shape.plural_labels), _NO_VERDICTS, names=names_document
+        )
 
 
 def read_tables(tables: Iterable[Table], origin: Origin) -> Results:
