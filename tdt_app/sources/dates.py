@@ -13,6 +13,15 @@ from tdt_app.sources.records import DateOrder, UnreadableError
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})(?!\d)\s*[日号號]?(.*)")
 _YEAR_LAST = re.compile(r"(?:[^\W\d]{2,9}\.?,? ?)?(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?!\d)(.*)")
+_YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
+# As bibliographies write it: 2022, 2022-06, 2022年6月, 2022/06//, 2022 Jun 5, 2022 Jun-Jul, 2022 Spring.
+_PARTIAL = re.compile(
+    _YEAR + r"(?:\.0|\s*年|(?:[-/.]|\s*年?\s*)(?<!\d)(?P<month>0?[1-9]|1[0-2]|[A-Za-z]{3,9})(?:\s*月|\.?)"
+    r"(?: (?P<day>\d\d?))?(?:[-/][A-Za-z]{3}.*|(?<=[A-Za-z] \d)-\d+|(?<=[A-Za-z] \d\d)-\d+)?)?(?:/+[^\d]*)?"
+)
+_MONTH_AND_YEAR = re.compile(r"(?P<month>0?[1-9]|1[0-2]|[A-Za-z]{3,9})(?:[-/][A-Za-z]{3,9})?(?:[-/]|\.?,? )" + _YEAR)
+_MONTHS = dict(zip("jan feb mar apr may jun jul aug sep oct nov dec".split(), range(1, 13), strict=True))  # noqa: SIM905
+_MONTHS |= {"win": 1, "spr": 3, "sum": 6, "fal": 9, "aut": 9}
 _TIME = re.compile(
     r"(?P<before>上午|下午|晚上)?\s*(?P<hour>\d{1,2})[:：时時点](?P<minute>\d{1,2})(?:[:：分](?P<second>\d{1,2}))?"
     r"(?:\.\d+)?\s*(?P<after>[ap]\.?m\.?)?\s*(?:UTC|GMT)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?",
@@ -48,6 +57,25 @@ def parse_date(value: object, order: DateOrder | None = None) -> datetime | None
         found = _counted(value) if isinstance(value, int | float) else None
     # Year 1 and year 9999 are how databases say "no date".
     return found if found and 1000 < found.year < 3000 else None
+
+
+def from_parts(year: str, within: str) -> datetime | None:
+    """From a year, and what is known of the day within it, such as "MAR 15", "3 15" or "Spring"."""
+    if not (found := re.match(_YEAR, year)):
+        return None
+    separator = "-" if within.replace(" ", "").isdecimal() else " "
+    return parse_date(separator.join([found[0], *within.split()])) or parse_date(found[0])
+
+
+def with_time(day: datetime, time: object) -> datetime:
+    """For a table that has the time of day in a column of its own."""
+    if day.hour or day.minute:
+        return day
+    if isinstance(time, float) and 0 < time < 1:  # as spreadsheets count it
+        return day + timedelta(seconds=round(time * 86_400))
+    with suppress(ValueError):
+        return _at_time(day, time) if isinstance(time, str) and _TIME.match(time.strip()) else day
+    return day
 
 
 def order_of(values: Iterable[object], column: str) -> DateOrder | None:
@@ -106,6 +134,8 @@ def needs_order(value: object) -> bool:
 @lru_cache(maxsize=4096)
 def _spelled(text: str, order: DateOrder | None) -> datetime | None:
     with suppress(ValueError, OverflowError):
+        if (match := _PARTIAL.fullmatch(text) or _MONTH_AND_YEAR.fullmatch(text)) and (day := _first_day(match)):
+            return day
         if _NUMBER.fullmatch(text):
             return _counted(float(text))
         if match := _YEAR_FIRST.match(text):
@@ -122,6 +152,13 @@ def _spelled(text: str, order: DateOrder | None) -> datetime | None:
             settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
             return dateparser.parse(text, languages=["en", "zh", "de", "fr", "es", "it", "pt"], settings=settings)
     return None
+
+
+def _first_day(match: re.Match[str]) -> datetime | None:
+    """Of a year, a season or a month, if no day is given."""
+    month = (match["month"] or "1").lower()
+    number = int(month) if month.isdecimal() else _MONTHS.get(month[:3])
+    return datetime(int(match["year"]), number, int(match.groupdict().get("day") or 1)) if number else None
 
 
 def _in_order(first: int, second: int, third: int, order: DateOrder | None) -> datetime | None:
@@ -157,6 +194,8 @@ def _at_time(day: datetime, rest: str) -> datetime:
 def _counted(number: float) -> datetime | None:
     """Numbers that stand for dates fall in ranges that do not overlap."""
     with suppress(ValueError):
+        if 1500 <= number < 2200 and number == int(number):
+            return datetime(int(number), 1, 1)
         if 20_000 <= number < 80_000:
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
         if 19e6 <= number < 22e6:

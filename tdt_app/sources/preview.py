@@ -74,7 +74,9 @@ def _first_table(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Previ
             parts = [layout.roles.get(role, "") for role in ("id", "title", "text", "date", "label")]
             rows = [[cell_text(row.get(name)) for name in parts] for row in sample]
         if sample:
-            yield Preview(origin.path, layout.names, layout.roles, rows, problem)
+            yield Preview(
+                origin.path, list(dict.fromkeys(layout.names + layout.nested_names())), layout.roles, rows, problem
+            )
             return
 
 

@@ -152,6 +152,7 @@ def test_each_refusal_names_its_cause(shelf):
     assert shelf[1] == {
         "locked.pdf": "encrypted",
         "attached.eml!locked.pdf": "encrypted",
+        "attached.eml!logo.png": "unsupported",
         "scan.pdf": "no text layer",
         "cut.pdf": "damaged",
         "cut.xlsx": "damaged",
@@ -167,7 +168,8 @@ def test_older_office_formats():
     found = [(record.document.source[-3:], record.document.text, record.labels) for record in records]
     both = f"{ENGLISH}\n\n{CHINESE}"
     rows = [("xls", ENGLISH, ("ports",)), ("xls", CHINESE, ("港口",))]
-    assert found == [("doc", both, None), ("ppt", both, None), ("odp", both, None), *rows, ("msg", both, None)]
+    attached = f"{ENGLISH}\n\n—— note.txt ——\n\n{CHINESE}"
+    assert found == [("doc", both, None), ("ppt", both, None), ("odp", both, None), *rows, ("msg", attached, None)]
     mail = records[-1].document
     assert (mail.title, mail.date, problems) == ("港口消息", datetime(2026, 3, 2, 9, 30, tzinfo=UTC), [])
 

@@ -80,7 +80,7 @@ PAST = {
     "a.html": (lambda: sized(TEXT_BYTES + 1, "<html>"), "32 MB"),
     "line.jsonl": (lambda: sized(TEXT_BYTES + 1, '{"text": "', end='"}'), "32 MB"),
     "line.csv": (lambda: "id,text\n" + sized(TEXT_BYTES + 1, "1,"), "32 MB"),
-    "cell.csv": (lambda: 'id,text\n1,"' + sized(TEXT_BYTES + 1, filler=f"{ENGLISH}\n") + '"', "line 2 is over"),
+    "cell.csv": (lambda: 'id,text\n1,"' + sized(TEXT_BYTES + 1, filler=f"{ENGLISH}\n") + '"', "1 (line 2)"),
     "a.pdf": (lambda: b"%PDF-".ljust(FILE_BYTES + 1), "256 MB"),
     "a.json": (lambda: b"[".ljust(FILE_BYTES + 1), "256 MB"),
     "wide.csv": (lambda: columns(limits.TABLE_COLUMNS + 1), "16384 columns"),

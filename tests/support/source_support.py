@@ -7,6 +7,7 @@ import zipfile
 from contextlib import contextmanager
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import orjson
 
@@ -197,3 +198,16 @@ def stored(project):
 
 def texts(project):
     return sorted(document["text"] for document in stored(project))
+
+
+def shelved(folder, files):
+    """Write these files and read them in one go: the records and the problems, by the name of the file."""
+    for name, content in files.items():
+        write(folder / name, content)
+    records, problems = {name: [] for name in files}, {name: [] for name in files}
+    found = read(folder)
+    for record in found[0]:
+        records[Path(record.document.source.partition("!")[0]).name].append(record)
+    for problem in found[1]:
+        problems[Path(problem.path.partition("!")[0]).name].append(problem)
+    return records, problems

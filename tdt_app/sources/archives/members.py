@@ -17,6 +17,7 @@ from typing import IO, Any
 from tdt_app.language import tr
 from tdt_app.sources import limits
 from tdt_app.sources.decoding import encoding_of
+from tdt_app.sources.folders.walking import is_passed_over
 from tdt_app.sources.records import UnreadableError
 
 _ZIP_ENCRYPTED = 0x1
@@ -24,6 +25,7 @@ _ZIP_UTF8_NAME = 0x800
 _ZIP64_END = re.compile(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", re.DOTALL)  # with the number of members
 _ZIP_TAIL = 1 << 17
 _ZIP_UNICODE_PATH = 0x7075
+_MAILDIR_NAME = re.compile(r"\d{9}|[^.].*[:;!]2,[A-Za-z]*$")  # the time of delivery, or the flags
 _MANY = 20_000
 _TAR_BLOCK = 512
 
@@ -51,10 +53,16 @@ def too_many() -> UnreadableError:
     return UnreadableError("too large", message)
 
 
+def is_wanted(member: Member) -> bool:
+    """A Maildir's folders begin with a dot, but are not hidden."""
+    parts = [part.lstrip(".") for part in member.parts] if _in_maildir(member) else member.parts
+    return not any(map(is_passed_over, parts))
+
+
 def folders(members: Sequence[Member]) -> list[str | None]:
     """Each member's first subfolder, below the folder that an archive usually wraps everything in."""
     paths = [
-        [part for part in member.parts[:-1] if part not in ("cur", "new")] if _in_maildir(member) else member.parts[:-1]
+        [part.lstrip(".") for part in member.parts[:-2]] if _in_maildir(member) else member.parts[:-1]
         for member in members
     ]
     shared = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False)))
@@ -107,7 +115,7 @@ def _tarred(stream: IO[bytes], encoding: str | None) -> Iterator[list[Member]]:
 
 
 def _in_maildir(member: Member) -> bool:
-    return member.parts[-2:-1] in (["cur"], ["new"]) and member.parts[-1][:9].isdigit()
+    return member.parts[-2:-1] in (["cur"], ["new"]) and _MAILDIR_NAME.match(member.parts[-1]) is not None
 
 
 def _count_headers(stream: IO[bytes], position: int) -> int:

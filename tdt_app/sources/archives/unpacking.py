@@ -11,7 +11,6 @@ from tdt_app.language import tr
 from tdt_app.sources import formats, limits
 from tdt_app.sources.archives import members
 from tdt_app.sources.decoding import read_at_most
-from tdt_app.sources.folders.walking import is_passed_over
 from tdt_app.sources.parsing.pool import Job
 from tdt_app.sources.records import Origin, Problem, Record, UnreadableError
 
@@ -115,7 +114,7 @@ class _Unpacker:
         with members.listed(kind, stream, origin.columns.encoding) as listed:
             # A tar is as large as what it holds, and any compression around it has been paid for.
             self.budget.spend(sum(member.size for member in listed if member.is_compressed), len(listed))
-            wanted = [member for member in listed if not any(map(is_passed_over, member.parts))]
+            wanted = list(filter(members.is_wanted, listed))
             if not wanted:
                 raise UnreadableError.empty()
             for member, folder in zip(wanted, members.folders(wanted), strict=True):

@@ -22,7 +22,7 @@ from tdt_app.sources.records import Origin, Problem
 T = TypeVar("T")
 _MOST_CHILDREN = 8
 _JOBS_AHEAD = 4  # for each child
-_START = "import sys; sys.path.append(sys.argv[1]); from tdt_app.sources.parsing.child import serve; serve()"
+_START = "import sys, importlib; sys.path.append(sys.argv[1]); importlib.import_module(sys.argv[2]).serve()"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,28 +106,32 @@ class Parsers:
                 if (child := self._idle.pop()).poll() is None:
                     return child
                 self._children.discard(child)
-                _reap(child)
-            # Not multiprocessing, which would run the caller's script again. -P keeps the current folder, which
-            # may be full of strangers' files, off the import path.
-            package_home = str(Path(__file__).parents[3])
-            child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, package_home],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl-C is the parent's to handle.
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
+                reap(child)
+            child = started("tdt_app.sources.parsing.child")
             self._children.add(child)
             return child
 
     def _bury(self, child: "subprocess.Popen[bytes]") -> None:
-        _reap(child)
+        reap(child)
         with self._lock:
             self._children.discard(child)
 
 
-def _reap(child: "subprocess.Popen[bytes]") -> None:
+def started(module: str) -> "subprocess.Popen[bytes]":
+    """A child that runs this module's `serve`."""
+    # Not multiprocessing, which would run the caller's script again. -P keeps the current folder, which may be full
+    # of strangers' files, off the import path.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[3]), module],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C is the parent's to handle.
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def reap(child: "subprocess.Popen[bytes]") -> None:
     child.kill()
     with suppress(OSError), child:
         pass  # Leaving the block closes its pipes and waits for it.

@@ -12,21 +12,25 @@ from typing import IO
 from tdt_app.language import tr
 from tdt_app.sources import limits
 from tdt_app.sources.decoding import as_text, encoding_from
-from tdt_app.sources.records import Columns, Origin, Results, UnreadableError
+from tdt_app.sources.records import Columns, Origin, Problem, Results
 from tdt_app.sources.tables.columns import count_known
 from tdt_app.sources.tables.grid import TOP_ROWS, table_of
-from tdt_app.sources.tables.rows import Table, read_tables
+from tdt_app.sources.tables.rows import Table, read_tables, too_long_lines, whole_text
 
 _SEPARATORS = "\t,;|，"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*\n', re.IGNORECASE)
 _NO_SEPARATOR = "\x1f"
 _ENCODING_SAMPLE = 8 * limits.MB  # A table in English may have its first accent far down.
 _TOP_CHARACTERS = 200_000
-csv.field_size_limit(limits.TEXT_BYTES)
+csv.field_size_limit(2 * limits.TEXT_BYTES)  # Longer rows are passed over before they reach it.
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
     return read_tables(tables(stream, origin), origin)
+
+
+def read_whole(stream: IO[bytes], origin: Origin) -> Results:
+    return whole_text(tables(stream, origin), origin)
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
@@ -38,30 +42,27 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
     # Tab-separated files are often written with no quoting, and then a quotation mark is just text.
     quoted = separator not in ("\t", _NO_SEPARATOR) or _quotes_pair_up(top, separator)
 
-    def grid() -> Iterator[list[str]]:
+    def grid() -> Iterator[list[str] | Problem]:
         with as_text(stream, encoding) as text:
-            lines = _Lines(text)
+            lines = _Lines(text, quoted)
             reader = csv.reader(
                 islice(lines, bool(hint), None),
                 delimiter=separator,
                 skipinitialspace=True,
                 quotechar='"' if quoted else None,
             )
-            line = 1
-            try:
-                for cells in reader:
-                    if lines.ended:
-                        message = tr("A quotation mark on line {line} is never closed.", line=line)
-                        raise UnreadableError("damaged", message)
-                    line = reader.line_num + 1
+            line, too_long = 1, []
+            for cells in reader:
+                if lines.ended:
+                    message = tr("A quotation mark on line {line} is never closed.", line=line)
+                    yield Problem(origin.path, "damaged", message)
+                elif lines.row_length >= limits.TEXT_BYTES:
+                    too_long.append(str(line))
+                else:
                     yield cells
-            except csv.Error:
-                message = tr(
-                    "A cell on line {line} is over the limit of {size} MB, or its quotation mark is never closed.",
-                    line=line,
-                    size=limits.TEXT_BYTES // limits.MB,
-                )
-                raise UnreadableError("too large", message) from None
+                line, lines.row_length = reader.line_num + 1, 0
+            if too_long:
+                yield too_long_lines(origin, too_long)
 
     yield replace(table_of(grid, origin), guards_formulas=True)
 
@@ -69,16 +70,24 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
 class _Lines:
     """Lines of bounded length. A row that is complete only once they have ended has an open quotation."""
 
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
+    def __init__(self, text: IO[str], quoted: bool) -> None:
+        self._text, self._quoted = text, quoted
+        self.row_length = 0  # whoever reads the rows sets it back
         self.ended = False
 
     def __iter__(self) -> Iterator[str]:
         while line := self._text.readline(limits.TEXT_BYTES):
-            if len(line) == limits.TEXT_BYTES:
-                raise UnreadableError.larger_than(limits.TEXT_BYTES)
-            yield line
+            self.row_length += len(line)
+            yield line if self.row_length < limits.TEXT_BYTES else self._stand_in(line)
         self.ended = True
+
+    def _stand_in(self, line: str) -> str:
+        """For a line of a row that is too long: all that matters is whether it opens or closes a quotation."""
+        quotes = line.count('"')
+        while line and not line.endswith("\n"):
+            line = self._text.readline(limits.MB)
+            quotes += line.count('"')
+        return '"\n' if self._quoted and quotes % 2 else "\n"
 
 
 def _separator(top: str, columns: Columns) -> str:

@@ -10,6 +10,7 @@ from tdt_app.sources.dates import parse_date
 from tdt_app.sources.decoding import declared_in, decode
 from tdt_app.sources.readers.common.markup import html_text, parse_html
 from tdt_app.sources.records import Origin, Results, UnreadableError
+from tdt_app.sources.references import pages
 
 _SITE_NAME = 25  # A <title> no longer than this may name only the site.
 _PAIRS = re.compile(r"(?=(\w\w))")
@@ -18,6 +19,9 @@ _SHORTEST_ARTICLE = 60  # The library's 250 characters is a long article in Chin
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
     html = decode(data := stream.read(), origin.charset or declared_in(data), origin.columns.encoding)
+    if records := pages.records_of(html, origin):
+        yield records
+        return
     tree = parse_html(html)
     if tree is None:
         raise UnreadableError.empty()

@@ -8,8 +8,9 @@ import orjson
 from tdt_app.language import tr
 from tdt_app.sources import limits
 from tdt_app.sources.decoding import as_text, decode, encoding_from
+from tdt_app.sources.readers.common.lines import skip_rest_of_line
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
-from tdt_app.sources.tables.rows import Layout, Row, Table, read_tables
+from tdt_app.sources.tables.rows import Layout, Row, Table, read_tables, too_long_lines, whole_text
 
 _HEAD_BYTES = 200_000
 _LINES_NAMED = 5
@@ -19,10 +20,14 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
     return read_tables(tables(stream, origin), origin)
 
 
+def read_whole(stream: IO[bytes], origin: Origin) -> Results:
+    return whole_text(tables(stream, origin), origin)
+
+
 def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -> Results:
     """The records of the lines that begin at or after `start`, and before `end`."""
     layout = Layout(next(tables(stream, origin)), origin)
-    return layout.read(_rows(_utf8_lines(stream, start, end), origin, start))
+    return layout.read(layout.prepared(_rows(_utf8_lines(stream, start, end), origin, start)))
 
 
 def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
@@ -34,7 +39,9 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
             yield from _utf8_lines(stream, 0, None)
         else:
             with as_text(stream, encoding) as text:
-                yield from iter(lambda: text.readline(limits.TEXT_BYTES).encode(), b"")
+                while line := text.readline(limits.TEXT_BYTES):
+                    yield line.encode()
+                    skip_rest_of_line(text, line)
 
     yield Table(lambda: _rows(lines(), origin, 0), is_log=True)
 
@@ -57,19 +64,21 @@ def _head(stream: IO[bytes]) -> bytes:
 def _utf8_lines(stream: IO[bytes], start: int, end: int | None) -> Iterator[bytes]:
     stream.seek(max(start - 1, 0))
     if start:
-        stream.readline(limits.TEXT_BYTES)
+        skip_rest_of_line(stream, stream.read(1))
     position = stream.tell()
     while (end is None or position < end) and (line := stream.readline(limits.TEXT_BYTES)):
-        position += len(line)
-        yield line.removeprefix(b"\xef\xbb\xbf")
+        position += len(line) if len(line) < limits.TEXT_BYTES else len(line) + skip_rest_of_line(stream, line)
+        yield line.removeprefix(b"\xef\xbb\xbf") if len(line) < limits.TEXT_BYTES else line
 
 
 def _rows(lines: Iterator[bytes], origin: Origin, start: int) -> Iterator[Row | Problem]:
     named: list[str] = []
+    too_long: list[str] = []
     bad = last_good = 0
     for number, line in enumerate(lines, 1):
         if len(line) >= limits.TEXT_BYTES:
-            raise UnreadableError.larger_than(limits.TEXT_BYTES)
+            too_long.append(str(number))
+            continue
         try:
             row = orjson.loads(line)
         except orjson.JSONDecodeError:
@@ -84,6 +93,8 @@ def _rows(lines: Iterator[bytes], origin: Origin, start: int) -> Iterator[Row | 
             bad += 1
             if bad <= _LINES_NAMED:
                 named.append(str(number))
+    if too_long:
+        yield too_long_lines(origin, too_long)
     if bad:
         where = ", ".join(named) + (" …" if bad > len(named) else "")
         if start:

@@ -1,24 +1,21 @@
 """One e-mail message, or a web page saved as one."""
 
-import codecs
 import email
 import io
-from collections.abc import Iterator
-from contextlib import suppress
-from email.errors import HeaderParseError
-from email.header import decode_header
+import re
+from dataclasses import replace
 from email.message import Message
-from email.utils import collapse_rfc2231_value
 from typing import IO
 
 from tdt_app.sources import formats
 from tdt_app.sources.dates import parse_date
-from tdt_app.sources.decoding import decode
 from tdt_app.sources.readers.common.attachments import with_attachments
-from tdt_app.sources.records import Origin, Results, content_key
+from tdt_app.sources.readers.common.mime import Contents, header, headers, payload
+from tdt_app.sources.records import Origin, Problem, Results, UnreadableError, content_key
+from tdt_app.threads import base_subject, is_reply
 
-# Mailers name the small character set and use the large one, or name a default and use anything.
-_MEANT = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "euc_kr": "cp949", "iso8859-1": None, "ascii": None}
+_MESSAGE_ID = re.compile(r"<[^<>\s]+>")
+_REFERENCES_KEPT = 20  # the first message's, and the latest
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
@@ -26,84 +23,57 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
     if origin.path.lower().endswith((".mht", ".mhtml")):
         for part in message.walk():
             if part.get_content_type() == "text/html":
-                ((record,),) = formats.reader("html").read(io.BytesIO(_payload(part)), origin)
-                address = _header(part, "content-location")
-                record.document.url = record.document.url or (address if address.startswith("http") else None)
-                yield [record]
+                yield from _saved_page(part, origin)
                 return
-    attached = [(name, _payload(part)) for part in message.walk() if not part.is_multipart() and (name := _name(part))]
-    text, problems = with_attachments("\n\n".join(_bodies(message)), attached, origin)
-    yield from problems
+    subject, message_id = header(message, "subject"), header(message, "message-id")
+    cited = f"{header(message, 'references')} {header(message, 'in-reply-to')}"
+    references = list(dict.fromkeys(_MESSAGE_ID.findall(cited)))
+    del references[1 : 1 - _REFERENCES_KEPT]
+    contents = Contents(origin, is_reply=bool(references) or is_reply(subject))
+    text, problems = with_attachments(contents.body(message), contents.attached, origin)
+    yield from contents.problems + problems
+    people = {name: ", ".join(filter(None, headers(message, name))) for name in ("from", "to", "cc", "bcc")}
+    names = "; ".join(name for name, _ in contents.attached)
     record = origin.whole(
-        text,
-        _header(message, "subject"),
-        parse_date(_header(message, "date")),
-        author=_header(message, "from"),
-        to=_header(message, "to"),
-        message_id=_header(message, "message-id"),
-        attachments="; ".join(name for name, _ in attached),
+        text or ("" if subject else names),
+        subject,
+        parse_date(header(message, "date")),
+        None,
+        author=header(message, "from"),
+        **people,
+        message_id=message_id,
+        references=" ".join(references),
+        thread=content_key(base_subject(subject).casefold() or next(iter(references), message_id or text)),
+        attachments=names,
     )
     yield [record]
 
 
 def read_from_mailbox(_kind: str, stream: IO[bytes], origin: Origin) -> Results:
     """A message's id does not depend on its place, which changes when a mailbox is compacted."""
-    for result in read(stream, origin):
-        if isinstance(result, list):
-            document = result[0].document
-            meta = document.meta or {}
-            key = content_key(
-                meta.get("message_id") or document.text, meta.get("author"), document.title, document.date
-            )
-            document.id = f"{origin.scope}#{key}"
-        yield result
-
-
-def _bodies(part: Message) -> Iterator[str]:
-    if part.is_multipart():
-        inner = [child for child in part.get_payload() if isinstance(child, Message)]
-        texts = ["\n\n".join(_bodies(child)) for child in inner]
-        if part.get_content_subtype() == "alternative":
-            # The plain form comes first, but is sometimes only a line that points to the other.
-            longest = max(map(len, texts), default=0)
-            texts = [text for text in texts if len(text) * 2 >= longest][:1]
-        yield from filter(None, texts)
-    elif part.get_content_maintype() in ("text", "multipart") and not _name(part):
-        text = _decoded(_payload(part), part.get_content_charset())
-        if part.get_content_subtype() == "html":
-            from tdt_app.sources.readers.common.markup import html_text
-
-            text = html_text(text)
-        yield text.strip()
-
-
-def _payload(part: Message) -> bytes:
-    payload = part.get_payload(decode=True)
-    return payload if isinstance(payload, bytes) else b""
-
-
-def _decoded(data: bytes, charset: str | None) -> str:
+    problems: list[Problem] = []
+    title = ""
     try:
-        declared = codecs.lookup(charset or "ascii").name
-        return decode(data, _MEANT.get(declared, declared))
-    except LookupError:  # It names no character set that exists.
-        return decode(data)
+        for result in read(stream, origin):
+            if isinstance(result, Problem):
+                problems.append(result)
+                continue
+            document = result[0].document
+            meta, title = document.meta or {}, document.title or ""
+            key = content_key(meta.get("message_id") or document.text, meta.get("author"), title, document.date)
+            document.id = f"{origin.scope}#{key}"
+            yield result
+    except UnreadableError as error:
+        problems.append(Problem.of(origin.path, error))
+    for problem in problems:  # The subject tells the analyst which message it is.
+        inside = "/".join(filter(None, (title[:80], problem.path.removeprefix(origin.path)[1:])))
+        yield replace(problem, path=f"{origin.path}!{inside}") if inside else problem
 
 
-def _header(message: Message, name: str) -> str:
-    return _header_text(next((value for key, value in message.raw_items() if key.lower() == name), ""))
-
-
-def _name(part: Message) -> str:
-    name = part.get_param("filename", header="content-disposition") or part.get_param("name")
-    return _header_text(collapse_rfc2231_value(name)) if name else ""
-
-
-def _header_text(raw: str) -> str:
-    if not raw.isascii():
-        raw = decode(raw.encode(errors="surrogateescape"))  # Bare bytes, which the standard forbids.
-    else:
-        with suppress(HeaderParseError):
-            words = decode_header(raw)
-            raw = "".join(word if isinstance(word, str) else _decoded(word, charset) for word, charset in words)
-    return " ".join(raw.split())
+def _saved_page(part: Message, origin: Origin) -> Results:
+    address = header(part, "content-location")
+    for result in formats.reader("html").read(io.BytesIO(payload(part)), origin):
+        if isinstance(result, list) and address.startswith("http"):
+            for record in result:
+                record.document.url = record.document.url or address
+        yield result

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain, pairwise
 from typing import IO
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
 from tdt_app.sources.parsing.pool import Job
+from tdt_app.sources.readers.common.lines import skip_rest_of_line
 from tdt_app.sources.readers.mail import read_from_mailbox
 from tdt_app.sources.records import Origin, Problem, UnreadableError
 
-# Not every mailer escapes a sentence that begins with "From", so the line must hold a time, or nothing.
+# Not every mailer escapes a sentence that begins with "From". So the line must name a sender or end in a date as
+# mailers write it, and a header field must follow.
 SEPARATOR = re.compile(
-    rb"^From (?:[^\n]{0,300}\d\d?:\d\d[^\n]{0,20}\d{4}[^\n]{0,40}|-? ?\r?|\S+@\S+\r?)$", re.MULTILINE
+    rb"^From (?:(?:-|\S+@\S+|MAILER-DAEMON)?(?: +[^\n]{0,40}\d:\d\d[^\n]{0,40})? ?"
+    rb"|[^\n]{0,300}[A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) +\d\d?:\d\d[-+:\dA-Z() ]{0,40})"
+    rb"\r?$(?=\n>?[!-9;-~]+:|\n>From )",
+    re.MULTILINE,
 )
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
@@ -28,11 +35,11 @@ def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -
     """The messages that begin at or after `start`, and before `end`."""
     stream.seek(max(start - 1, 0))
     if start:
-        stream.readline(limits.TEXT_BYTES)
+        skip_rest_of_line(stream, stream.read(1))
     position = stream.tell()
     message: bytearray | None = None if start else bytearray()
-    while line := stream.readline(limits.TEXT_BYTES):
-        if line.startswith(b"From ") and SEPARATOR.match(line):
+    for line, following in pairwise(chain(iter(partial(stream.readline, limits.TEXT_BYTES), b""), [b""])):
+        if line.startswith(b"From ") and SEPARATOR.match(line + following):
             if end is not None and position >= end:
                 break
             yield from _job(message, origin)

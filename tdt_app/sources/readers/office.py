@@ -1,50 +1,49 @@
-"""Word processors' files, slides and e-books. Only local conversion is ever called."""
+"""Word processors' files, slides and e-books."""
 
-from collections.abc import Iterable, Iterator
+import mimetypes
+from collections.abc import Iterator
 from typing import IO
 
 import anydoc
 
 from tdt_app.sources.dates import parse_date
+from tdt_app.sources.readers.common.attachments import pixels, with_attachments
+from tdt_app.sources.readers.common.paragraphs import converted, paragraphs_of, words
 from tdt_app.sources.readers.common.properties import office_properties, real_title
-from tdt_app.sources.records import Origin, Results, UnreadableError
+from tdt_app.sources.records import Origin, Results
+from tdt_app.sources.references import news
+
+_PAGE_PIXELS = 400_000  # A picture as large as this may be a scanned page.
+_CAPTION = 200  # characters for each such picture; with more text than that, they are only illustrations
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
     data = stream.read()
-    try:
-        document = anydoc.to_document(data, anydoc.format_from_bytes(data) or anydoc.format_from_path(origin.path))
-    except anydoc.EncryptedError:
-        raise UnreadableError.encrypted() from None
-    except anydoc.ResourceLimitError:
-        raise MemoryError from None
-    except anydoc.UnsupportedError:
-        raise UnreadableError.unsupported() from None
-    blocks = document.blocks
-    paragraphs = list(_paragraphs([*blocks, *(block for note in document.notes for block in note.blocks)]))
+    document = converted(data, origin)
+    paragraphs = paragraphs_of(document)
+    if articles := news.articles("\n\n".join(paragraphs), origin):
+        yield articles
+        return
     about = office_properties(data)
     title = real_title(about.get("title"))
-    if not title and blocks and blocks[0].kind == "heading":
-        title = _words(blocks[0].content).strip()
+    if not title and document.blocks and document.blocks[0].kind == "heading":
+        title = words(document.blocks[0].content).strip()
     if len(paragraphs) > 1 and paragraphs[0] == title:
         del paragraphs[0]
-    yield [origin.whole("\n\n".join(paragraphs), title, parse_date(about.get("date")), author=about.get("author"))]
+    text = "\n\n".join(paragraphs)
+    text, problems = with_attachments(text, _embedded(document, len(text)), origin)
+    yield from problems
+    if text or title or not problems:
+        yield [origin.whole(text, title, parse_date(about.get("date")), author=about.get("author"))]
 
 
-def _paragraphs(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
-    for block in blocks:
-        if block.list:
-            for item in block.list.items:
-                yield from _paragraphs(item.blocks)
-        elif block.table:
-            rows = ([" ".join(_paragraphs(slot.cell.blocks)) for slot in row if slot.cell] for row in block.table.grid)
-            if text := "\n".join("\t".join(cells) for cells in rows if any(cells)):
-                yield text
-        elif block.blocks:
-            yield from _paragraphs(block.blocks)
-        elif text := (block.text or _words(block.content)).strip():
-            yield text
-
-
-def _words(inlines: Iterable[anydoc.Inline] | None) -> str:
-    return "".join("\n" if part.kind == "line_break" else part.text or _words(part.content) for part in inlines or ())
+def _embedded(document: anydoc.Document, characters: int) -> Iterator[tuple[str, bytes]]:
+    """Documents inside it, and its pictures if they seem to be the pages."""
+    pictures = [asset for asset in document.assets if asset.media_type.startswith("image/")]
+    files = [asset for asset in document.assets if asset.data.startswith((b"PK\3\4", b"%PDF-"))]
+    if characters < _CAPTION * len(pictures):
+        pages = [asset for asset in pictures if not characters or (pixels(asset.data) or 0) >= _PAGE_PIXELS]
+        files += pages if characters < _CAPTION * len(pages) else []
+    for asset in files:
+        name = asset.origin_part.rpartition("/")[2]
+        yield name if "." in name else f"{asset.id + 1}{mimetypes.guess_extension(asset.media_type) or ''}", asset.data

@@ -11,6 +11,7 @@ from tdt_app.sources.dates import parse_date
 from tdt_app.sources.decoding import unix_lines
 from tdt_app.sources.readers.common.properties import real_title
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError
+from tdt_app.sources.references import news
 
 _SAMPLED = 100  # characters a page
 # Where a font does not say which characters it draws, PDFium guesses, often wrongly. Shares of such characters:
@@ -47,7 +48,9 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
         raise UnreadableError("no text layer", message)
     created = re.search(r"\d{14}|\d{8}", about.get("CreationDate", ""))
     date = parse_date(created[0]) if created else None
-    yield [origin.whole(text, real_title(about.get("Title")), date, author=about.get("Author"))]
+    yield news.articles(text, origin) or [
+        origin.whole(text, real_title(about.get("Title")), date, author=about.get("Author"))
+    ]
     if guessed > _WORTH_TELLING:
         message = tr(
             "About {share:.0%} of its text may be garbled: its fonts do not name their characters. "

@@ -12,15 +12,18 @@ from tdt_app.sources.records import Columns, Origin, Problem, UnreadableError
 from tdt_app.sources.tables.columns import cell_text, count_known
 from tdt_app.sources.tables.rows import Row, Table
 
-Grid = Callable[[], Iterator[Sequence[object]]]
+Grid = Callable[[], Iterator[Sequence[object] | Problem]]
 TOP_ROWS = 30
 _LONGEST_NAME = 60
 _LIKE_DATA = re.compile(r"^[-+\d\s.,:/%]+$|[。！？，]|\w[.!]$|(\S+\s+){7}")
 
 
 def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
-    def filled() -> Iterator[Sequence[object]]:
+    def filled(problems: list[Problem]) -> Iterator[Sequence[object]]:
         for cells in grid():
+            if isinstance(cells, Problem):
+                problems.append(cells)
+                continue
             if len(cells) > limits.TABLE_COLUMNS:
                 raise UnreadableError("too large", tr("It has more than {count} columns.", count=limits.TABLE_COLUMNS))
             if any(map(cell_text, cells)):
@@ -28,7 +31,7 @@ def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
 
     top: list[list[str]] = []
     with suppress(UnreadableError):  # It is raised again after the good rows have been read.
-        top.extend([cell_text(cell) for cell in cells] for cells in islice(filled(), TOP_ROWS))
+        top.extend([cell_text(cell) for cell in cells] for cells in islice(filled([]), TOP_ROWS))
     position = _header_position(top, origin.columns)
     header = [] if position is None else top[position]
     names = _unique(header)
@@ -39,8 +42,8 @@ def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
     )
 
     def rows() -> Iterator[Row | Problem]:
-        shifted, example = 0, ""
-        for cells in islice(filled(), 0 if position is None else position + 1, None):
+        shifted, example, problems = 0, "", list[Problem]()
+        for cells in islice(filled(problems), 0 if position is None else position + 1, None):
             if is_strict and len(cells) > len(header) and any(map(cell_text, cells[len(header) :])):
                 shifted, example = shifted + 1, example or " | ".join(map(cell_text, cells))[:60]
                 continue
@@ -48,6 +51,7 @@ def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
                 names[:] = _unique(header + [""] * (len(cells) - len(header)))
             if list(cells) != header:  # Tables that were joined end to end repeat it.
                 yield dict(zip(names, cells, strict=False))
+        yield from problems
         if shifted:
             message = tr(
                 "Rows with more cells than the header were passed over: {count}, such as “{row}”. "
@@ -57,7 +61,12 @@ def table_of(grid: Grid, origin: Origin, name: str = "") -> Table:
             )
             yield Problem(origin.path, "damaged", message)
 
-    return Table(rows, name)
+    def lines() -> Iterator[str | Problem]:
+        problems: list[Problem] = []
+        yield from ("\t".join(map(cell_text, cells)).strip() for cells in filled(problems))
+        yield from problems
+
+    return Table(rows, name, lines=lines)
 
 
 def _header_position(top: list[list[str]], columns: Columns) -> int | None:

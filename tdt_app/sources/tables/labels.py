@@ -22,11 +22,20 @@ def is_plural(column: str) -> bool:
 
 def read_labels(cell: object, plural: bool) -> tuple[str, ...] | None:
     """None is "not labelled", and () is "none of mine"."""
+    if isinstance(cell, dict) and cell.keys() & {"choices", "taxonomy"}:
+        # Label Studio's. A place in a taxonomy is the path to it.
+        places = [path[-1] for path in _listed(cell.get("taxonomy")) if path and isinstance(path, list)]
+        cell = _listed(cell.get("choices")) + places
     if isinstance(cell, dict):
         is_table = all(isinstance(value, int | float) for value in cell.values())  # {"oil": 1, "grain": 0}
         cell = [name for name, value in cell.items() if value >= 0.5] if is_table else [cell]
     if isinstance(cell, list):
-        return tuple(dict.fromkeys(filter(None, map(_name, cell))))
+        topics = [label for label in cell if not _is_span(label)]
+        return (
+            tuple(dict.fromkeys(name for label in topics for name in _names(label) if name))
+            if topics or not cell
+            else None
+        )
     return _split(cell_text(cell), plural)
 
 
@@ -47,10 +56,23 @@ def spelled_labels(names: Sequence[str]) -> str:
     return joined if _split(joined, True) == tuple(names) else orjson.dumps(names).decode()
 
 
-def _name(label: object) -> str:
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _is_span(label: object) -> bool:
+    """Whether it marks some words of the text, as `[0, 5, "PLACE"]` does, and so is no topic."""
     if isinstance(label, dict):
+        return not label.keys().isdisjoint(("start", "start_offset"))
+    return isinstance(label, list) and len(label) == 3 and isinstance(label[0], int)
+
+
+def _names(label: object) -> tuple[str, ...]:
+    if isinstance(label, dict):
+        if label.keys() & {"choices", "taxonomy"}:
+            return read_labels(label, True) or ()
         label = next((label[key] for key in ("name", "label", "term", "title") if key in label), label)
-    return cell_text(label)
+    return (cell_text(label),)
 
 
 @lru_cache(maxsize=4096)
@@ -59,8 +81,8 @@ def _split(text: str, plural: bool) -> tuple[str, ...] | None:
         return ()
     if text.lower() in _MISSING:
         return None
-    if text.startswith("[") and text.endswith("]"):
-        # A list, as JSON or as pandas writes it into a cell.
+    if text[:1] + text[-1:] in ("[]", "{}"):
+        # A list or an object, as JSON or as pandas writes it into a cell.
         for spelling in (text, text.replace("'", '"')):
             with suppress(orjson.JSONDecodeError):
                 return read_labels(orjson.loads(spelling), plural)

@@ -1,0 +1,51 @@
+"""Which messages make one conversation."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_PREFIXES = re.compile(
+    r"(?:\s*(?:\[[^\]]{0,40}\]\s*)?(?:re|fwd?|aw|wg|sv|tr|回复|回覆|答复|答覆|转发|轉寄|轉發)(?:\[\d+\])?\s*[:：])*"
+    r"\s*(?:\[[^\]]{0,40}\]\s*(?=\S))?",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]+")
+
+
+def base_subject(subject: str) -> str:
+    """Without "Re:", "转发：", a mailing list's tag and the like."""
+    return _PREFIXES.sub("", subject, count=1)
+
+
+def conversations(messages: Sequence[tuple[str, Mapping[str, Any]]]) -> list[int]:
+    """A number for each (subject, meta) of one base subject, oldest first. One conversation has one number.
+
+    Messages are linked by the ids that they cite. A reply that cites none joins the latest message of its people.
+    """
+    parents = list(range(len(messages)))
+    first_with_id: dict[str, int] = {}
+    latest_with_person: dict[str, int] = {}
+
+    def root(number: int) -> int:
+        while parents[number] != number:
+            parents[number] = parents[parents[number]]
+            number = parents[number]
+        return number
+
+    for number, (subject, meta) in enumerate(messages):
+        cited = str(meta.get("references") or "").split()
+        linked = [first_with_id.setdefault(id_, number) for id_ in (*cited, meta.get("message_id")) if id_]
+        named = [str(meta.get(field) or "").casefold() for field in ("from", "to", "cc")]
+        people = _ADDRESS.findall(" ".join(named)) + list(filter(None, named))
+        if not cited and is_reply(subject):
+            linked.append(
+                max((latest_with_person[each] for each in people if each in latest_with_person), default=number)
+            )
+        for other in linked:
+            parents[root(number)] = root(other)
+        latest_with_person |= dict.fromkeys(people, number)
+    return [root(number) for number in range(len(messages))]
+
+
+def is_reply(subject: str) -> bool:
+    return re.search("[:：]", subject.removesuffix(base_subject(subject))) is not None
