@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tdt_app.document import Document
 from tdt_app.project.documents import incoming, revisions
 from tdt_app.project.labels.received import Origin
-from tdt_app.store import Database, documents, merging
+from tdt_app.store import Database, documents, identity, merging
 from tdt_app.store.merging import Identity
 
 
@@ -59,7 +59,7 @@ def match(
     pair(lambda each: (each.id, each.digest))
     pair(lambda each: each.digest)
     by_id = {mine.id: mine for mine in free}
-    tombstones = documents.deleted_among(own, [incoming.digest(each.id) for each in left])
+    tombstones = identity.deleted_ids(own, [incoming.digest(each.id) for each in left])
     for theirs in left:
         if theirs.id in by_id and is_revision(by_id[theirs.id], theirs):
             found.rows[theirs.row] = by_id[theirs.id].row
