@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.terms.characters import fold
 
-_FUNCTION_WORDS = frozenset(
+FUNCTION_WORDS = frozenset(
     """
     a about above after again against all also am among an and another any are aren't as at be because been before
     being below between both but by can can't cannot could couldn't did didn't do does doesn't doing don't down
@@ -32,4 +32,4 @@ def stem_hashes(words: list[str]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]
     folded = fold("\n".join(words)).replace(",", "").split("\n")
     stems = Stemmer.Stemmer("english", 0).stemWords(folded)
     hashes = np.fromiter(map(crc32, map(str.encode, stems)), np.int64, len(words))
-    return hashes, np.fromiter(map(_FUNCTION_WORDS.__contains__, folded), bool, len(words))
+    return hashes, np.fromiter(map(FUNCTION_WORDS.__contains__, folded), bool, len(words))

@@ -1,0 +1,1 @@
+"""Distilling the table of term vectors from sentence models."""
