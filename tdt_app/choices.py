@@ -1,5 +1,5 @@
 """Names that the front ends offer and the project accepts. They stand here so that `--help` need not load it."""
 
-EXPORT_EXTENSIONS = (".jsonl", ".csv", ".xlsx")
+EXPORT_EXTENSIONS = (".jsonl", ".csv", ".xlsx", ".ris")
 BRIEFING_FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".docx": "docx"}
 DOCUMENT_STATES = ("all", "routed", "unsure", "new", "none", "unread", "starred", "noted", "labelled", "unlabelled")

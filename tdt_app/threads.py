@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
 _PREFIXES = re.compile(
@@ -15,6 +16,11 @@ _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]+")
 def base_subject(subject: str) -> str:
     """Without "Re:", "转发：", a mailing list's tag and the like."""
     return _PREFIXES.sub("", subject, count=1)
+
+
+def thread_key(subject: str, otherwise: str) -> str:
+    """The same for every message of a conversation. `otherwise` tells apart those that have no subject."""
+    return sha256((base_subject(subject).casefold() or otherwise).encode(errors="replace")).hexdigest()[:16]
 
 
 def conversations(messages: Sequence[tuple[str, Mapping[str, Any]]]) -> list[int]:
@@ -35,7 +41,7 @@ def conversations(messages: Sequence[tuple[str, Mapping[str, Any]]]) -> list[int
     for number, (subject, meta) in enumerate(messages):
         cited = str(meta.get("references") or "").split()
         linked = [first_with_id.setdefault(id_, number) for id_ in (*cited, meta.get("message_id")) if id_]
-        named = [str(meta.get(field) or "").casefold() for field in ("from", "to", "cc")]
+        named = [str(meta.get(field) or "").casefold() for field in ("author", "from", "to", "cc")]
         people = _ADDRESS.findall(" ".join(named)) + list(filter(None, named))
         if not cited and is_reply(subject):
             linked.append(

@@ -12,7 +12,7 @@ import xlsxwriter
 from asn1crypto import cms
 from outlook_support import msg, storage
 from PIL import Image
-from source_support import CHINESE, ENGLISH, TRADITIONAL, lines, message, read, shelved, write, zipped
+from source_support import CHINESE, ENGLISH, TRADITIONAL, lines, message, open_document, read, shelved, write, zipped
 
 from tdt_app.sources import read_share, shares
 
@@ -67,6 +67,16 @@ def scanned_word_file():
     return data.getvalue()
 
 
+def word_file_with(where):
+    data, word = io.BytesIO(), docx.Document()
+    if where == "comment":
+        word.add_comment(word.add_paragraph("Draft").runs, ENGLISH)
+    else:
+        word.sections[0].header.paragraphs[0].text = word.sections[0].footer.paragraphs[0].text = ENGLISH
+    word.save(data)
+    return data.getvalue()
+
+
 def signed(inner):
     content = {"content_type": "data", "content": inner}
     wrapped = {"version": "v1", "digest_algorithms": [], "encap_content_info": content, "signer_infos": []}
@@ -108,6 +118,11 @@ ATTACHED = {
     "signed.eml": lambda: only(signed(bytes(mail(ENGLISH))), "application/pkcs7-mime", name="smime.p7m"),
     "rtf.eml": lambda: only(RICH, "text/rtf"),
     "deep.eml": lambda: nested(6),
+    "comment.docx": lambda: word_file_with("comment"),
+    "header.docx": lambda: word_file_with("header"),
+    "comment.odt": lambda: open_document(
+        "text", f"<text:p>Draft<office:annotation><text:p>{ENGLISH}</text:p></office:annotation></text:p>"
+    ),
     "rtf.msg": lambda: msg({RTF: (BINARY, compressed_rtf.compress(RICH))}),
     "zip.msg": lambda: msg({}, attach=[storage({FILE_NAME: "a.zip", FILE_DATA: (BINARY, zipped({"a": ENGLISH}))})]),
     "embedded.msg": lambda: msg({BODY: "FYI"}, attach=[storage({FILE_DATA: storage({BODY: ENGLISH}, 24)})]),

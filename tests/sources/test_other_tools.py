@@ -2,6 +2,7 @@
 
 import io
 from datetime import datetime
+from pathlib import Path
 
 import orjson
 import pytest
@@ -46,7 +47,7 @@ def tweet(number, text):
 FILES = {
     "label-studio.json": orjson.dumps(each(task)),
     "label-studio.csv": table(
-        "annotation_id,annotator,created_at,id,lead_time,sentiment,text",
+        "annotation_id,annotator,created_at,id,lead_time,theme,text",
         f'1,1,{STAMP},{{n}},3.2,"{{{{""choices"": [""ports"", ""silt""]}}}}",{{text}}',
     ),
     "doccano.csv": table("id,text,date,label,Comments", f"{{n}},{{text}},{STAMP},ports#silt,[]"),
@@ -71,6 +72,13 @@ FILES = {
     "weibo.csv": table("id,用户昵称,微博正文,头条文章url,评论数,发布时间", f"4.75E+15,示例,{{text}},,2,{STAMP}"),
     "search.json": orjson.dumps(
         {"hits": {"hits": each(lambda n, text: {"_id": n, "_source": {"body": text, "date": STAMP, "by": {"id": 1}}})}}
+    ),
+    "two lists.json": orjson.dumps(
+        {
+            "posts": [{"body": ENGLISH, "date": STAMP}],
+            "replies": [{"text": CHINESE, "time": STAMP}],
+            "users": [{"id": 1}],
+        }
     ),
     "bilingual.csv": table("序号,标题 Title,正文(Content),Date/日期", f"{{n}},Port,{{text}},{STAMP}"),
     "compound.csv": table("User Description,review_text,Review Date (UTC)", f"Sailor,{{text}},{STAMP}"),
@@ -100,6 +108,7 @@ def merged(book):
     sheet.write_column("C3", ["text", "One", "Two", "Three"])
     sheet.write("D3", "label")
     sheet.merge_range("D4:D5", "oil")
+    sheet.write_comment("C4", "Check this")
     hidden = book.add_worksheet("Old")
     hidden.write("A1", ENGLISH)
     hidden.hide()
@@ -159,8 +168,8 @@ def test_a_merged_label_is_on_all_its_rows(shelf, name):
     ]
 
 
-def test_a_hidden_sheet_is_named(shelf):
-    assert [problem.path.rpartition("!")[2] for problem in shelf[1]["merged.xlsx"]] == ["Old"]
+def test_a_hidden_sheet_and_comments_are_named(shelf):
+    assert [Path(problem.path).name for problem in shelf[1]["merged.xlsx"]] == ["merged.xlsx", "merged.xlsx!Old"]
 
 
 @pytest.mark.parametrize("name", DOUBTFUL)
@@ -224,3 +233,9 @@ def test_a_row_over_the_limit_costs_only_itself(tmp_path, monkeypatch, name, con
     assert ([record.document.text for record in records], problem.cause) == (["One", "Two"], "too large")
     in_shares = [result for share in shares([path], 500) for result in read_share(share)]
     assert [record for batch in in_shares if isinstance(batch, list) for record in batch] == records
+
+
+def test_labels_that_differ_only_in_form_or_width_are_one_topic(tmp_path, project):
+    project.files.learn(write(tmp_path / "a.csv", "text,label\nOne,caf\u00e9\nTwo,cafe\u0301\nThree,5G\n"))
+    project.files.learn(write(tmp_path / "b.csv", "text,label\nFour,５Ｇ\n"))
+    assert sorted(topic.name for topic in project.topics) == ["5G", "caf\u00e9"]

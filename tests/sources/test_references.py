@@ -5,7 +5,7 @@ from datetime import datetime
 
 import docx
 import pytest
-from source_support import CHINESE, ENGLISH, shelved
+from source_support import CHINESE, ENGLISH, read, shelved, stored, write
 
 TITLES = ["Dredging at Veldmark", "青岚港疏浚研究"]
 FIRST, SECOND = ENGLISH.split(" ", 1)
@@ -77,6 +77,10 @@ REFERENCES = {
         f"{{Reference Type}}: Journal Article\n{{Title}}: {TITLES[0]}\n{{Author}}: Okoro;Li;\n"
         f"{{Journal}}: Port Studies\n"
         f"{{Date}}: 2021-03-15\n{{Abstract}}: {ENGLISH}\n\n"
+    ),
+    "cochrane.txt": both(
+        f"Record #1 of 2\nID: CN-4711\nAU: Okoro\nAU: Li\nTI: {TITLES[0]}\nSO: Port Studies\n"
+        f"YR: 2021-03-15\nAB: {ENGLISH}\n\n"
     ),
     "cnki.txt": both(
         f"SrcDatabase-来源库: 期刊\nTitle-题名: {TITLES[0]}\nAuthor-作者: Okoro;Li;\nSource-文献来源: Port Studies\n"
@@ -176,3 +180,23 @@ def test_a_broken_entry_costs_only_itself(shelf):
 
 def test_a_text_that_only_resembles_one_stays_whole(shelf):
     assert [record.document.text for record in shelf[0]["notes.txt"]] == [OTHERS["notes.txt"].strip()]
+
+
+def test_screening_decisions_export_as_ris(project, tmp_path):
+    third = "TY  - BOOK\nTI  - Silt\nPY  - 2021\nPB  - Quay Press\nKW  - TDT included: old\nKW  - mud\nER  - \n"
+    project.files.add(write(tmp_path / "a.ris", REFERENCES["a.ris"] + third))
+    first, second, _ = (row["id"] for row in stored(project))
+    project.judge([(first, "dredging", True), (second, "dredging", False)])
+    project.library.note(first, "Good.\nER  - \nTY  - JOUR")
+    project.files.export(tmp_path / "out.ris")
+    one, two, three = (each.split("\n") for each in (tmp_path / "out.ris").read_text("utf-8").strip().split("\n\n"))
+    assert one[:7] == [
+        "TY  - JOUR", f"TI  - {TITLES[0]}", "AU  - Okoro, Ines", "AU  - Li, Ming", "PY  - 2021", "DA  - 2021/03/15/",
+        "T2  - Port Studies",
+    ]  # fmt: skip
+    assert {"KW  - TDT included: dredging", "N1  - ASReview_relevant", "N1  - Good. ER - TY - JOUR"} < set(one)
+    assert {"KW  - TDT excluded: dredging", "N1  - ASReview_irrelevant", f"AB  - {CHINESE}"} < set(two)
+    assert [line for line in three if "suggested" not in line] == [
+        "TY  - BOOK", "TI  - Silt", "PY  - 2021", "KW  - mud", "PB  - Quay Press", "N1  - ASReview_not_seen", "ER  -",
+    ]  # fmt: skip
+    assert [record.document.title for record in read(tmp_path / "out.ris")[0]] == [*TITLES, "Silt"]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tdt_app.engine.compiled import kernel
 from tdt_app.engine.parallel import parallel_map
+from tdt_app.engine.terms.replies import weighted
 from tdt_app.engine.terms.tokens import HAN, IN_TITLE, NAME, tokenise
 
 TITLE_WEIGHT = 2
@@ -78,7 +79,7 @@ def _bounds(lengths: NDArray) -> NDArray[np.int64]:
 
 def _count(titles: Sequence[str], texts: Sequence[str]) -> Bags:
     fields = [""] * (2 * len(texts))
-    fields[::2], fields[1::2] = titles, texts
+    fields[::2], fields[1::2] = titles, weighted(titles, texts)
     tokens = tokenise(fields)
     return Bags(*_gather(tokens.terms, tokens.flags, tokens.bounds))
 

@@ -15,6 +15,7 @@ from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.documents import deleting
 from tdt_app.project.documents.captions import Outlets, headline
+from tdt_app.project.documents.threads import Message, thread_of
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
@@ -111,6 +112,10 @@ class Library:
 
     def get(self, id: str) -> Document:
         return stored_documents(self._workspace, self.rows_of([id]))[0]
+
+    def thread(self, id: str) -> list[Message]:
+        """The messages of this one's conversation, oldest first; none if it is not mail."""
+        return thread_of(self._db, self.rows_of([id])[0], lambda rows: stored_documents(self._workspace, rows))
 
     def revisions(self, id: str) -> list[Document]:
         """A document's earlier texts, oldest first, each dated when it was replaced."""

@@ -16,7 +16,7 @@ import orjson
 
 from tdt_app.language import tr
 from tdt_app.project.documents import incoming
-from tdt_app.project.labels.naming import checked_name, ensure_topics
+from tdt_app.project.labels.naming import checked_name, ensure_topics, folded
 from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
@@ -79,7 +79,7 @@ class ImportedLabels:
         self._workspace = workspace
         self._statements: dict[str, _Statement] = {}
         self._known = {topic.name for topic in workspace.teaching.topics()}
-        self._spellings = {name.casefold(): name for name in sorted(self._known)}
+        self._spellings = {folded(name): name for name in sorted(self._known)}
         self._times: dict[str, tuple[float, float]] = {}
         self.changed = self.held_back = 0
 
@@ -170,7 +170,7 @@ class ImportedLabels:
         return {n: former[n][0] for said in timed for n in former.keys() & said.keys() if said[n][1] < former[n][1]}
 
     def _topic(self, name: str) -> str:
-        return name if name in self._known else self._spellings.setdefault(name.strip().casefold(), checked_name(name))
+        return name if name in self._known else self._spellings.setdefault(folded(name), checked_name(name))
 
     def _edited(self, path: str, by_folder: bool) -> float:
         """Moving a file to another topic's folder is an edit too, which only its status time shows."""

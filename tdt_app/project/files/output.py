@@ -1,4 +1,4 @@
-"""Writing results as JSON Lines, CSV or xlsx. A file appears whole or not at all."""
+"""Writing results as JSON Lines, CSV, xlsx or RIS. A file appears whole or not at all."""
 
 import io
 import os
@@ -12,9 +12,10 @@ from typing import IO, Any
 from tdt_app.choices import EXPORT_EXTENSIONS
 from tdt_app.errors import InputError, writing
 from tdt_app.language import tr
+from tdt_app.project.files.ris import ris_records
 from tdt_app.project.files.spreadsheets import write_csv, write_xlsx
 
-Target = str | os.PathLike[str] | IO[bytes] | IO[str]  # a file named .jsonl, .csv or .xlsx, or a stream
+Target = str | os.PathLike[str] | IO[bytes] | IO[str]  # a file named .jsonl, .csv, .xlsx or .ris, or a stream
 
 
 def overwriting(path: Path) -> InputError:
@@ -50,9 +51,9 @@ def write(lines: Iterable[bytes], to: Target, keep_safe: Iterable[Path] = ()) ->
             tr("The name of the output must end in one of: {extensions}.", extensions=", ".join(EXPORT_EXTENSIONS))
         )
     with whole_file(path, keep_safe) as scratch:
-        if extension == ".jsonl":
+        if extension in (".jsonl", ".ris"):
             with scratch.open("wb") as stream:
-                stream.writelines(lines)
+                stream.writelines(ris_records(lines) if extension == ".ris" else lines)
             return
         with tempfile.TemporaryFile(dir=scratch.parent) as spool:
             spool.writelines(lines)

@@ -1,5 +1,6 @@
 """Topics' names, and the topics that naming creates."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from tdt_app.document import well_formed
@@ -20,9 +21,14 @@ def checked_name(name: object) -> str:
     return well_formed(name.strip())
 
 
+def folded(name: str) -> str:
+    """The same for names that differ only in letter case, Unicode form or width."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
 def namesake(workspace: Workspace, name: str) -> Topic | None:
-    """The topic that a person who types this name means: of that name, or else of that name in other letter case."""
-    alike = [topic for topic in workspace.teaching.topics() if topic.name.casefold() == name.casefold()]
+    """The topic that a person who types this name means: of that name, or else of another spelling of it."""
+    alike = [topic for topic in workspace.teaching.topics() if folded(topic.name) == folded(name)]
     return min(alike, key=lambda topic: topic.name != name, default=None)
 
 

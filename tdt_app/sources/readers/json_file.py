@@ -96,11 +96,15 @@ def _rows(value: Any, columns: Columns, depth: int) -> list[Row]:
 
 
 def _listed(fields: Row, columns: Columns, depth: int) -> list[Row]:
-    """The rows of the lists inside an object. Lists of one kind, such as one a topic or a day, are all documents."""
+    """The rows of the lists inside an object. Every list of texts counts, such as one for each topic or day."""
     found = (_rows(item, columns, depth - 1) for item in fields.values() if _holds_list(item, depth - 1))
     lists = list(filter(None, found))
     longest = max(lists, key=lambda rows: (_writing(rows, columns), len(rows)), default=[])
-    alike = [rows for rows in lists if 2 * len(rows[0].keys() & longest[0]) > len(rows[0].keys() | longest[0])]
+    alike = [
+        rows
+        for rows in lists
+        if 2 * len(rows[0].keys() & longest[0]) > len(rows[0].keys() | longest[0]) or _has_text(rows[:1], columns)
+    ]
     return _Joined(row for rows in alike for row in rows) if len(alike) > 1 else longest
 
 
@@ -114,8 +118,7 @@ def _holds_list(value: object, depth: int) -> bool:
 
 def _are_containers(rows: list[Row], columns: Columns, depth: int) -> bool:
     """Whether these are, say, chats that hold messages, and not articles that hold their own paragraphs."""
-    leaves = (leaf for row in rows for leaf in paths.leaves(row, through_lists=False))
-    if any(isinstance(cell, str) and cell and _is_wanted(path, columns, Naming.PLAIN) for path, cell in leaves):
+    if _has_text(rows, columns):
         return False
     inner = [each for row in rows for each in _listed(row, columns, depth)]
     names = [path.rpartition(".")[2] for row in inner[:_ROWS_LOOKED_AT] for path, _ in paths.leaves(row, False)]
@@ -135,6 +138,11 @@ def _rows_of_columns(value: dict[str, Any], roles: dict[str, str]) -> list[Row]:
     if len(columns) > 1 and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
         return [dict(zip(value, cells, strict=True)) for cells in zip(*columns, strict=True)]
     return []
+
+
+def _has_text(rows: list[Row], columns: Columns) -> bool:
+    leaves = (leaf for row in rows for leaf in paths.leaves(row, through_lists=False))
+    return any(isinstance(cell, str) and cell and _is_wanted(path, columns, Naming.PLAIN) for path, cell in leaves)
 
 
 def _writing(rows: list[Row], columns: Columns) -> float:

@@ -12,7 +12,7 @@ from tdt_app.sources.dates import parse_date
 from tdt_app.sources.readers.common.attachments import with_attachments
 from tdt_app.sources.readers.common.mime import Contents, header, headers, payload
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError, content_key
-from tdt_app.threads import base_subject, is_reply
+from tdt_app.threads import is_reply, thread_key
 
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 _REFERENCES_KEPT = 20  # the first message's, and the latest
@@ -43,7 +43,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
         **people,
         message_id=message_id,
         references=" ".join(references),
-        thread=content_key(base_subject(subject).casefold() or next(iter(references), message_id or text)),
+        thread=thread_key(subject, next(iter(references), message_id or text)),
         attachments=names,
     )
     yield [record]

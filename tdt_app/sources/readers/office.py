@@ -8,6 +8,7 @@ import anydoc
 
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.readers.common.attachments import pixels, with_attachments
+from tdt_app.sources.readers.common.margins import margin_texts
 from tdt_app.sources.readers.common.paragraphs import converted, paragraphs_of, words
 from tdt_app.sources.readers.common.properties import office_properties, real_title
 from tdt_app.sources.records import Origin, Results
@@ -30,7 +31,8 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
         title = words(document.blocks[0].content).strip()
     if len(paragraphs) > 1 and paragraphs[0] == title:
         del paragraphs[0]
-    text = "\n\n".join(paragraphs)
+    said = {title, *paragraphs}
+    text = "\n\n".join(paragraphs + [each for each in margin_texts(data) if each not in said])
     text, problems = with_attachments(text, _embedded(document, len(text)), origin)
     yield from problems
     if text or title or not problems:

@@ -21,14 +21,14 @@ _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
-    visible, hidden = _sheets(stream, origin)
-    yield from hidden
+    visible, unread = _sheets(stream, origin)
+    yield from unread
     yield from read_tables(_without_notes(visible, origin), origin)
 
 
 def read_whole(stream: IO[bytes], origin: Origin) -> Results:
-    visible, hidden = _sheets(stream, origin)
-    yield from hidden
+    visible, unread = _sheets(stream, origin)
+    yield from unread
     yield from whole_text((table for _, table in visible), origin)
 
 
@@ -37,7 +37,7 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
 
 
 def _sheets(stream: IO[bytes], origin: Origin) -> tuple[list[tuple[CalamineSheet, Table]], list[Problem]]:
-    """The visible sheets that hold anything, and a problem for each such hidden one."""
+    """The visible sheets that hold anything, and a problem for what is not read."""
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
     except Exception as error:
@@ -45,8 +45,11 @@ def _sheets(stream: IO[bytes], origin: Origin) -> tuple[list[tuple[CalamineSheet
         if isinstance(error, PasswordError) or _ENCRYPTED_PACKAGE in stream.read():
             raise UnreadableError.encrypted() from None
         raise
-    spans_by_sheet = open_document_spans(stream) if _is_open_document(stream) else None
-    visible, hidden = [], []
+    parts = _parts(stream)
+    spans_by_sheet = open_document_spans(stream) if "content.xml" in parts else None
+    visible, unread = [], []
+    if any(part.startswith("xl/comments") for part in parts):
+        unread.append(Problem(origin.path, "unsupported", tr("The comments on its cells were not read.")))
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
@@ -55,21 +58,21 @@ def _sheets(stream: IO[bytes], origin: Origin) -> tuple[list[tuple[CalamineSheet
             continue
         if about.visible != SheetVisibleEnum.Visible:
             message = tr("This sheet is hidden, and was not read. Unhide it in a copy of the workbook.")
-            hidden.append(Problem(f"{origin.path}!{about.name}", "unsupported", message))
+            unread.append(Problem(f"{origin.path}!{about.name}", "unsupported", message))
             continue
         if spans_by_sheet is None:
             spans = [Span(top, bottom, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
         else:
             spans = spans_by_sheet[sheet.name]
         visible.append((sheet, table_of(partial(_grid, sheet, spans), origin, sheet.name)))
-    return visible, hidden
+    return visible, unread
 
 
-def _is_open_document(stream: IO[bytes]) -> bool:
+def _parts(stream: IO[bytes]) -> list[str]:
     if not zipfile.is_zipfile(stream):
-        return False
+        return []
     with zipfile.ZipFile(stream) as package:
-        return "content.xml" in package.namelist()
+        return package.namelist()
 
 
 def _without_notes(sheets: list[tuple[CalamineSheet, Table]], origin: Origin) -> Iterator[Table]:

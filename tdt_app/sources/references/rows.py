@@ -12,7 +12,7 @@ def row_of(fields: Iterable[tuple[str, str]]) -> dict[str, Any]:
     """`fields` are (name, value), with the better source of a name first. Other names keep all their values."""
     values: dict[str, list[str]] = {}
     for name, value in fields:
-        if value := value.strip():
+        if value := value.replace("\xa0", " ").strip():
             values.setdefault(name, []).append(value)
     row: dict[str, Any] = {"title": "", "abstract": ""}
     for name, found in values.items():

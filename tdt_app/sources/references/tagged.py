@@ -1,4 +1,4 @@
-"""Formats with a tag before each field: RIS, PubMed, Web of Science, EndNote, RefWorks, NoteExpress and CNKI's own."""
+"""Formats with a tag before each field: RIS, PubMed, Web of Science, Cochrane, EndNote, CNKI and others."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -36,6 +36,8 @@ _ENDNOTE |= {"doi": "R", "keywords": "K", "type": "0", "accession": "M", "volume
 _REFWORKS = {"title": "T1", "abstract": "AB", "author": "A1", "outlet": "JF|JO|T2", "date": "FD", "year": "YR"}
 _REFWORKS |= {"url": "UL|LK", "doi": "DO", "keywords": "K1", "type": "RT", "volume": "VO", "issue": "IS"}
 _REFWORKS |= {"pages": "SP|OP", "issn": "SN"}
+_COCHRANE = {"title": "TI", "abstract": "AB", "author": "AU", "outlet": "SO", "date": "YR", "url": "US", "doi": "DOI"}
+_COCHRANE |= {"keywords": "KY", "accession": "ID", "volume": "VL", "issue": "NO", "pages": "PG"}
 _WORDS = {"title": "Title", "abstract": "Abstract|Summary", "author": "Author", "outlet": "Journal|Source"}
 _WORDS |= {"date": "Date|PubTime", "year": "Year", "url": "URL|Link", "doi": "DOI", "keywords": "Keywords|Keyword"}
 _WORDS |= {
@@ -47,11 +49,12 @@ _WORDS |= {
 
 WOS = Dialect("wos", re.compile(r"([A-Z][A-Z0-9])(?: (.*))?$"), ("PT",), WEB_OF_SCIENCE)
 _DIALECTS = (
-    Dialect("ris", re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?:\s(.*))?$"), ("TY",), _RIS),
+    Dialect("ris", re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s(.*))?$"), ("TY",), _RIS),
     Dialect("pubmed", re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: (.*))?$"), ("PMID",), _PUBMED),
     WOS,
     Dialect("endnote", re.compile(r"%(\S)(?: (.*))?$"), ("0",), _ENDNOTE),
     Dialect("refworks", re.compile(r"([A-Z][A-Z0-9])(?: (.*))?$"), ("RT",), _REFWORKS),
+    Dialect("cochrane", re.compile(r"([A-Z]{2,3}|Record #)(?::|(?<=#)\d+ of) (.*)"), ("ID",), _COCHRANE),
     Dialect("noteexpress", re.compile(r"\{([A-Za-z][\w /]*)\}: ?(.*)"), ("Reference Type",), _WORDS),
     Dialect(
         "cnki",
@@ -61,12 +64,16 @@ _DIALECTS = (
     ),
 )
 _PREAMBLE_LINES = 30
-_ENDS = ("ER", "EF")
+# Every text file is tried, and this rules out nearly all of them at once.
+_ANY_FIRST_TAG = re.compile(r"\n(?:TY\s|PMID-|[PR]T |%0 |ID: |\{Reference|DataType|[A-Za-z]+-[^ -~])")
+_ENDS = ("ER", "EF", "Record #")
 _ONE_A_LINE = ("author", "keywords")
 
 
 def dialect_of(start: str) -> Dialect | None:
     """The dialect in which a record with a title begins near the top of this text."""
+    if not _ANY_FIRST_TAG.search("\n" + start.replace("\r", "\n")):
+        return None
     lines = start.splitlines()
     for dialect in _DIALECTS:
         first = next(filter(None, map(dialect.line.match, lines[:_PREAMBLE_LINES])), None)

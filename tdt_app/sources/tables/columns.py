@@ -50,7 +50,7 @@ _HEADS = {
     "date": re.compile(r"(?<!candi)(?<!up)(date|datetime|timestamp|日期|时间|時間)$"),
 }
 _OTHER_DATE = re.compile(
-    r"updat|modif|access|edit|birth|end|due|expir|load|crawl|scrap|更新|修改|采集|爬取|出生|注册|截止"
+    r"updat|modif|access|edit|birth|(?<!s)enddate|due|expir|(?<!up)load|crawl|scrap|更新|修改|采集|爬取|出生|注册|截止"
 )
 _APPARATUS = re.compile(
     r"author|keyword|tags|citation|affiliation|address|attachment|path|file|作者|关键词|單位|单位|机构|基金|地址"

@@ -30,12 +30,10 @@ def read_labels(cell: object, plural: bool) -> tuple[str, ...] | None:
         is_table = all(isinstance(value, int | float) for value in cell.values())  # {"oil": 1, "grain": 0}
         cell = [name for name, value in cell.items() if value >= 0.5] if is_table else [cell]
     if isinstance(cell, list):
+        if not cell or type(cell[0]) is str:
+            return tuple(dict.fromkeys(filter(None, map(cell_text, cell))))
         topics = [label for label in cell if not _is_span(label)]
-        return (
-            tuple(dict.fromkeys(name for label in topics for name in _names(label) if name))
-            if topics or not cell
-            else None
-        )
+        return tuple(dict.fromkeys(name for label in topics for name in _names(label) if name)) if topics else None
     return _split(cell_text(cell), plural)
 
 

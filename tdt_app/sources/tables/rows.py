@@ -23,7 +23,7 @@ SAMPLE_ROWS = 1000
 BATCH_RECORDS = 2000
 BATCH_CHARACTERS = 4_000_000
 _SHAPES_KEPT = 1000
-_PEOPLE = ("author", "outlet")
+_CREDITS = ("author", "outlet")
 _ROUNDED = re.compile(r"\d(\.\d+)?E\+\d\d")
 _NO_VERDICTS: Mapping[str, bool] = {}
 
@@ -46,7 +46,8 @@ class _Shape:
     """How to read the rows that have one set of names."""
 
     roles: Mapping[str, str]
-    details: Mapping[str, str]
+    credits: Sequence[tuple[str, str]]  # the author and the outlet, each with its column
+    date_parts: Sequence[tuple[str, str]]
     kept: Sequence[tuple[str, str]]
     exported: bool
     plural_labels: bool
@@ -63,7 +64,7 @@ class Layout:
         self._finding = Finding()
         self._changes: list[Callable[[Iterator[Row | Problem]], Iterator[Row | Problem]]] = []
         self._look()
-        if adapter := tools.adapter_for({*self.names, *self.nested_names()}):
+        if adapter := tools.adapter_for({*self.names, *self.nested_names()}, self.sample):
             self._change_rows(lambda rows: tools.adapted(rows, adapter))
         self._follow_chosen_paths()
         if self._columns.text is None and self.sample and not exports.is_export(self.names):
@@ -194,11 +195,11 @@ class Layout:
         if "id" in roles and not exported:
             kept.insert(0, (roles["id"], "original_id"))
         described = {} if exported else details(names, self._columns, roles)
-        if self._columns.date == "":
-            described = {role: name for role, name in described.items() if role in _PEOPLE}
+        credits = [(role, described.pop(role)) for role in _CREDITS if role in described]
+        date_parts = [] if self._columns.date == "" else list(described.items())
         if len(self._shapes) >= _SHAPES_KEPT:
             self._shapes.clear()
-        self._shapes[names] = _Shape(roles, described, kept, exported, is_plural(roles.get("label", "")))
+        self._shapes[names] = _Shape(roles, credits, date_parts, kept, exported, is_plural(roles.get("label", "")))
         return self._shapes[names]
 
     def _record(self, row: Row, order: DateOrder | None) -> Record | None:
@@ -235,8 +236,11 @@ class Layout:
             if self._contents.setdefault(hash(key), content) != content:
                 key = f"{key}/{content_key(title, text)}"  # Tables that were joined end to end count from 1 again.
         key = key or content_key(title, text, date, url, meta)
-        if shape.details:
-            date = _with_details(date, meta, {role: row[name] for role, name in shape.details.items()})
+        for role, name in shape.credits:
+            if credit := _credit(row[name]):
+                meta.setdefault(role, credit)
+        if shape.date_parts:
+            date = _completed(date, meta.get("original_date"), {role: row[name] for role, name in shape.date_parts})
         document = Document(text, self._prefix + key, title, date, origin.path, url, meta or None)
         if "label" not in roles:
             return Record(document, None, _NO_VERDICTS, origin.folder)
@@ -292,17 +296,19 @@ def too_long_lines(origin: Origin, numbers: Sequence[str]) -> Problem:
     return Problem(origin.path, "too large", message)
 
 
-def _with_details(date: datetime | None, meta: dict[str, Any], cells: Mapping[str, Any]) -> datetime | None:
-    """Put the author and the outlet in `meta`, and complete the date from its other columns."""
-    for role in _PEOPLE:
-        cell = cells.get(role)
-        cell = cell.get("name") if isinstance(cell, dict) else cell
-        if isinstance(cell, list):
-            cell = "; ".join(cell_text(each.get("name") if isinstance(each, dict) else each) for each in cell)
-        if cell and isinstance(cell, str):
-            meta.setdefault(role, cell.strip())
+def _credit(cell: object) -> str:
+    """The name of an author or an outlet, or several."""
+    if isinstance(cell, str):
+        return "" if "</" in cell else cell.strip()  # A tweet's "source" is a link to an app.
+    if isinstance(cell, list):
+        return "; ".join(filter(None, map(_credit, cell)))
+    return _credit(cell.get("name")) if isinstance(cell, dict) else ""
+
+
+def _completed(date: datetime | None, unread: object, cells: Mapping[str, Any]) -> datetime | None:
+    """With what the columns for the year, the month, the day and the time say."""
     # What stood in the date's column and is no date by itself may be "MAR 15", or only the time.
-    rest = cell_text(meta.get("original_date"))
+    rest = cell_text(unread)
     if date is None and (year := cell_text(cells.get("year"))):
         date = from_parts(year, cell_text([cells.get("month"), cells.get("day")]).replace("\n", " ") or rest)
     return with_time(date, time) if date and (time := cells.get("time") or rest) else date

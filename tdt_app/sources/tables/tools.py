@@ -1,7 +1,7 @@
 """What other tools mean by their fields. A tool is known by the names in a row, and its rows are put in plain form."""
 
 import html
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from tdt_app.sources.references import tagged
@@ -13,7 +13,9 @@ Row = Mapping[str, Any]
 Adapter = Callable[[Row], Row | None]  # None for a row that is no document
 
 
-def adapter_for(names: Collection[str]) -> Adapter | None:
+def adapter_for(names: Collection[str], sample: Sequence[Row]) -> Adapter | None:
+    if all(mark in names for mark in ("annotation_id", "annotator", "lead_time")):
+        return _label_studio_table(sample)
     return next((adapter for marks, adapter in _ADAPTERS if all(mark in names for mark in marks)), None)
 
 
@@ -40,10 +42,12 @@ def _label_studio_task(row: Row) -> Row:
     return {**row, "labels": chosen or None}
 
 
-def _label_studio_row(row: Row) -> Row:
-    """Its label column is named after the form's control, which is `sentiment` or `choice` in its own templates."""
-    controls = [name for name in ("choice", "choices", "sentiment", "taxonomy") if name in row]
-    return {"labels": row[controls[0]], **row} if controls else row
+def _label_studio_table(sample: Sequence[Row]) -> Adapter | None:
+    """The label column is named after a control of the form. A cell of several choices gives it away."""
+    cells = ((name, str(cell)[2:]) for row in sample for name, cell in row.items())
+    usual = ("choice", "sentiment")  # in Label Studio's own templates
+    control = next((name for name, cell in cells if name in usual or cell.startswith(("choices", '"taxonomy'))), None)
+    return (lambda row: {"labels": row.get(control), **row}) if control else None
 
 
 def _doccano(row: Row) -> Row:
@@ -99,8 +103,8 @@ _ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
     (("PT", "AU", "TI"), _web_of_science),
     (("data", "annotations"), _label_studio_task),
     (("data", "completions"), _label_studio_task),
-    (("annotation_id", "annotator", "lead_time"), _label_studio_row),
     (("label", "Comments"), _doccano),
+    (("id", "data", "label"), _doccano),
     (("type", "text", "text_entities"), _telegram),
     (("type", "text", "date", "from_id"), _telegram),
     (("tweet.id_str",), _tweet),

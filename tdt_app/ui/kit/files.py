@@ -15,7 +15,12 @@ def project_kind() -> dict[str, str]:
 
 
 def table_kinds() -> dict[str, str]:
-    return {".xlsx": tr("Excel workbook"), ".csv": tr("CSV table"), ".jsonl": "JSON Lines"}
+    return {
+        ".xlsx": tr("Excel workbook"),
+        ".csv": tr("CSV table"),
+        ".jsonl": "JSON Lines",
+        ".ris": tr("RIS references"),
+    }
 
 
 def picture_kinds() -> dict[str, str]:

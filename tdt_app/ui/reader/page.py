@@ -6,17 +6,22 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
+from tdt_app.document import Document
 from tdt_app.language import tr
+from tdt_app.quotes import quoted_spans
 from tdt_app.ui import preferences
 from tdt_app.ui.kit import formats, theme
+from tdt_app.ui.reader import envelope
+from tdt_app.ui.reader.folds import Folds
 
 MOST_MARKS = 300
 LONGEST_LINE = 52  # times the size of the text: the eye loses its place in a longer one
 # A long line that is not Chinese, or a sentence that goes on in lower case.
 _WRAPPED = r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])|(?<=[^\n]{20}[a-z0-9,])\n(?=[a-z])"
+_BEYOND = 4000  # characters after a place that is revealed, so that it can be scrolled to the top
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -25,7 +30,8 @@ def reflowed(text: str) -> str:
     text = text.replace("\r\n", " \n")
     if re.search(r"(?m)^.{100}", text):
         return text
-    return re.sub(_WRAPPED, " ", text)
+    quoted = quoted_spans("", text)  # A quotation keeps its lines, and stays apart from those around it.
+    return re.sub(_WRAPPED, lambda end: "\n" if any(a <= end.end() <= b + 1 for a, b in quoted) else " ", text)
 
 
 def facts_of(date: datetime | None, outlet: str, *more: str) -> str:
@@ -45,9 +51,14 @@ class Page(QTextEdit):
         self._start = self._shown = 0
         self._marks: Sequence[tuple[int, int, str]] = ()
         self._body = QTextCharFormat()
+        self._folds = Folds(self)
+        self.setMouseTracking(True)
         self.verticalScrollBar().valueChanged.connect(self._extend_near_end)
 
-    def show_text(self, title: str, facts: str, text: str) -> None:
+    def show_text(self, title: str, facts: str, text: str, document: Document | None = None) -> None:
+        """If `document` is a message, its people and attachments are named and its quotations are folded."""
+        mail = document if document and envelope.is_mail(document.meta or {}) else None
+        self._folds = Folds(self, text, quoted_spans(mail.title or "", text) if mail else ())
         size, colours = preferences.TEXT_SIZE.get(), theme.current()
         self._text, self._shown, self._marks = "", 0, ()
         self.setExtraSelections([])
@@ -59,7 +70,9 @@ class Page(QTextEdit):
         cursor.insertText(" ".join(title[:400].split()) or tr("Untitled"), _letters(size + 5, colours.text, bold=True))
         cursor.insertBlock(_block(110, 14))
         cursor.insertText(facts, _letters(12, colours.muted))
-        cursor.insertBlock(_block(128, 3))
+        if mail:
+            envelope.write(cursor, mail.meta or {}, text)
+        cursor.insertBlock(_block(128, 3), QTextCharFormat())
         cursor.endEditBlock()
         self._text, self._start, self._body = text, cursor.position(), _letters(size, colours.text)
         self._extend()
@@ -80,9 +93,42 @@ class Page(QTextEdit):
             selections.append(selection)
         self.setExtraSelections(selections)
 
+    def reveal(self, position: int) -> None:
+        """Scroll to this place in the text, unfolding it if it is quoted."""
+        while self._shown <= min(position + _BEYOND, len(self._text) - 1):
+            self._extend()
+        self._folds.open_at(position)
+        self.mark(self._marks)
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._start + position + len(_ASTRAL.findall(self._text, 0, position)))
+        self.setTextCursor(cursor)
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 8)
+
+    def unfold(self, positions: Iterable[int]) -> None:
+        for position in positions:
+            self._folds.open_at(position)
+
     def turn(self) -> None:
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + bar.pageStep() * 9 // 10)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._folds.paint()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = event.position().toPoint()
+        is_link = self.anchorAt(point) or self._folds.is_button(point)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.IBeamCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            self._folds.click(point := event.position().toPoint())
+            if place := self.anchorAt(point):  # an attachment's, in the text
+                self.reveal(int(place))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setLineWrapColumnOrWidth(min(self.viewport().width(), LONGEST_LINE * preferences.TEXT_SIZE.get()))
@@ -98,11 +144,17 @@ class Page(QTextEdit):
     def _extend(self) -> None:
         """Laying text out is slow, so it comes a little over a screenful at a time."""
         screenful = 2 * self.width() * self.height() // self._body.font().pixelSize() ** 2
-        part = self._text[self._shown : self._shown + max(screenful, 1000)]
-        self._shown += len(part)
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        cursor.insertText(part, self._body)
+        cursor.beginEditBlock()
+        for start, stop, is_quoted in self._folds.pieces(self._shown, max(screenful, 1000)):
+            self._shown = min(stop, len(self._text))
+            if is_quoted:
+                self._folds.insert(cursor, self._text[start:stop], self._body)
+            else:
+                cursor.insertText(self._text[start:stop], self._body)
+        self._folds.settle()
+        cursor.endEditBlock()
 
 
 def _letters(pixels: int, colour: str, bold: bool = False) -> QTextCharFormat:

@@ -18,6 +18,7 @@ from tdt_app.ui.kit import Change, Session, Table, View, formats
 from tdt_app.ui.kit.widgets import EmptyState, column, frame, splitter
 from tdt_app.ui.reader import originals
 from tdt_app.ui.reader.page import MOST_MARKS, Page, facts_of, reflowed
+from tdt_app.ui.reader.thread import Thread
 from tdt_app.ui.reader.why import Why
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ class Reader(View):
         self.why.picker.picked.connect(self._explain)
         self.why.document_wanted.connect(self.document_wanted)
         self.reports.opened.connect(self.document_wanted)
+        self.thread_list = Thread(session, self.tabs)
+        self.thread_list.wanted.connect(self.document_wanted)
         session.theme_changed.connect(self._write_page)
         session.closing.connect(self.save_note)
         session.changed.connect(self._read_notes)
@@ -109,6 +112,7 @@ class Reader(View):
         if self.opened is None:
             return
         row, library = self.opened.row, self.session.project.library
+        self.thread_list.show_around(self.opened.document)
 
         def reports() -> tuple[Row, int, list[Row]]:
             now = next(iter(library.rows([row.row])), row)  # stories merge and split, and labels come
@@ -177,7 +181,8 @@ class Reader(View):
         row = opened.row
         novelty = tr("First report of its story") if row.is_new else ""
         facts = facts_of(row.date or row.arrived, row.outlet, novelty)
-        self.page.show_text(row.headline, facts, opened.text)
+        self.page.show_text(row.headline, facts, opened.text, opened.document)
+        self.page.unfold(start for start, _ in opened.hits)
         self._mark([])
 
     def _mark(self, evidence: list[tuple[int, int, float]]) -> None:

@@ -92,7 +92,7 @@ class QuestionCard(QWidget):
         self.question.setText(tr("Does this belong to “{topic}”?", topic=question.topic))
         self.together.setText(tr("Also its near-duplicates: {count} (D)", count=len(question.copies)))
         self.together.setVisible(bool(question.copies))
-        self.text.show_text(question.title, facts_of(document.date, question.outlet), reflowed(document.text))
+        self.text.show_text(question.title, facts_of(document.date, question.outlet), reflowed(document.text), document)
         self._show_marks(None, self._criteria, self._reasons)
         self._read_marks()
         routing, wash = self.session.project.routing, self.session.theme.tint(self.session.theme.good, 0.2)
