@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from tdt_app.project import Columns
+    from tdt_app.project import Columns, Project
 
 
 class Place(click.Path):
@@ -36,6 +36,16 @@ json_option = click.option(
 )
 topic_option = click.option("--topic", help="Only the documents routed to this topic.")
 search_option = click.option("--search", "text", default="", help="Only the documents that this search finds.")
+address_option = click.option(
+    "--address", "addresses", multiple=True, metavar="ID", help="Pass on this feed's address; or `all` of them."
+)
+
+
+def chosen_feeds(project: Project, addresses: Collection[str]) -> list[int]:
+    feeds = [source.id for source in project.sources if source.kind == "feed"]
+    if unknown := set(addresses) - {"all", *map(str, feeds)}:
+        raise click.BadParameter(f"no feed has the id {min(unknown)}; see `tdt sources`", param_hint="--address")
+    return [feed for feed in feeds if "all" in addresses or str(feed) in addresses]
 
 
 def _is_piped() -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -30,9 +30,17 @@ class Upkeep:
             self._db.copy_to(scratch)
 
     def hand_over(
-        self, path: str | os.PathLike[str], examples_only: bool = False, *, progress: Progress = silent
+        self,
+        path: str | os.PathLike[str],
+        examples_only: bool = False,
+        *,
+        addresses: Iterable[int] = (),
+        progress: Progress = silent,
     ) -> None:
-        """A copy for a colleague, without credentials and with its sources paused; or only topics and examples."""
+        """A copy for a colleague, with its sources paused; or only topics and examples.
+
+        It has only the `addresses` of the feeds with these ids.
+        """
         with (
             whole_file(self._destination(path), [self._db.path]) as scratch,
             tempfile.TemporaryDirectory(dir=scratch.parent) as folder,
@@ -43,7 +51,7 @@ class Upkeep:
             else:
                 self._db.copy_to(copy)
                 with closing(Database(copy, readonly=False)) as db:
-                    sources.scrub_for_hand_over(db)
+                    sources.scrub_for_hand_over(db, addresses)
                     journal.forget_old_notes(db)
                     db.compact()
             copy.replace(scratch)

@@ -30,8 +30,11 @@ _TIME = re.compile(
 # Hours from UTC. CST is missing because it means Chicago to some and China to others.
 _ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BST": 1, "CET": 1, "CEST": 2}
 _ZONES |= {"HKT": 8, "SGT": 8, "北京时间": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11}
+_ZONES |= {"MYT": 8, "PHT": 8, "AWST": 8, "ICT": 7, "WIB": 7, "NZST": 12, "NZDT": 13, "MSK": 3, "EET": 2, "EEST": 3}
+_ZONES |= {"GMT": 0, "UTC": 0, "Z": 0}
 _MAIL_STYLE = re.compile(r"(\w{3},\s*)?\d{1,2} [A-Za-z]{3} \d{2,4} \d\d?:\d\d(?!.*[AaPp][Mm]$)")
 _YEAR_AFTER_TIME = re.compile(r"(\w{3} \w{3} +\d\d? [\d:]{8}) (\S+) (\d{4})$")  # as `date` and Twitter write it
+_ZONE_AT_END = re.compile(rf":\d\d ?((?:UTC|GMT)? ?[+-]\d\d?(?::?\d\d)?|{'|'.join(_ZONES)})(?: ?\([^()]*\))?$")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -145,7 +148,12 @@ def _spelled(text: str, order: DateOrder | None) -> datetime | None:
             return day and _at_time(day, match[4])
         if _MAIL_STYLE.match(text) or _YEAR_AFTER_TIME.match(text):
             with suppress(ValueError):
-                return parsedate_to_datetime(_YEAR_AFTER_TIME.sub(r"\1 \3 \2", text))
+                text = _YEAR_AFTER_TIME.sub(r"\1 \3 \2", text)
+                zone = _ZONE_AT_END.search(text)
+                found = parsedate_to_datetime(text[: zone.start(1)] if zone else text)
+                if zone:  # The library knows only +0800, and America's names.
+                    return found.replace(tzinfo=_at_time(found, f"0:00 {zone[1]}").tzinfo)
+                return found
         if re.search(r"\d\d", text):
             import dateparser
 
@@ -184,7 +192,7 @@ def _at_time(day: datetime, rest: str) -> datetime:
     if time["sign"]:
         offset = timedelta(hours=int(time["hours"]), minutes=int(time["minutes"] or 0))
         zone = timezone(offset if time["sign"] == "+" else -offset)
-    elif (name := rest[time.end() :].strip(" ()（）")) in _ZONES:
+    elif (name := rest[time.end() :].strip(" ()（）") or time[0].strip()[-3:]) in _ZONES:
         zone = timezone(timedelta(hours=_ZONES[name]))
     return day.replace(tzinfo=zone) + timedelta(
         hours=hour, minutes=int(time["minute"]), seconds=int(time["second"] or 0)

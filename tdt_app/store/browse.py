@@ -148,7 +148,8 @@ def _where(db: Database, query: Query, prepare: Callable[[str], str]) -> tuple[s
     if query.source is not None:
         source = str(query.source).rstrip("/\\")
         inside = "substr(d.source, 1, ?) = ? AND substr(d.source, ?, 1) IN ('', '/', '\\', '!', '#')"
-        narrow(inside, len(source), source, len(source) + 1)
+        feeds = "SELECT location FROM sources WHERE kind = 'feed' AND ? IN (name, rtrim(private_address, '/'))"
+        narrow(f"({inside} OR d.source IN ({feeds}))", len(source), source, len(source) + 1, source)
     narrow("d.story = ?", None if query.story is None else stories.resolve(db, query.story))
     for comparison, bound in ((">=", query.since), ("<", query.until)):
         if bound is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from tdt_app.store import feeds
 from tdt_app.store.database import AMONG, Database, as_json
 
 
@@ -28,6 +29,7 @@ class SourceRow(NamedTuple):
     error: str
     etag: str
     modified: str
+    unchanged: int
 
 
 def listed(db: Database) -> list[SourceRow]:
@@ -57,15 +59,16 @@ def update(db: Database, source: int, **values: Any) -> None:
 
 
 def remove(db: Database, source: int) -> None:
-    for table in ("ledger", "feed_items", "problems"):
+    for table in ("ledger", "feed_items", "pending_articles", "problems"):
         db.execute(f"DELETE FROM {table} WHERE source = ?", [source])
     db.execute("DELETE FROM sources WHERE id = ?", [source])
 
 
-def scrub_for_hand_over(db: Database) -> None:
-    """Pause every source and drop its credentials, which are stored in `private_address` and nowhere else."""
+def scrub_for_hand_over(db: Database, addresses: Iterable[int] = ()) -> None:
+    """Pause every source, and drop the addresses of all feeds but these."""
     with db.write():
-        db.execute("UPDATE sources SET paused = 1, private_address = NULL, etag = '', modified = ''")
+        db.execute("UPDATE sources SET paused = 1, etag = '', modified = ''")
+        feeds.keep_only_addresses(db, addresses)
         db.execute("DELETE FROM problems")
 
 
@@ -98,23 +101,6 @@ def items_like(db: Database, source: int, guids: list[str], links: list[str], te
 def put_items(db: Database, source: int, items: Iterable[Sequence]) -> None:
     sql = "INSERT OR REPLACE INTO feed_items VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
     db.execute_many(sql, ((source, *item) for item in items))
-
-
-def outdate_item(db: Database, source: int, key: str) -> None:
-    """Have the next visit take this item for edited."""
-    db.execute("UPDATE feed_items SET title = '?' WHERE source = ? AND key = ?", [source, key])
-
-
-def move_documents(db: Database, old: str, new: str, scope: str | None = None) -> None:
-    """Say that what came from `old`, or from inside it, is now at `new`. A `scope` spares a search of all ids."""
-    sql = (
-        "UPDATE documents SET source = ?2 || substr(source, length(?1) + 1) "
-        "WHERE substr(source, 1, length(?1)) = ?1 AND substr(source, length(?1) + 1, 1) IN ('', '/', '\\', '!')"
-    )
-    if scope is None:
-        db.execute(sql, [old, new])
-    else:
-        db.execute(f"{sql} AND id >= ?3 AND id < ?3 || '0'", [old, new, scope])
 
 
 def _checked(values: dict[str, Any]) -> list[str]:

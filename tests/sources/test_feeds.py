@@ -9,6 +9,7 @@ import ssl
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -175,23 +176,26 @@ def test_a_server_that_is_silent_or_drips_is_given_up(web, monkeypatch, start):
 
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("openssl"), reason="trust is set through OpenSSL")
-def test_a_feed_over_tls_needs_a_certificate_that_the_system_trusts(tmp_path, monkeypatch, request):
+def test_a_feed_over_tls_needs_a_certificate_that_the_system_trusts(tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*making.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
-    request.addfinalizer(fetching._system_certificates.cache_clear)
     with serving(tls) as web:
         web.pages["/feed"] = rss(OIL)
         address = f"https://127.0.0.1:{web.port}/feed"
         with pytest.raises(FetchError, match="not trusted"):
             Site(address).fetch()
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        fetching._system_certificates.cache_clear()
         assert Site(address).fetch().body == rss(OIL).encode()
         with pytest.raises(FetchError, match="not trusted"):
             Site(address.replace("127.0.0.1", "localhost")).fetch()
+        with socket.create_server(("127.0.0.1", 0)) as silent, ThreadPoolExecutor() as threads:
+            stalled = threads.submit(Site(f"https://127.0.0.1:{silent.getsockname()[1]}/").fetch)
+            with silent.accept()[0] as connection:
+                connection.recv(1)  # Its handshake has begun, and will get no answer.
+                assert (Site(address).fetch().body, stalled.done()) == (rss(OIL).encode(), False)
 
 
 def test_the_systems_proxy_is_used(web, monkeypatch):
@@ -268,7 +272,7 @@ def test_credentials_work_and_appear_nowhere(project, web, tmp_path, caplog):
     web.pages["/feed"] = rss({"link": link, "title": "Harbour", "description": f"Unsubscribe at {address}"})
     source = project.sources.add(address, full_text=True)
     visit(project)
-    assert source.location == web.url("/feed?lang=en")
+    assert source.location == "127.0.0.1"
     assert web.requests[0][0] == "/feed?lang=en&token=opensesame123"
     assert web.requests[0][1]["Authorization"] == "Basic " + base64.b64encode(b"ines:hunter@2").decode()
     project.sources.export_opml(tmp_path / "a.opml")
@@ -296,7 +300,7 @@ def test_a_site_added_as_a_feed_is_followed_to_its_feed(project, web):
     web.pages = {"/": page(ENGLISH, '<link rel="alternate" type="application/atom+xml" href="/f">'), "/f": rss(HARBOUR)}
     project.sources.add(web.url("/"))
     assert len(visit(project)) == 1
-    assert [source.location for source in project.sources] == [web.url("/f")]
+    assert [project.sources.address(source.id) for source in project.sources] == [web.url("/f")]
 
 
 def test_opml_as_published_and_back(project, tmp_path):
@@ -306,10 +310,10 @@ def test_opml_as_published_and_back(project, tmp_path):
         </outline><!-- <outline xmlUrl="https://no.example"/> --><outline text="C" xmlUrl="https://c.example/"/>"""
     path = write(tmp_path / "a.opml", published)
     assert (project.sources.import_opml(path), project.sources.import_opml(path)) == ((3, 1), (0, 1))
-    project.sources.export_opml(path)
+    project.sources.export_opml(path, [source.id for source in project.sources])
     with Project.open(tmp_path / "other.tdt") as other:
         other.sources.import_opml(path)
-        assert [(source.group, source.name, source.location) for source in other.sources] == [
+        assert [(source.group, source.name, other.sources.address(source.id)) for source in other.sources] == [
             ("", "C", "https://c.example/"),
             ("Ports & ships", "B", "https://b.example/rss"),
             ("Ports & ships", '港口 "daily"', "https://a.example/?x=1&copy=2"),

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from source_support import lines
 
 from tdt_app.errors import InputError
+from tdt_app.feed_address import Veil
 from tdt_app.sources import formats
 from tdt_app.sources.dates import order_of, parse_date
-from tdt_app.sources.feeds.addresses import canonical, normalised, scrubbed, without_secrets
+from tdt_app.sources.feeds.addresses import canonical, normalised
 from tdt_app.sources.feeds.items import Item, recognise
 from tdt_app.sources.feeds.opml import Subscription, read_opml, write_opml
 from tdt_app.sources.readers.common.markup import html_text
@@ -104,8 +105,9 @@ def test_addresses(text):
     assert isinstance(canonical(text), str)
     with suppress(InputError):
         address = normalised(text)
-        assert without_secrets(without_secrets(address)) == without_secrets(address)
-        assert isinstance(scrubbed(text, address), str)
+        veil = Veil(address)
+        assert veil.link(veil.link(address)) == veil.link(address)
+        assert isinstance(veil.text(text), str)
 
 
 FEW = st.sampled_from(["", "one", "two", "a longer text about the harbour"])

@@ -1,58 +1,119 @@
-"""Keys in a feed's address, which must stay in the analyst's own project."""
+"""A feed's address stays in the analyst's own project, whatever its key looks like."""
 
-import random
-import string
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
-from source_support import ENGLISH, rss
+from source_support import ENGLISH, rss, stored
 
-from tdt_app.sources.feeds.addresses import without_secrets
+from tdt_app import Project
+from tdt_app.feed_address import Veil
+from tdt_app.project import Query
+from tdt_app.project.documents.incoming import digest
 
-KEY = "3f9c1b7e-52aa-4d10-9be3-77c04a1d9f26"
+KEYED = {
+    "3f9c1b7e-52aa-4d10": "/ical/private-{}/basic",
+    "swordfish": "/feed/{}.rss",
+    "correct-horse-battery": "/shows/{}",
+    "qx7z": "/rss?u={}&n=1",
+    "8675309": "/rss;jsessionid={}",
+    "QmFzZTY0S2V5": "/feed?{}",
+}
 
 
-@pytest.mark.parametrize("path", ["/feed/12/private/{}.rss", "/ical/private-{}/basic", "/shows/{}", "/rss?u={}&n=1"])
-def test_a_key_in_the_path_is_in_no_list_export_or_copy(empty, tmp_path, path):
-    for key in (KEY, KEY.replace("3f", "4a")):
-        empty.sources.add("http://127.0.0.1:9" + path.format(key), paused=True)
-    assert len({source.location for source in empty.sources}) == 2
-    empty.sources.export_opml(tmp_path / "feeds.opml")
-    empty.upkeep.hand_over(tmp_path / "gift.tdt")
-    shown = (
-        repr(list(empty.sources)).encode()
-        + (tmp_path / "feeds.opml").read_bytes()
-        + (tmp_path / "gift.tdt").read_bytes()
-    )
-    assert KEY[4:].encode() not in shown
+def passed_on(project, folder, **chosen):
+    """All that can leave the project, and all that its lists show."""
+    project.sources.export_opml(folder / "feeds.opml")
+    project.upkeep.hand_over(folder / "gift.tdt", **chosen)
+    shown = repr([list(project.sources), project.sources.problems.latest(), stored(project)])
+    return shown.encode() + (folder / "feeds.opml").read_bytes() + (folder / "gift.tdt").read_bytes()
+
+
+def test_no_key_leaves_in_an_id_link_text_list_or_copy(project, web, tmp_path):
+    links = {}
+    for number, (key, path) in enumerate(KEYED.items()):
+        address = web.url(path.format(key))
+        links[f"A{number}"], links[f"B{number}"] = web.url(f"/p/{key}/1"), web.url(f"/p?n={number}&who={key}")
+        text = f"{ENGLISH} Leave at {address} today."
+        items = (
+            {"title": name, "guid": links[name], "link": links[name], "description": text} for name in [*links][-2:]
+        )
+        web.pages[path.format(key).partition("?")[0]] = rss(*items)
+        project.sources.add(address, full_text=True)
+    project.sources.add("https://hushhush.news.example/feed", paused=True)
+    project.sources.check_once()
+    everything, documents = passed_on(project, tmp_path), {d["title"]: d for d in stored(project)}
+    assert [key for key in [*KEYED, "hushhush"] if key.encode() in everything] == []
+    assert {title: project.sources.link(d["id"]) for title, d in documents.items()} == links
+    assert (documents["A0"]["url"], documents["B0"]["url"]) == (None, web.url("/p?n=0"))
+    assert len({d["source"] for d in documents.values() if d["source"].startswith("Harbour Herald")}) == len(KEYED)
+    project.library.delete([documents["A1"]["id"]])
+    assert links["A1"].encode() not in project.path.read_bytes()
 
 
 @pytest.mark.parametrize(
-    "path",
+    ("address", "name", "link"),
     [
-        "/tag/private-equity-deals-in-2026/feed",
-        "/VeldmarkHarbourNewsUK",
-        "/topics/5g-networks-2nd-edition.xml",
-        "/search?q=%E6%B8%AF%E5%8F%A3%20shipping-and-ports&since=20260302",
-        "/feeds/videos.xml?channel_id=UC9x2kQ7vLm4Zp1aB8cD3eFg",
+        ("https://feeds.news.example/news/world/rss.xml", "", "https://www.news.example/news/world-1234?at=rss"),
+        ("https://news.example/tag/private-equity/feed", "Private equity", "https://news.example/private-equity-up"),
+        ("https://news.example/search?q=COVID-19&hl=en-US", "", "https://other.example/health/1?hl=en-US"),
+        ("https://news.example/tag/%E6%B8%AF%E5%8F%A3%E6%96%B0/feed", "港口新闻", "https://news.example/港口新/1"),
     ],
 )
-def test_an_ordinary_path_is_left_alone(empty, path):
-    assert empty.sources.add(f"http://127.0.0.1:9{path}", paused=True).location.endswith(path)
+def test_ordinary_links_and_words_are_left_alone(address, name, link):
+    text = f"COVID-19 and private-equity news: {link}"
+    assert (Veil(address, name).link(link), Veil(address, name).text(text)) == (link, text)
 
 
-@pytest.mark.parametrize(
-    ("alphabet", "length"),
-    [(string.digits, 20), ("0123456789abcdef", 32), (string.ascii_letters, 32), (string.hexdigits + "ghXYZ-_", 40)],
-)
-def test_random_keys_are_hidden(alphabet, length):
-    chance = random.Random(0)
-    keys = ["".join(chance.choices(alphabet, k=length)) for _ in range(300)]
-    assert [key for key in keys if key in without_secrets(f"https://example.org/feeds/{key}.xml")] == []
+def test_a_copy_has_only_the_addresses_that_were_ticked(project, web, tmp_path):
+    ticked, _ = (project.sources.add(web.url(path)).id for path in ("/swordfish", "/rss.xml"))
+    project.upkeep.hand_over(tmp_path / "gift.tdt", addresses=[ticked])
+    with Project.open(tmp_path / "gift.tdt") as gift:
+        assert [gift.sources.address(source.id) for source in gift.sources] == [web.url("/swordfish"), None]
+        gift.sources.update(2, paused=False)
+        gift.sources.check_once()
+        assert "without the feed's address" in gift.sources[2].error
+    assert [project.sources.export_opml(tmp_path / "a.opml", chosen) for chosen in (None, [1, 2])] == [1, 2]
 
 
-def test_a_key_still_fetches_and_is_not_handed_over_in_the_items(project, web, tmp_path):
-    web.pages[f"/{KEY}"] = rss({"title": "Harbour", "description": f"{ENGLISH} {KEY}", "link": web.url(f"/{KEY}/1")})
-    project.sources.add(web.url(f"/{KEY}"))
+def test_documents_and_saved_searches_follow_a_feeds_name(project, web):
+    web.pages["/feed"] = rss({"description": ENGLISH})
+    source = project.sources.add(web.url("/feed"), name="Secret project")
     project.sources.check_once()
-    project.upkeep.hand_over(tmp_path / "gift.tdt")
-    assert (len(project.library), KEY[-12:].encode() in (tmp_path / "gift.tdt").read_bytes()) == (1, False)
+    project.library.save_search("Mine", Query(source=source.location))
+    project.sources.update(source.id, name="/etc/Ports!")
+    assert [document["source"] for document in stored(project)] == ["etc Ports (127.0.0.1)"]
+    for query in (
+        project.library.saved_searches()["Mine"],
+        Query(source=web.url("/feed")),
+        Query(source="/etc/Ports!"),
+    ):
+        assert len(project.library.find(query)) == 1
+
+
+def test_a_project_from_version_1_gives_none_away(tmp_path):
+    path, address = tmp_path / "old.tdt", "https://news.example/feed/swordfish"
+    path.write_bytes(lzma.decompress((Path(__file__).parents[1] / "trust" / "version-1.tdt.xz").read_bytes()))
+    gone, link, text = "https://gone.example/rss?u=qx7z", f"{address}/1", f"Tugs left. Leave at {address} today."
+    with closing(sqlite3.connect(path)) as db, db:
+        sql = "INSERT INTO sources (kind, location, scope, name, interval) VALUES ('feed', ?1, ?1, 'Herald', 900)"
+        db.execute(sql, [address])
+        for row, scope, url in ((0, address, link), (1, gone, "https://gone.example/1?u=qx7z")):
+            sql = "UPDATE documents SET id = ?, source = ?, url = ? WHERE row = ?"
+            db.execute(sql, [f"{scope}#{'0' * 16}", scope, url, row])
+        title, old = db.execute("SELECT title, text FROM documents JOIN texts USING (row) WHERE row = 0").fetchone()
+        db.execute("INSERT INTO search (search, rowid, title, text) VALUES ('delete', 0, ?, ?)", [title, old])
+        db.execute("INSERT INTO search (rowid, title, text) VALUES (0, ?, ?)", [title, text])
+        db.execute("UPDATE texts SET text = ? WHERE row = 0", [text])
+        db.execute("UPDATE documents SET digest = ? WHERE row = 0", [digest(title, text)])
+        db.execute("UPDATE topics SET rules = json_set(rules, '$.always', json_array(?))", ["source:feed/swordfish"])
+    with Project.open(path) as project:
+        everything, first = passed_on(project, tmp_path), stored(project)[0]
+        assert [key for key in (b"wordfish", b"qx7z") if key in everything] == []
+        assert (first["source"], project.sources.link(first["id"])) == ("Herald (news.example)", link)
+        assert project.topics["oil"].rules.always == ("source:Herald (news.example)",)
+        assert [project.library.find(word) for word in ("tugs", "swordfish")] == [[0], []]
+        project.library.delete([first["id"]])
+        assert (project.library.find("tugs"), project.upkeep.check()) == ([], [])

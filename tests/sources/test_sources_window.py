@@ -35,7 +35,7 @@ def test_adding_a_feed_from_a_sites_address(desk, web):
     desk.click("Add feed")
     desk.wait_until(lambda: texts(desk.project) == [ENGLISH])
     desk.wait_until(
-        lambda: [row[:4] for row in cells(view.table)] == [["Herald & Co", "Ports", web.url("/news"), "Working"]]
+        lambda: [row[:4] for row in cells(view.table)] == [["Herald & Co", "Ports", "127.0.0.1", "Working"]]
     )
 
 
@@ -106,4 +106,5 @@ def test_opml_in_and_out(desk, web, tmp_path):
     desk.wait_until(lambda: [(row[0], row[3]) for row in cells(view.table)] == [("Herald", "Working")])
     with desk.choosing(tmp_path / "out.opml"):
         desk.click(desk.button("Export feeds as OPML…", view))
+        desk.click("Save the list…")
     assert web.url("/feed") in (tmp_path / "out.opml").read_text(encoding="utf-8")

@@ -12,6 +12,8 @@ import click
 from tdt_app.cli.opening import opened
 from tdt_app.cli.options import (
     FILE,
+    address_option,
+    chosen_feeds,
     json_option,
     project_argument,
 )
@@ -31,17 +33,24 @@ if TYPE_CHECKING:
 @click.option("--move", type=(int, str), multiple=True, metavar="ID PLACE", help="Point a source at a new place.")
 @click.option("--import-opml", type=FILE, help="Add the feeds of this list.")
 @click.option("--export-opml", type=FILE, help="Write the feeds to this list.")
+@address_option
 @json_option
 def sources_command(
-    project_path: Path, problems: bool, export_opml: Path | None, as_json: bool, **changes: Any
+    project_path: Path,
+    problems: bool,
+    export_opml: Path | None,
+    addresses: tuple[str, ...],
+    as_json: bool,
+    **changes: Any,
 ) -> None:
     """List the sources with their health, or change them."""
     with opened(project_path, readonly=not any(changes.values()), create=bool(changes["import_opml"])) as project:
         _change(project, **changes)
         if export_opml:
-            say(f"Wrote {counted(project.sources.export_opml(export_opml), 'feed')}.")
-            if private := sum(source.has_credentials for source in project.sources):
-                say(f"Addresses whose password or key was left out: {private:,}.")
+            written = project.sources.export_opml(export_opml, chosen_feeds(project, addresses) or None)
+            say(f"Wrote {counted(written, 'feed')}.")
+            if not addresses and (private := sum(source.has_credentials for source in project.sources)):
+                say(f"Left out, as their addresses may hold a key: {private:,}. Choose with --address ID, or all.")
         if problems:
             rows = [asdict(problem) for problem in project.sources.problems.latest()]
             shown = ["path", "cause", "message"]

@@ -35,16 +35,15 @@ class Outlets:
     def __init__(self, db: Database) -> None:
         listed = sources.listed(db)
         self._feeds = {row.location: row.name for row in listed if row.kind == "feed"}
+        self._sites = {row.location: row.scope.replace("feed:", "https://") for row in listed if row.kind == "feed"}
         folders = [(row.location.rstrip("/\\"), row.name) for row in listed if row.kind == "folder"]
         self._folders = sorted(folders, reverse=True)  # one inside another comes first
 
     def name(self, url: str | None, source: str | None, stated: object = None) -> str:
         """The outlet that the record has `stated`, or its feed; else the link's site; else the folder or file."""
-        source = source or ""
+        source = self._feeds.get(source or "", source or "")
         if written := _written(source, stated):
             return written
-        if source in self._feeds:
-            return self._feeds[source]
         if site := _SITE.match(url or "") or _SITE.match(source):
             return site[1].lower()
         for folder, name in self._folders:
@@ -54,7 +53,7 @@ class Outlets:
 
     def identity(self, url: str | None, source: str | None, stated: object = None) -> str:
         """The same for documents that are not known to be independent: one publisher's feeds, one folder's files."""
-        source = source or ""
+        source = self._sites.get(source or "", source or "")
         if written := _written(source, stated):
             return written.casefold()
         publisher = _domain(url)

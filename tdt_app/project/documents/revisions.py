@@ -36,6 +36,13 @@ def retire(workspace: Workspace, successors: dict[int, int]) -> None:
         documents.replace(workspace.db, row, successor)
 
 
+def complete(workspace: Workspace, document: Document) -> None:
+    """Put a stored document's whole text in place of a part, however little alike they are. Its labels stay."""
+    with workspace.intake_lock:
+        for row, _ in documents.find(workspace.db, incoming.ids_of([document])).values():
+            revise(workspace, {row: incoming.storable(document)})
+
+
 def index_entries(db: Database, rows: Sequence[int]) -> list[search.Entry]:
     return [
         (row, spaced(title), spaced(text)) for row, (title, text) in zip(rows, documents.texts(db, rows), strict=True)

@@ -10,7 +10,7 @@ from tdt_app.project.sources.imported import Attempt
 from tdt_app.project.sources.types import ListedProblem, moment
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns
-from tdt_app.store import problems, sources
+from tdt_app.store import feeds, problems, sources
 
 
 class Problems:
@@ -46,7 +46,7 @@ class Problems:
                 sources.update(self._db, source, next_check=0, etag="", modified="")
                 for item in of_source:
                     sources.outdate_in_ledger(self._db, source, item)
-                    sources.outdate_item(self._db, source, item)
+                    feeds.retry_article(self._db, source, item)
         files = Files(self._workspace)
         for done, attempt in enumerate(map(Attempt.of, attempts), 1):
             if attempt.learn:

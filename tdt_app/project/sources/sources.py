@@ -9,22 +9,22 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
 from tdt_app.project.files import output
+from tdt_app.project.sources import feed_names
 from tdt_app.project.sources.problems import Problems
 from tdt_app.project.sources.types import USUAL_INTERVAL, Listener, Source
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, limits
 from tdt_app.sources.decoding import read_at_most
-from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets
+from tdt_app.sources.feeds.addresses import is_address, normalised
 from tdt_app.sources.feeds.opml import Subscription, read_opml, write_opml
 from tdt_app.sources.folders.walking import printable
 from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.preview import Preview, preview, subfolders
-from tdt_app.store import identity, problems, sources
+from tdt_app.store import feeds, identity, problems, sources
 from tdt_app.store.database import as_json
 
 if TYPE_CHECKING:
@@ -52,16 +52,23 @@ class Sources:
     def __getitem__(self, source: int) -> Source:
         return Source.of(self._row(source), problems.counts(self._db).get(source, 0))
 
+    def address(self, source: int) -> str | None:
+        """A feed's address, which nothing else gives away. A colleague's copy may have come without it."""
+        return self._row(source).private_address
+
+    def link(self, id: str) -> str | None:
+        """A document's link for opening it, even where its `url` is withheld because it repeats a feed's address."""
+        return feeds.link(self._db, self._workspace.rows_of([id])[0])
+
     def add(self, place: Place, **settings: Any) -> Source:
         """Watch a folder or a feed's address, with any settings that `update` takes. A known one stays the same."""
         kind = "feed" if isinstance(place, str) and is_address(place) else "folder"
         where = _located(kind, place)
-        location = where["location"]
-        name = (urlsplit(location).hostname if kind == "feed" else Path(location).name) or location
         with self._gate, self._db.write(precious=True):
-            source = sources.id_at(self._db, where["private_address"] or location) or sources.insert(
-                self._db, kind=kind, scope=location, name=name, interval=USUAL_INTERVAL[kind], **where
-            )
+            if not (source := sources.id_at(self._db, where)):
+                folder = {"location": where, "scope": where, "name": Path(where).name or where}
+                names = feed_names.new_feed(self._db, where) if kind == "feed" else folder
+                source = sources.insert(self._db, kind=kind, interval=USUAL_INTERVAL[kind], **names)
             return self.update(source, **settings)
 
     def update(
@@ -91,6 +98,10 @@ class Sources:
         with self._changing(source):
             row = self._row(source)
             sources.update(self._db, source, **{key: value for key, value in values.items() if value is not None})
+            if row.kind == "feed" and values["name"] not in (None, row.name):
+                feed_names.rename(self._db, row, str(values["name"]))
+            if row.kind == "feed" and values["columns"] not in (None, row.columns):
+                sources.update(self._db, source, next_check=0, etag="", modified="")
             if interval is not None and row.checked:
                 sources.update(self._db, source, next_check=row.checked + interval)
             if row.kind == "folder" and values["columns"] not in (None, row.columns):
@@ -103,14 +114,16 @@ class Sources:
         with self._changing(source):
             row = self._row(source)
             where = _located(row.kind, place)
-            if sources.id_at(self._db, where["private_address"] or where["location"]) not in (None, source):
-                raise InputError(tr("Another source already watches {place}.", place=where["location"]))
+            if (other := sources.id_at(self._db, where)) not in (None, source):
+                raise InputError(tr("Another source already watches {place}.", place=self._row(other).location))
             afresh = {"etag": "", "modified": "", "error": "", "failures": 0, "next_check": 0, "not_before": 0}
-            sources.update(self._db, source, checked=None, **where, **afresh)
+            sources.update(self._db, source, checked=None, **afresh)
             if row.kind == "folder":
-                identity.move_folder(self._db, row.location, where["location"])
+                sources.update(self._db, source, location=where)
+                identity.move_folder(self._db, row.location, where)
             else:
-                sources.move_documents(self._db, row.location, where["location"], row.scope)
+                sources.update(self._db, source, private_address=where)
+                feed_names.rename(self._db, self._row(source), row.name)
         return self[source]
 
     def remove(self, source: int) -> None:
@@ -123,7 +136,7 @@ class Sources:
         for row in sources.listed(self._db):
             if source in (None, row.id) and row.kind == "feed":
                 with self._changing(row.id):
-                    sources.update(self._db, row.id, next_check=0)
+                    sources.update(self._db, row.id, next_check=0, etag="", modified="")
 
     def start(self, listener: Listener = lambda _: None, *, once: bool = False) -> None:
         """Monitor all sources in the background. `listener` is called on other threads, and must return quickly."""
@@ -186,11 +199,15 @@ class Sources:
                         added += 1
         return added, len(listed) - usable
 
-    def export_opml(self, path: Place) -> int:
-        feeds = [Subscription(source.location, source.name, source.group) for source in self if source.kind == "feed"]
+    def export_opml(self, path: Place, addresses: Iterable[int] | None = None) -> int:
+        """List the feeds with these ids; by default, those whose address can hold no key. Returns how many."""
+        chosen = (
+            [each for each in self if not each.has_credentials] if addresses is None else [self[n] for n in addresses]
+        )
+        listed = [Subscription(at, feed.name, feed.group) for feed in chosen if (at := self.address(feed.id))]
         with output.whole_file(Path(path), [self._db.path]) as scratch:
-            scratch.write_text(write_opml(feeds), encoding="utf-8")
-        return len(feeds)
+            scratch.write_text(write_opml(listed), encoding="utf-8")
+        return len(listed)
 
     def _row(self, source: int) -> sources.SourceRow:
         if row := sources.find(self._db, source):
@@ -206,12 +223,10 @@ class Sources:
                 self._monitor.restart(source)
 
 
-def _located(kind: str, place: Place) -> dict[str, Any]:
+def _located(kind: str, place: Place) -> str:
     if kind == "feed":
-        address = normalised(str(place))
-        location = without_secrets(address)
-        return {"location": location, "private_address": address if address != location else None}
+        return normalised(str(place))
     folder = os.path.realpath(Path(place).expanduser())
     if not str(place).strip() or not Path(folder).is_dir() or printable(folder) != folder:
         raise NotFoundError(tr("There is no folder at {path}.", path=printable(str(place))))
-    return {"location": folder, "private_address": None}
+    return folder

@@ -8,6 +8,7 @@ from typing import Literal
 import orjson
 
 from tdt_app.document import Decision
+from tdt_app.feed_address import Veil, site_of
 from tdt_app.sources import Columns, Problem
 from tdt_app.store.sources import SourceRow
 
@@ -17,7 +18,7 @@ Health = Literal["paused", "failing", "waiting", "ok"]
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """`location` is a folder's path, or a feed's address without credentials. `Query(source=location)` lists it."""
+    """`location` is a folder's path, or a feed's name and site. `Query(source=location)` lists it."""
 
     id: int
     kind: str  # folder or feed
@@ -29,7 +30,9 @@ class Source:
     full_text: bool
     segment: bool
     columns: Columns
-    has_credentials: bool
+    site: str  # of a feed
+    has_address: bool
+    has_credentials: bool  # some part of the address is no usual word, and so may be a key
     checked: datetime | None
     last_new: datetime | None
     next_check: datetime | None
@@ -45,7 +48,17 @@ class Source:
         settings = (row.interval, bool(row.paused), bool(row.full_text), bool(row.segment), columns_of(row))
         times = (moment(row.checked), moment(row.last_new), moment(max(row.next_check, row.not_before)))
         names = (row.id, row.kind, row.location, row.name, row.group_name)
-        return cls(*names, *settings, row.private_address is not None, *times, row.error, problems)
+        address, site = row.private_address, site_of(address_of(row)) if row.kind == "feed" else ""
+        return cls(
+            *names,
+            *settings,
+            site,
+            bool(address),
+            bool(address and Veil(address, row.name).may_hold_key),
+            *times,
+            row.error,
+            problems,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +85,11 @@ class Update:
 
 
 Listener = Callable[[Update], object]
+
+
+def address_of(feed: SourceRow) -> str:
+    """A copy that came without the address still has the site, in the scope."""
+    return feed.private_address or feed.scope.replace("feed:", "https://")
 
 
 def columns_of(row: SourceRow) -> Columns:

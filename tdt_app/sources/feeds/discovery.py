@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urljoin, urlsplit
 
+from tdt_app.feed_address import without_login
 from tdt_app.sources.decoding import decode
-from tdt_app.sources.feeds.addresses import is_address, normalised, without_secrets
+from tdt_app.sources.feeds.addresses import is_address, normalised
 from tdt_app.sources.feeds.polling import Visit
 from tdt_app.sources.feeds.web import Page
 from tdt_app.sources.parsing.pool import Parsers
@@ -27,7 +28,7 @@ class FoundFeed:
 
     @property
     def shown(self) -> str:
-        return without_secrets(self.address)
+        return without_login(self.address)
 
 
 def discover(typed: str, parsers: Parsers) -> list[FoundFeed]:
@@ -51,7 +52,7 @@ def discover(typed: str, parsers: Parsers) -> list[FoundFeed]:
 
 def feed_links(page: Page) -> list[str]:
     """The feeds that a page declares, or failing those, its links that look like feeds."""
-    root = parse_html(decode(page.body or b""))
+    root = parse_html(decode(page.body or b"", page.charset))
     if root is None:
         return []
     declared = [

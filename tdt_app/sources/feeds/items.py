@@ -41,6 +41,7 @@ class Item:
     text: str
     date: datetime | None
     author: str
+    private_link: str = ""  # the whole link, if it repeats the feed's address
 
     def document(self, id: str, source: str) -> Document:
         meta = {"author": self.author} if self.author else None

@@ -9,7 +9,6 @@ from xml.sax.saxutils import quoteattr
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.sources.decoding import declared_in, decode
-from tdt_app.sources.feeds.addresses import without_secrets
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _OUTLINE = re.compile(r"<(/?)outline\b", re.IGNORECASE)
@@ -50,10 +49,9 @@ def read_opml(data: bytes) -> list[Subscription]:
 
 
 def write_opml(subscriptions: Iterable[Subscription]) -> str:
-    """A list to hand on, so the addresses carry no credentials."""
     groups: dict[str, list[str]] = {}
     for feed in subscriptions:
-        name, address = _quoted(feed.name), _quoted(without_secrets(feed.address))
+        name, address = _quoted(feed.name), _quoted(feed.address)
         groups.setdefault(feed.group, []).append(f'<outline type="rss" text={name} title={name} xmlUrl={address}/>')
     lines = groups.pop("", [])
     for group, outlines in groups.items():

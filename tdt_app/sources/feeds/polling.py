@@ -1,18 +1,22 @@
 """One visit to a feed, and when to make the next."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from tdt_app.document import timestamp
+from tdt_app.feed_address import Veil
 from tdt_app.sources import formats
-from tdt_app.sources.feeds.addresses import scrubbed, without_secrets
+from tdt_app.sources.dates import parse_date
 from tdt_app.sources.feeds.items import Feed, Item
 from tdt_app.sources.feeds.web import FetchError, Page, Site
 from tdt_app.sources.parsing.pool import Job, Parsers
-from tdt_app.sources.records import Origin, Problem, UnreadableError
+from tdt_app.sources.records import Columns, Origin, Problem, UnreadableError
 
 _LONGEST_BACK_OFF = 6 * 3600.0
 _LONGEST_RETRY_AFTER = 7 * 86_400.0
+_CLOCK_ERROR = 60.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +28,11 @@ class Validators:
 
 
 class Visit:
-    """Its methods raise `UnreadableError`, and what they return holds none of the address's secrets."""
+    """Its methods raise `UnreadableError`, and only an item's `private_link` repeats the address."""
 
-    def __init__(self, address: str, parsers: Parsers) -> None:
-        self._address, self._parsers = address, parsers
-        self.site = Site(address)
+    def __init__(self, address: str, parsers: Parsers, name: str = "", columns: Columns | None = None) -> None:
+        self._address, self._parsers, self._columns = address, parsers, columns or Columns()
+        self.site, self.veil = Site(address), Veil(address, name)
 
     def poll(self, validators: Validators) -> tuple[Feed | None, Validators]:
         """The feed, or None if it has not changed."""
@@ -36,34 +40,37 @@ class Visit:
         page = self.site.fetch(headers={name: value for name, value in conditions.items() if value and value.isascii()})
         if page.body is None:
             return None, validators
-        return self.feed_on(page), Validators(page.headers.get("etag", ""), page.headers.get("last-modified", ""))
+        modified = page.headers.get("last-modified", "")
+        # Nothing would count as modified until a date in the future had come.
+        is_future = (timestamp(parse_date(modified)) or 0) > time.time() + _CLOCK_ERROR
+        return self.feed_on(page), Validators(page.headers.get("etag", ""), "" if is_future else modified)
 
     def feed_on(self, page: Page) -> Feed:
         feed: Feed = self._parse("feed_file", page, _parse_feed)
-        clean = self._clean
-        items = [
-            Item(clean(item.guid), clean(item.link), clean(item.title), clean(item.text), item.date, clean(item.author))
-            for item in feed.items
-        ]
-        return Feed(self._clean(feed.title), items)
+        self.veil = Veil(self._address, feed.title)
+        return Feed(self.veil.text(feed.title), list(map(self._veiled, feed.items)))
 
-    def full_text(self, item: Item) -> str:
-        """The article that an item links to; or the item's own text, when that is the longer."""
-        page = self.site.fetch(item.link)
+    def article(self, link: str, title: str) -> str:
+        """The text at a link; "" if it is neither a web page nor a PDF."""
+        page = self.site.fetch(link)
         is_pdf = (page.body or b"").startswith(b"%PDF-")
         if not is_pdf and "html" not in page.headers.get("content-type", "html"):
-            return item.text
-        (record,) = self._parse("pdf" if is_pdf else "html", page, formats.read)
-        return max(item.text, self._clean(record.document.text), key=len)
+            return ""
+        records = self._parse("pdf" if is_pdf else "html", page, formats.read)
+        named = [record for record in records if record.document.title == title]  # The page may hold many.
+        return self.veil.text("\n\n".join(record.document.text for record in named or records))
 
-    def _clean(self, text: str) -> str:
-        return scrubbed(text, self._address)
+    def _veiled(self, item: Item) -> Item:
+        link = self.veil.link(item.link)
+        title, text, author = map(self.veil.text, (item.title, item.text, item.author))
+        return Item(self.veil.code(item.guid), link, title, text, item.date, author, item.link * (link != item.link))
 
     def _parse(self, kind: str, page: Page, task: formats.Task) -> Any:
-        job = Job(kind, Origin(without_secrets(page.address), ""), page.body or b"", task)
-        result, *_ = self._parsers.resolve([job])  # A PDF's text may be followed by a note of its scanned pages.
+        origin = Origin(page.address, "", columns=self._columns, charset=page.charset)
+        # A PDF's text may be followed by a note of its scanned pages.
+        result, *_ = self._parsers.resolve([Job(kind, origin, page.body or b"", task)])
         if isinstance(result, Problem):
-            raise UnreadableError(result.cause, self._clean(result.message))
+            raise UnreadableError(result.cause, self.veil.text(result.message))
         return result
 
 
@@ -75,6 +82,11 @@ def back_off(interval: float, earlier_failures: int) -> float:
 def asked_pause(error: UnreadableError) -> float:
     """Seconds for which the server asked to be left alone."""
     return min(error.retry_after or 0, _LONGEST_RETRY_AFTER) if isinstance(error, FetchError) else 0
+
+
+def may_pass(error: UnreadableError) -> bool:
+    """Whether the same request may well succeed later."""
+    return isinstance(error, FetchError) and error.may_pass
 
 
 def _parse_feed(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Feed]:

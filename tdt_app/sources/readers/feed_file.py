@@ -17,6 +17,8 @@ from tdt_app.sources.readers.common.markup import html_text
 from tdt_app.sources.records import Origin, Record, Results, UnreadableError, content_key
 
 _PROLOG_BYTES = 200  # Further down, a declaration belongs to the HTML of an item.
+_MEDIA_PREFIX = re.compile(r"""xmlns:(\w+)=["']https?://search\.yahoo\.com/mrss""")
+_CAPTION = re.compile(r"<figcaption\b.{0,2000}?</figcaption>", re.DOTALL)
 
 
 def read(stream: IO[bytes], origin: Origin) -> Results:
@@ -43,6 +45,9 @@ def parse(stream: IO[bytes], origin: Origin) -> Feed:
 def _xml_feed(text: str, base: str) -> Feed:
     import feedparser
 
+    # The library would take a photo's caption for the item's own words. Under these names it only keeps them.
+    for prefix in {"media", *_MEDIA_PREFIX.findall(text)[:3]}:
+        text = re.sub(rf"<(/?){prefix}:(description|title)\b(?:[^<>]*[^<>/])?", r"<\1caption_\2", text)
     headers = {"content-type": "application/xml; charset=utf-8", "content-location": base}
     # A stream, because the library would open a string as a path or an address.
     parsed = feedparser.parse(
@@ -54,12 +59,24 @@ def _xml_feed(text: str, base: str) -> Feed:
         raise parsed.bozo_exception
     items = []
     for entry in parsed.entries:
-        bodies = [_words(body) for body in (*entry.get("content", ()), entry.get("summary_detail")) if body]
-        text = max(bodies, key=len, default="") or html_text(entry.get("summary", ""))
+        bodies = [body for body in (*entry.get("content", ()), entry.get("summary_detail")) if body]
+        text = (
+            _fullest(bodies) or html_text(entry.get("summary", "")) or html_text(entry.get("caption_description", ""))
+        )
         link = _link(parsed.feed.get("link", ""), entry.get("link", ""))
-        title = " ".join(_words(entry.get("title_detail")).split())
+        title = " ".join(_words(entry.get("title_detail")).split()) or html_text(entry.get("caption_title", ""))
         items.append(Item(entry.get("id", ""), link, title, text, _date(entry), entry.get("author", "")))
     return Feed(_words(parsed.feed.get("title_detail")), items)
+
+
+def _fullest(bodies: list[Any]) -> str:
+    """Of an item's summary and contents. A caption is kept, but does not make its body the fuller one."""
+
+    def measured(body: Any) -> tuple[int, int, str]:
+        text, bare = _words(body), _CAPTION.sub("", body["value"])
+        return len(text if bare == body["value"] else html_text(bare)), len(text), text
+
+    return max(map(measured, bodies), key=lambda sizes: sizes[:2], default=(0, 0, ""))[2]
 
 
 def _words(detail: Any) -> str:

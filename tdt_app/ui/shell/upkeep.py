@@ -8,6 +8,7 @@ from tdt_app.language import tr
 from tdt_app.ui.kit import Change, Dialog, Session, choose_save_path, show_lines
 from tdt_app.ui.kit.files import project_kind
 from tdt_app.ui.kit.widgets import label
+from tdt_app.ui.sources import AddressTicks
 
 
 def back_up(session: Session, parent: QWidget) -> None:
@@ -37,22 +38,27 @@ def hand_over(session: Session, parent: QWidget) -> None:
 
 class HandOver(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent, tr("Copy for a colleague"), tr("Save the copy…"))
+        super().__init__(parent, tr("Copy for a colleague"), tr("Save the copy…"), width=640)
         self._session = session
         self.whole = QRadioButton(tr("Everything: documents, labels, notes and sources"))
         self.whole.setChecked(True)
         self.examples = QRadioButton(tr("Only the topics and the documents that taught them"))
-        advice = label(tr("Passwords and keys are left out, and the copy's sources start paused."), "muted", wrap=True)
-        for part in (self.whole, self.examples, advice):
+        self.addresses = AddressTicks(session)
+        self.whole.toggled.connect(self.addresses.setEnabled)
+        advice = label(tr("The copy's sources start paused."), "muted", wrap=True)
+        for part in (self.whole, self.examples, self.addresses, advice):
             self.body.addWidget(part)
 
     def submit(self) -> None:
         session, examples_only = self._session, self.examples.isChecked()
+        addresses = self.addresses.ticked()
         name = tr("{project} (copy)", project=session.project.path.stem)
         if path := choose_save_path(self, self.windowTitle(), name, project_kind()):
             session.job(
                 tr("Copying the project"),
-                lambda progress: session.project.upkeep.hand_over(path, examples_only, progress=progress),
+                lambda progress: session.project.upkeep.hand_over(
+                    path, examples_only, addresses=addresses, progress=progress
+                ),
                 lambda _: session.say_saved(path),
             )
             self.accept()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from tdt_app.language import tr
 from tdt_app.ui.kit import Change, Dialog, Session, Table, choose_file, choose_folder, choose_save_path, form, formats
 from tdt_app.ui.kit.widgets import label
+from tdt_app.ui.sources.addresses import AddressesDialog
 from tdt_app.ui.sources.settings import SourceOptions
 
 
@@ -34,14 +35,15 @@ def import_opml(session: Session, parent: QWidget, path: Path | None = None) -> 
 
 
 def export_opml(session: Session, parent: QWidget) -> None:
-    path = choose_save_path(parent, tr("Export feeds as OPML"), session.project.path.stem, {".opml": "OPML"})
-    if path is None:
-        return
+    def save(addresses: list[int]) -> None:
+        if path := choose_save_path(parent, tr("Export feeds as OPML"), session.project.path.stem, {".opml": "OPML"}):
+            session.write(
+                lambda: session.project.sources.export_opml(path, addresses),
+                Change.NOTHING,
+                lambda count: session.say_saved(path, tr("Feeds exported: {count}.", count=count)),
+            )
 
-    def report(count: int) -> None:
-        session.say_saved(path, tr("Feeds exported, without their credentials: {count}.", count=count))
-
-    session.write(lambda: session.project.sources.export_opml(path), Change.NOTHING, report)
+    AddressesDialog(session, parent, save).open()
 
 
 class FeedDialog(Dialog):

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from tdt_app.feed_address import without_login
 from tdt_app.language import tr
 from tdt_app.project import Columns
 from tdt_app.project.sources import USUAL_INTERVAL, Source
@@ -19,8 +20,11 @@ _INTERVALS = (60, 300, 900, 1800, 3600, 4 * 3600, 24 * 3600)
 
 
 def edit_source(session: Session, parent: QWidget, source_id: int) -> None:
+    sources = session.project.sources
     session.read(
-        parent, lambda: session.project.sources[source_id], lambda source: SourceDialog(session, parent, source).open()
+        parent,
+        lambda: (sources[source_id], sources.address(source_id)),
+        lambda found: SourceDialog(session, parent, *found).open(),
     )
 
 
@@ -60,12 +64,13 @@ class SourceOptions(QObject):
 
 
 class SourceDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget, source: Source) -> None:
+    def __init__(self, session: Session, parent: QWidget, source: Source, address: str | None) -> None:
         super().__init__(parent, tr("Source settings"), tr("Save"), width=620)
         self._session, self._source, self._columns = session, source, source.columns
         is_folder, self.name = source.kind == "folder", QLineEdit(source.name)
         place = tr("Folder") if is_folder else tr("Address")
-        self.location = FolderField(place, source.location) if is_folder else QLineEdit(source.location)
+        self._place = source.location if is_folder else without_login(address or "")
+        self.location = FolderField(place, self._place) if is_folder else QLineEdit(self._place)
         self.options = SourceOptions(session, source.kind, source)
         self.paused = check_box(tr("Paused"), source.paused)
         if is_folder:
@@ -74,7 +79,7 @@ class SourceDialog(Dialog):
         self.body.addLayout(
             form((tr("Name"), self.name), (place, self.location), *self.options.fields, ("", self.paused))
         )
-        if source.has_credentials:
+        if address and address != self._place:
             advice = tr("The address has credentials, which are not shown. To change them, type the whole address.")
             self.body.addWidget(label(advice, "muted", wrap=True))
 
@@ -84,7 +89,7 @@ class SourceDialog(Dialog):
         settings |= self.options.values()
 
         def save() -> None:
-            if place != source.location:
+            if place != self._place:
                 session.project.sources.relocate(source.id, place)
             session.project.sources.update(source.id, **settings)  # type: ignore[arg-type]
 

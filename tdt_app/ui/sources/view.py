@@ -144,4 +144,4 @@ def _cells(source: Source) -> list[str]:
     name, group = (formats.shortened(text, 40) for text in (source.name, source.group))
     times = (formats.short_date(source.last_new), formats.short_date(source.checked))
     problems = formats.count(source.problems) if source.problems else ""
-    return [name, group, source.location, wording.health(source.health), *times, problems]
+    return [name, group, source.site or source.location, wording.health(source.health), *times, problems]

@@ -14,11 +14,11 @@ def parse_html(html: str) -> lxml.html.HtmlElement | None:
     return lxml.etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
 
 
-def html_text(html: str) -> str:
+def html_text(html: str, without: tuple[str, ...] = ()) -> str:
     root = parse_html(re.sub(r"\s+", " ", html) if "<" in html else html)
     if root is None:
         return ""
-    lxml.etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    lxml.etree.strip_elements(root, *_UNSEEN, *without, with_tail=False)
     blocks = set(_BLOCKS.split())
     pieces = []
     for event, element in lxml.etree.iterwalk(root, events=("start", "end")):
