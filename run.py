@@ -74,7 +74,7 @@ def main(arguments: list[str]) -> int:
         install(arguments[1:])
         return 0
     if arguments[:1] == ["--test"]:
-        install(["dev", "cluster", "semantic"])
+        install(["dev", "cluster", "pst", "semantic"])
         return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses", "2", *arguments[1:]], cwd=ROOT)
     install([])
     command = [str(PYTHON), "-m", "tdt_app", *arguments]

@@ -5,7 +5,7 @@ import re
 _ATTACHMENT = re.compile(r"^—— (.{1,300}) ——$", re.MULTILINE)
 _FORWARD = re.compile(r"\s*(\[[^\]]*\]\s*)?(fwd?|wg|tr|转发|轉寄|轉發)\s*[:：]", re.IGNORECASE)
 _MARKED = re.compile(r"\n {0,2}>.*(?:\n+ {0,2}>.*)*")
-_SAYS = ("wrote", "writes", "said", "schrieb", "écrit", "写道", "寫道")
+_SAYS = ("wrote", "writes", "said", "schrieb", "écrit", "写道", "寫道", ">")  # or it ends with the address
 # Outlook and Chinese mail programs mark no lines: all that follows the earlier message's header is quoted.
 _HEADER = re.compile(
     r"^(?:(?:[ \t]*[-_]{3,}.{0,40}\n+)?[ \t]*\*?(?:From|发件人|發件人|寄件者) ?[:：].*\n+(?:.*\n+){0,2}?"

@@ -18,6 +18,12 @@ def base_subject(subject: str) -> str:
     return _PREFIXES.sub("", subject, count=1)
 
 
+def name_of(sender: str) -> str:
+    """From `Ines <ines@example.org>` or `ines@example.org (Ines)`; the address if there is no name."""
+    commented = re.fullmatch(r"[^<>()]+ \((.+)\)", sender)
+    return commented[1] if commented else re.sub(r'<[^<>]*>|"', "", sender).strip() or sender.strip("<>")
+
+
 def thread_key(subject: str, otherwise: str) -> str:
     """The same for every message of a conversation. `otherwise` tells apart those that have no subject."""
     return sha256((base_subject(subject).casefold() or otherwise).encode(errors="replace")).hexdigest()[:16]

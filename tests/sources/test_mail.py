@@ -200,6 +200,7 @@ def test_outlooks_chinese_code_pages(shelf, name):
 
 
 def test_people(shelf):
+    assert shelf[0]["people.eml"].meta["outlet"] == "Ines"
     assert [
         [shelf[0][name].meta[field] for field in ("from", "to", "cc")] for name in ("people.eml", "people.msg")
     ] == [

@@ -111,6 +111,8 @@ def test_the_reader_shows_people_attachments_and_the_thread_and_folds_quotations
     assert "From\tines@example.org\nTo\tomar@example.org\nCc\t" in page.toPlainText()
     assert [is_shown(words) for words in ("dredger", "Ines wrote", "Tugs wait", "Omar")] == [True, True, False, True]
     line = page.document().documentLayout().blockBoundingRect(page.document().find("Ines wrote").block())
+    after = page.document().find("Nothing can berth").block().next()
+    assert page.document().documentLayout().blockBoundingRect(after).top() - line.bottom() > 20  # room for the button
     click(line.bottomLeft().toPoint() + QPoint(20, 12))
     assert is_shown("Tugs wait")
     click(page.cursorRect(page.document().find("second.t")).center())

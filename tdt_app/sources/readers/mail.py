@@ -12,7 +12,7 @@ from tdt_app.sources.dates import parse_date
 from tdt_app.sources.readers.common.attachments import with_attachments
 from tdt_app.sources.readers.common.mime import Contents, header, headers, payload
 from tdt_app.sources.records import Origin, Problem, Results, UnreadableError, content_key
-from tdt_app.threads import is_reply, thread_key
+from tdt_app.threads import is_reply, name_of, thread_key
 
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 _REFERENCES_KEPT = 20  # the first message's, and the latest
@@ -40,6 +40,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
         parse_date(header(message, "date")),
         None,
         author=header(message, "from"),
+        outlet=name_of(header(message, "from")),
         **people,
         message_id=message_id,
         references=" ".join(references),

@@ -62,6 +62,8 @@ def records(found: Sequence[Article], origin: Origin) -> list[Record]:
                 body, f"{origin.scope}#{key}", article.title, article.date, origin.path, None, meta or None
             )
             made.append(Record(document, folder=origin.folder))
+    if len(made) == 1:
+        made[0].document.id = origin.scope  # The file is the document.
     return made
 
 

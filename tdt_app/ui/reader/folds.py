@@ -55,9 +55,7 @@ class Folds:
         """After text was inserted, as a new line would take over the look of the one before it."""
         for fold in self._folds[: self._placed]:
             if fold.is_long and fold.first and fold.first.blockFormat().bottomMargin() < _BUTTON_HEIGHT:
-                room = fold.first.blockFormat()
-                room.setBottomMargin(_BUTTON_HEIGHT + 3 * _BUTTON_GAP)
-                QTextCursor(fold.first).setBlockFormat(room)
+                _leave_room(fold.first, True)
                 self._set_open(fold, fold.is_open)
 
     def open_at(self, position: int) -> None:
@@ -101,9 +99,16 @@ class Folds:
         block = fold.first
         while block.isValid() and block != fold.last:
             (block := block.next()).setVisible(is_open)
+        _leave_room(fold.last, not is_open)  # Qt takes the gap from the line above, even if that is hidden.
         start = fold.first.position()
         self._page.document().markContentsDirty(start, fold.last.position() + fold.last.length() - start)
         self._page.viewport().update()
+
+
+def _leave_room(line: QTextBlock, for_button: bool) -> None:
+    look = line.blockFormat()
+    look.setBottomMargin(_BUTTON_GAP + (_BUTTON_HEIGHT + 2 * _BUTTON_GAP) * for_button)
+    QTextCursor(line).setBlockFormat(look)
 
 
 def _caption(fold: _Fold) -> str:

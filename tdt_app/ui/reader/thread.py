@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QTabWidget
 from tdt_app.document import Document
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
+from tdt_app.threads import name_of
 from tdt_app.ui.kit import Session, Table, formats
 from tdt_app.ui.kit.widgets import column, frame
 from tdt_app.ui.reader.envelope import is_mail
@@ -55,4 +55,5 @@ class Thread(Table):
 
 
 def _name(sender: str) -> str:
-    return (re.sub(r'<[^<>]*>|"', "", sender).strip() or sender.strip("<>"))[:_NAME_CHARACTERS]
+    name = name_of(sender)
+    return name[:_NAME_CHARACTERS] + "…" * (len(name) > _NAME_CHARACTERS)
