@@ -21,7 +21,7 @@ from tdt_app.resources import RESOURCES
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-GUIDES = [DOCS / name for name in ("monitoring.md", "labelling.md", "archives.md")]
+GUIDES = [DOCS / name for name in ("monitoring.md", "labelling.md", "archives.md", "team.md")]
 
 
 def text_of(page):

@@ -18,7 +18,7 @@ os.environ.setdefault("QT_SCALE_FACTOR", "1.5")
 
 from ui_support import Desk, open_desk  # noqa: E402
 
-from tdt_app import Document  # noqa: E402
+from tdt_app import Document, Project  # noqa: E402
 from tdt_app.resources import RESOURCES  # noqa: E402
 from tdt_app.ui.shell import demo  # noqa: E402
 from tdt_app.ui.topics.editor import BALANCE, TopicEditor  # noqa: E402
@@ -66,6 +66,21 @@ def review_the_sample_as_an_archive(desk: Desk, path: Path) -> None:
         desk.press("y" if "Shipping" in TRUTH[flow.current.id] else "n")
 
 
+def merge_two_colleagues(desk: Desk, folder: Path) -> None:
+    """Each judges blind, and gets one document in eight wrong."""
+    project, topic = desk.project, desk.session.topics[0].name
+    project.team.author = "Ada"
+    shares = project.team.share(["Wen", "Omar"], folder, topic=topic, count=40, overlap=0.8, blind=True)
+    for turn, share in enumerate(shares):
+        with Project.open(share.path, author=share.person) as copy:
+            ids = [document.id for document in copy.documents]
+            slips = ids[3 * turn :: 8]
+            copy.judge((id_, topic, (topic in TRUTH[id_]) != (id_ in slips)) for id_ in ids)
+            for id_ in slips:
+                copy.documents.note(id_, "Borderline. It depends on how widely we read the topic.")
+        project.team.merge(share.path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs" / "images")
@@ -103,6 +118,9 @@ def main() -> None:
         desk.show("monitor", suggestions=desk.session.topics[0].name)
         desk.press("y")
         take("suggestions")
+        merge_two_colleagues(desk, Path(scratch))
+        desk.show("team")
+        take("team")
         review_the_sample_as_an_archive(desk, Path(scratch, "Archive.tdt"))
         skip_to_a_question(desk, in_chinese)
         take("archive")

@@ -7,6 +7,7 @@ exported here, or by the part's own package if that loads on first use. docs/api
 from tdt_app.engine.rules import Rules
 from tdt_app.project.documents.library import Row
 from tdt_app.project.files.files import Tally
+from tdt_app.project.labels.authorship import Judgement
 from tdt_app.project.labels.topics import TopicSummary
 from tdt_app.project.project import Project
 from tdt_app.project.routing.explaining import Doubt, Explanation, Neighbour
@@ -22,6 +23,7 @@ __all__ = [
     "Columns",
     "Doubt",
     "Explanation",
+    "Judgement",
     "LeanEffect",
     "Neighbour",
     "Problem",

@@ -20,9 +20,11 @@ from tdt_app.project.labels.history import History
 from tdt_app.project.labels.topics import Topics
 from tdt_app.project.routing.routing import Routing
 from tdt_app.project.state.workspace import Workspace
+from tdt_app.sources.tables.frames import is_frame, read_frame
 
 if TYPE_CHECKING:
     from tdt_app.project.demo import Demo
+    from tdt_app.project.documents.documents import Documents
     from tdt_app.project.lab import Lab
     from tdt_app.project.quality import Quality
     from tdt_app.project.reports import Reports
@@ -70,12 +72,12 @@ class Project:
         return cls(Workspace(Path(path).expanduser().resolve(), readonly, author, live))
 
     def add(self, documents: Iterable[Document], *, progress: Progress = silent) -> list[Decision]:
-        """Store and route documents. One decision for each, in order."""
-        return intake.add(self._workspace, documents, progress=progress)
+        """Store and route documents, or a pandas DataFrame's rows. One decision for each, in order."""
+        return intake.add(self._workspace, _given(documents), progress=progress)
 
     def classify(self, documents: Iterable[Document]) -> list[Decision]:
         """Route each document on its own, and store nothing."""
-        return filtering.classify(self._workspace, documents)
+        return filtering.classify(self._workspace, _given(documents))
 
     def label(self, labels: Mapping[str, Iterable[str]], representative: bool = False) -> None:
         """Say that each document is in these topics and no other. `representative`: they are a fair sample."""
@@ -110,6 +112,12 @@ class Project:
         from tdt_app.project.demo import Demo
 
         return Demo(self._workspace)
+
+    @_part
+    def documents(self) -> Documents:
+        from tdt_app.project.documents.documents import Documents
+
+        return Documents(self._workspace)
 
     @_part
     def lab(self) -> Lab:
@@ -170,3 +178,7 @@ class Project:
         from tdt_app.project.upkeep import Upkeep
 
         return Upkeep(self._workspace)
+
+
+def _given(documents: Iterable[Document]) -> Iterable[Document]:
+    return [record.document for record in read_frame(documents)] if is_frame(documents) else documents

@@ -12,9 +12,10 @@ from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.revisions import index_entries
 from tdt_app.project.files.output import whole_file
-from tdt_app.project.labels.transfer import copy_topics
 from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.withholding import erase_withheld
 from tdt_app.project.state.workspace import Workspace
+from tdt_app.project.team import merging
 from tdt_app.store import Database, documents, integrity, journal, search, sources
 
 _FAULTS_SHOWN = 20
@@ -52,6 +53,7 @@ class Upkeep:
                 self._db.copy_to(copy)
                 with closing(Database(copy, readonly=False)) as db:
                     sources.scrub_for_hand_over(db, addresses)
+                    erase_withheld(db)
                     journal.forget_old_notes(db)
                     db.compact()
             copy.replace(scratch)
@@ -86,7 +88,8 @@ class Upkeep:
         target = Workspace(path, readonly=False, author=self._workspace.author, live=False)
         try:
             target.filter.choose(*self._workspace.filter.method)
-            copy_topics(self._workspace, target, progress=progress)
+            taught = {row for lesson in self._workspace.teaching.lessons().values() for row in lesson.rows.tolist()}
+            merging.start_from(target, self._workspace, taught, ["topic", "labels"], progress)
             target.settle()
         finally:
             target.close(settle=False)

@@ -40,6 +40,14 @@ def release(db: Database, ids: dict[int, str]) -> None:
     db.execute(f"DELETE FROM withheld WHERE row {AMONG}", [as_json(list(ids))])
 
 
+def erase_withheld(db: Database, rows: list[int]) -> None:
+    """Unlike a deletion, it leaves nothing that would keep the same documents out."""
+    documents.erase(db, dict.fromkeys(rows, 0))
+    db.execute(f"UPDATE deleted SET id_digest = NULL WHERE row {AMONG}", among := [as_json(rows)])
+    for table in ("digests", "withheld"):
+        db.execute(f"DELETE FROM {table} WHERE row {AMONG}", among)
+
+
 def marks(db: Database, rows: Sequence[int]) -> dict[int, tuple[int, str]]:
     """Star and note, by row."""
     found = db.query(f"SELECT row, starred, note FROM documents WHERE row {AMONG}", [as_json(rows)])

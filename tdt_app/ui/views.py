@@ -29,5 +29,6 @@ def view_table() -> list[ViewEntry]:
         ViewEntry("quality", tr("Quality"), "chart-line", "quality.view:QualityView"),
         ViewEntry("map", tr("Map"), "scatter-plot-outline", "map.view:MapView"),
         ViewEntry("lab", tr("Lab"), "flask-outline", "lab.view:LabView"),
+        ViewEntry("team", tr("Team"), "account-multiple-outline", "team.view:TeamView"),
         ViewEntry("sources", tr("Sources"), "rss", "sources.view:SourcesView"),
     ]

@@ -222,3 +222,30 @@ def test_what_is_no_colleagues_copy_is_refused_by_name(ada, wen, tmp_path):
         with pytest.raises(TdtError, match=cause):
             ada.team.merge(tmp_path / f"{name}.tdt")
     assert everything(ada) == before
+
+
+def test_a_reviews_criteria_and_reasons_come_too(ada, wen):
+    wen.review.set_criteria("oil", "Crude only")
+    (question,) = wen.review.queue("oil", "find", 1)
+    wen.review.answer(question, False, reason="Palm oil")
+    ada.team.merge(wen.path)
+    assert (ada.review.criteria("oil"), ada.review.reasons("oil")) == ("Crude only", ["Palm oil"])
+
+
+def test_the_documents_of_an_undone_merge_do_not_leave_with_a_copy(opened, ada, wen):
+    wen.add([Document("The quokka report", "secret")])
+    ada.team.merge(wen.path)
+    ada.history.undo()
+    bo = opened("Bo", of=ada)
+    assert b"quokka" not in bo.path.read_bytes()
+    assert bo.team.merge(wen.path).documents == 1
+
+
+def test_a_file_that_came_with_a_merge_is_not_read_a_second_time(ada, wen, tmp_path):
+    for folder in ("theirs", "mine"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text(article("oil", 77).text)
+    wen.files.add(tmp_path / "theirs")
+    ada.team.merge(wen.path)
+    shutil.rmtree(tmp_path / "theirs")
+    assert ada.files.add(tmp_path / "mine").added == 0

@@ -69,6 +69,7 @@ def exported(workspace: Workspace, db: Database, rows: Sequence[int]) -> list[by
     rows = [shown.row for shown in listed]
     said, judged = said_of(db, rows, decider.topics), imported_labels.exported(db, rows, decider.topics)
     outcome = workspace.backlog.predict(decider, rows).overruled(said)
+    judgements = workspace.authorship.exported(rows)
     originals = {f.row: f.id for f in documents.fields(db, [s.copy_of for s in listed if s.copy_of is not None])}
     newest = decider.topics[-1].id if decider.topics else 0
     complete = {mark.row for mark in labels.labelled(db, rows) if mark.last_topic >= newest}
@@ -98,12 +99,18 @@ def exported(workspace: Workspace, db: Database, rows: Sequence[int]) -> list[by
                 "copy_of": None if shown.copy_of is None else originals[shown.copy_of],
                 "starred": bool(shown.starred),
                 "note": shown.note,
+                **_signatures(judgements.get(shown.row, [])),
                 "judged": judged.get(shown.row),
                 "meta": document.meta,
             }
         )
         for shown, document, yes, no, topics, probabilities, status in zip(*columns, strict=True)
     ]
+
+
+def _signatures(judgements: list[dict[str, Any]]) -> dict[str, Any]:
+    authors = list(dict.fromkeys(each["author"] for each in judgements))
+    return {"judged_by": authors, "judged_at": judgements[-1]["time"] if authors else None, "judgements": judgements}
 
 
 def _fields(document: Document) -> dict[str, Any]:

@@ -233,10 +233,35 @@ class Authorship:
     def judgements(self, rows: Sequence[int]) -> dict[int, list[Judgement]]:
         """For the rows that anyone has judged: by topic in order of creation, and then oldest first."""
         with self.replayed() as replay:
-            name = {topic.id: topic.name for topic in labels.topics(self._db)}
-            names = {key: name[number] for key, number in replay.topic_numbers().items() if number in name}
+            names = self._topic_names(replay)
             judged = (row for row in rows if row in replay.statements.about["labels"])
             return {row: found for row in judged if (found := _judgements(replay.statements, row, names))}
+
+    def exported(self, rows: Sequence[int]) -> dict[int, list[dict[str, Any]]]:
+        """Each labelling of these rows that has not been undone, oldest first. A complete label's noes go unsaid."""
+        found = defaultdict(list)
+        with self.replayed() as replay:
+            statements, names = replay.statements, self._topic_names(replay)
+            for row in filter(statements.about["labels"].__contains__, rows):
+                signed = ((statements.signatures[s.stamp], s.values) for s in statements.in_force("labels", row))
+                for signature, values in sorted(signed, key=lambda pair: pair[0].time):
+                    said: dict[bool | None, list[str]] = {True: [], False: [], None: []}
+                    for key, value in values.items():
+                        if name := names.get(statements.topic(key)):
+                            said[value].append(name)
+                    complete = values.get(COMPLETE) is not None
+                    if COMPLETE in values or any(said.values()):
+                        found[row].append(
+                            {
+                                "author": signature.author,
+                                "time": from_timestamp(round(signature.time)),
+                                "relevant": said[True],
+                                "not_relevant": () if complete else said[False],
+                                "cleared": said[None],
+                                "complete": complete,
+                            }
+                        )
+        return dict(found)
 
     def of_others(self, cells: Sequence[tuple[int, int]], author: str) -> set[tuple[int, int]]:
         """Those (topic, row) on which another's verdict stands, or which are in dispute."""
@@ -251,6 +276,10 @@ class Authorship:
                 if len(heads) > 1 or any(statements.signatures[head.stamp].author != author for head in heads):
                     found.add((topic, row))
             return found
+
+    def _topic_names(self, replay: Replay) -> dict[int, str]:
+        name = {topic.id: topic.name for topic in labels.topics(self._db)}
+        return {key: name[number] for key, number in replay.topic_numbers().items() if number in name}
 
     def _forget(self) -> None:
         with self._lock:

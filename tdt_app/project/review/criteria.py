@@ -23,5 +23,9 @@ def checked_text(text: str) -> str:
     return well_formed(text).strip()
 
 
+def setting_of(topic: int) -> str:
+    return f"criteria {topic}"
+
+
 def _setting(workspace: Workspace, topic: str) -> str:
-    return f"criteria {workspace.teaching.topic(topic).id}"
+    return setting_of(workspace.teaching.topic(topic).id)

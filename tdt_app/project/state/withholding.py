@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tdt_app.engine.terms import spaced
 from tdt_app.project.state.backlog import Backlog
-from tdt_app.store import Database, documents, journal, merging, search
+from tdt_app.store import Database, caches, documents, journal, merging, search
 
 
 def follow_merges(db: Database, backlog: Backlog, changes: list[journal.Change]) -> None:
@@ -21,6 +21,15 @@ def follow_merges(db: Database, backlog: Backlog, changes: list[journal.Change])
                 merging.release(db, dict(zip(rows, free_ids(db, [each.id for each in back]), strict=True)))
                 search.index(db, _entries(db, rows))
                 backlog.show_verdicts(rows)
+
+
+def erase_withheld(db: Database) -> None:
+    """In a copy for a colleague, with all that was fitted to them."""
+    if rows := [each.row for each in merging.withheld(db)]:
+        with db.write():
+            merging.erase_withheld(db, rows)
+            search.purge(db)
+            caches.discard(db)
 
 
 def free_ids(db: Database, wanted: Sequence[str]) -> list[str]:

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import intake
-from tdt_app.project.documents.captions import headlines
 from tdt_app.project.documents.library import stored_documents
 from tdt_app.project.labels.naming import MAX_TOPICS
 from tdt_app.project.labels.received import Received
-from tdt_app.project.labels.statements import COMPLETE, KINDS, Kind, is_disputed
+from tdt_app.project.labels.statements import KINDS, Kind
+from tdt_app.project.review.criteria import setting_of
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.withholding import follow_merges, free_ids
@@ -22,45 +22,8 @@ from tdt_app.project.team.exchange import Side
 from tdt_app.project.team.matching import Match, match
 from tdt_app.project.team.plan import Plan, make_plan
 from tdt_app.project.team.story_edits import StoryEdits
-from tdt_app.store import journal, labels
-
-_EXAMPLES = 500
-
-
-@dataclass(frozen=True)
-class VerdictChange:
-    title: str
-    topic: str
-    before: bool | None
-    after: bool | None
-    author: str  # of the verdict that comes in; empty if one is only taken back
-    disputed: bool
-
-
-@dataclass(frozen=True)
-class MergeSummary:
-    """What a merge changes. It is false if it changes nothing."""
-
-    authors: tuple[str, ...] = ()  # of what comes in
-    documents: int = 0  # new to this project
-    judged: int = 0  # documents on which verdicts come in, whether or not they differ from this project's
-    verdicts: int = 0  # added, changed or taken back
-    disagreements: int = 0  # new ones
-    settled: int = 0  # disagreements that the other copy had settled
-    notes: int = 0
-    stars: int = 0
-    story_edits: int = 0
-    topics_added: tuple[str, ...] = ()
-    topics_changed: tuple[str, ...] = ()
-    topics_removed: tuple[str, ...] = ()
-    contested_topics: tuple[str, ...] = ()  # both sides changed them, and this project's version stands
-    contested_story_edits: int = 0  # likewise
-    left_out: int = 0  # documents that were deleted here
-    examples: tuple[VerdictChange, ...] = ()  # the first few hundred: disagreements, then reversals, then the rest
-    has_news: bool = False
-
-    def __bool__(self) -> bool:
-        return self.has_news
+from tdt_app.project.team.summary import MergeSummary, summarise
+from tdt_app.store import identity, journal, labels, quality, settings
 
 
 @contextmanager
@@ -78,23 +41,29 @@ def preview(workspace: Workspace, other: Workspace) -> MergeSummary:
         own, theirs = Side.of(workspace), Side.of(other)
         found = match(own.db, own.origins, other.db, theirs.origins)
         plan = _plan(own, theirs, found.rows | {row: -1 - row for row in found.new}, KINDS)
-        return _summary(plan, found)
+        return summarise(plan, found)
 
 
-def merge(
+def merge(workspace: Workspace, other: Workspace, progress: Progress) -> MergeSummary:
+    """If it is interrupted, some documents may have been added and nothing else has changed."""
+    return _take(workspace, other, None, KINDS, "do", progress)
+
+
+def start_from(
+    new: Workspace, source: Workspace, rows: Collection[int], kinds: Collection[Kind], progress: Progress = silent
+) -> None:
+    """Fill an empty project with some documents, in order, and some of what was said, so that it can be merged back."""
+    _take(new, source, rows, kinds, "start", progress)
+
+
+def _take(
     workspace: Workspace,
     other: Workspace,
-    name: str,
-    *,
-    only: Collection[int] | None = None,
-    kinds: Collection[Kind] = KINDS,
-    undoable: bool = True,
-    progress: Progress = silent,
+    only: Collection[int] | None,
+    kinds: Collection[Kind],
+    action: str,
+    progress: Progress,
 ) -> MergeSummary:
-    """`only` and `kinds` limit it to some of the other's rows, and to some of what was said.
-
-    If it is interrupted, some documents may have been added and nothing else has changed.
-    """
     db = workspace.db
     db.require_writable()
     theirs = Side.of(other)
@@ -102,9 +71,9 @@ def merge(
         with workspace.authorship.replayed() as replay:
             found = match(db, replay.origins, other.db, theirs.origins, only)
         rows = found.rows | _add_documents(workspace, other, found.new, progress)
-        with workspace.edit(name, "do" if undoable else "start") as edit, uncollected():
+        with workspace.edit(tr("Merge “{name}”", name=other.db.path.stem), action) as edit, uncollected():
             plan = _plan(Side.of(workspace), theirs, rows, kinds)
-            if summary := _summary(plan, found):
+            if summary := summarise(plan, found):
                 _write(workspace, edit, plan, found)
     return summary
 
@@ -121,11 +90,15 @@ def _add_documents(workspace: Workspace, other: Workspace, rows: list[int], prog
     pace = intake.Pace()
     for at in range(0, len(rows), PAGE):
         progress(at, len(rows))
-        page = stored_documents(other, rows[at : at + PAGE])
+        theirs = rows[at : at + PAGE]
+        page = stored_documents(other, theirs)
         ids = free_ids(workspace.db, [document.id or "" for document in page])
         page = [replace(document, id=id_) for document, id_ in zip(page, ids, strict=True)]
         decisions = intake.add(workspace, page, backlog=True, pace=pace)
-        added |= zip(rows[at : at + PAGE], workspace.rows_of(decision.id for decision in decisions), strict=True)
+        from_files = {each.row for each in identity.by_row(other.db, theirs) if each.stamp is not None}
+        # So that the same file, if it turns up here too, is known by its content.
+        identity.note_read(workspace.db, {id_: 0 for row, id_ in zip(theirs, ids, strict=True) if row in from_files})
+        added |= zip(theirs, workspace.rows_of(decision.id for decision in decisions), strict=True)
     return added
 
 
@@ -145,48 +118,18 @@ def _write(workspace: Workspace, edit: journal.Edit, plan: Plan, found: Match) -
     edit.mark(journal.STARRED, plan.stars)
     edit.mark(journal.NOTE, plan.notes)
     StoryEdits(plan).apply(workspace, edit, origins)
+    _copy_explanations(plan)
 
 
-def _summary(plan: Plan, found: Match) -> MergeSummary:
-    before, after = ({topic.id: topic for topic in topics.values()} for topics in (plan.own.topics, plan.topics))
-    story_edits, news = StoryEdits(plan), plan.news
-    return MergeSummary(
-        authors=tuple(sorted({signature.author for signature in news.signatures.values()} - {""})),
-        documents=len(found.origins),
-        judged=sum(
-            any(
-                value is not None and (key == COMPLETE or plan.joined.topic(key) in plan.topics)
-                for statement in statements
-                if not plan.joined.signatures[statement.stamp].undos % 2
-                for key, value in statement.values.items()
-            )
-            for statements in news.about["labels"].values()
-        ),
-        verdicts=sum(outcome.before != outcome.after for outcome in plan.outcomes),
-        disagreements=sum(is_disputed(outcome.heads) for outcome in plan.outcomes),
-        settled=plan.settled,
-        notes=len(plan.notes),
-        stars=len(plan.stars),
-        story_edits=len(story_edits),
-        topics_added=tuple(topic.name for number, topic in after.items() if number not in before),
-        topics_changed=tuple(topic.name for number, topic in after.items() if topic != before.get(number, topic)),
-        topics_removed=tuple(topic.name for number, topic in before.items() if number not in after),
-        contested_topics=tuple(plan.contested_topics),
-        contested_story_edits=story_edits.contested,
-        left_out=len(found.deleted),
-        examples=_examples(plan),
-        has_news=bool(news or found.origins),
-    )
-
-
-def _examples(plan: Plan) -> tuple[VerdictChange, ...]:
-    their_row = {mine: theirs for theirs, mine in plan.rows.items()}
-    shown = [outcome for outcome in plan.outcomes if outcome.row in their_row]
-    shown.sort(key=lambda o: (not is_disputed(o.heads), o.before is None, not o.after, their_row[o.row]))
-    del shown[_EXAMPLES:]
-    changes = []
-    for outcome, title in zip(shown, headlines(plan.other.db, [their_row[o.row] for o in shown]), strict=True):
-        authors = (plan.joined.signatures[head.stamp].author for head in outcome.heads if head.value != outcome.before)
-        topic, author = plan.topics[outcome.topic].name, ", ".join(dict.fromkeys(authors))
-        changes.append(VerdictChange(title, topic, outcome.before, outcome.after, author, is_disputed(outcome.heads)))
-    return tuple(changes)
+def _copy_explanations(plan: Plan) -> None:
+    """A review's criteria, and its reasons for a no, where this project has none. Neither is in the log."""
+    db, other = plan.own.db, plan.other.db
+    for key, theirs in plan.other.topics.items():
+        if (topic := plan.topics.get(plan.joined.topic(key))) is None:
+            continue
+        if (criteria := settings.get(other, setting_of(theirs.id))) and not settings.get(db, setting_of(topic.id)):
+            settings.put(db, setting_of(topic.id), criteria)
+        explained = quality.reasons(db, topic.id)
+        for row, reason in quality.reasons(other, theirs.id).items():
+            if plan.rows.get(row) in plan.news.about["labels"] and plan.rows[row] not in explained:
+                quality.put_reason(db, topic.id, [plan.rows[row]], reason)

@@ -127,7 +127,7 @@ def _make_copy(source: Workspace, path: Path, person: str, rows: list[int], topi
     """A blind copy has only the topics and the person's documents. Its topics are paused, so they suggest nothing."""
     if blind:
         with merging.opened(path, readonly=False, author=person) as target:
-            merging.merge(target, source, tr("Share out the work"), only=set(rows), kinds=["topic"], undoable=False)
+            merging.start_from(target, source, set(rows), ["topic"])
             stored.pause_topics(target.db)
         row_there = {row: place for place, row in enumerate(sorted(rows))}  # they were added in order
         rows = [row_there[row] for row in rows]

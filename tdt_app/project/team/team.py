@@ -14,8 +14,8 @@ from tdt_app.project.labels.labelling import checked_flag
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.team import agreement, merging, sharing
 from tdt_app.project.team.agreement import Agreement, Disagreement
-from tdt_app.project.team.merging import MergeSummary
 from tdt_app.project.team.sharing import Part, Share
+from tdt_app.project.team.summary import MergeSummary
 
 
 class Team:
@@ -41,7 +41,7 @@ class Team:
     def merge(self, other: str | os.PathLike[str], *, progress: Progress = silent) -> MergeSummary:
         """Take in the work in another project file, which is left as it is, as one undoable action."""
         with self._opened(other) as copy:
-            return merging.merge(self._workspace, copy, tr("Merge “{name}”", name=copy.db.path.stem), progress=progress)
+            return merging.merge(self._workspace, copy, progress)
 
     def disagreements(self, topic: str | None = None) -> list[Disagreement]:
         """Those not yet settled."""

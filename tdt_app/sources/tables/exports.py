@@ -6,7 +6,7 @@ from typing import Any
 
 FIELDS = frozenset(
     {"id", "title", "text", "date", "source", "url", "starred", "note"}
-    | {"labels", "relevant", "not_relevant", "judged"}
+    | {"labels", "relevant", "not_relevant", "judged", "judged_by", "judged_at", "judgements"}
     | {"topics", "probabilities", "status", "story", "is_new", "novelty", "copy_of"}
 )
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")  # Text that only looks guarded is guarded too.

@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedLayout, QTabWidget
 from tdt_app.document import Document
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
-from tdt_app.project import Project, Query, Row
+from tdt_app.project import Judgement, Project, Query, Row
 from tdt_app.ui.kit import Change, Session, Table, View, formats
 from tdt_app.ui.kit.widgets import EmptyState, column, frame, splitter
 from tdt_app.ui.reader import originals
 from tdt_app.ui.reader.page import MOST_MARKS, Page, facts_of, reflowed
 from tdt_app.ui.reader.thread import Thread
+from tdt_app.ui.reader.verdicts import Verdicts
 from tdt_app.ui.reader.why import Why
 
 if TYPE_CHECKING:
@@ -54,11 +55,13 @@ class Reader(View):
         self.note = QPlainTextEdit(placeholderText=tr("Your note on this document. It is saved as you type."))
         self.note.setAccessibleName(tr("Note"))
         self.note.setTabChangesFocus(True)
+        self.verdicts = Verdicts()
         self.tabs = QTabWidget()
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.addTab(self.why, tr("Why"))
         self.tabs.addTab(frame(column(self.reports, margins=(8, 4, 8, 0))), tr("Story"))
         self.tabs.addTab(frame(column(self.note, margins=10)), tr("Note"))
+        self.tabs.addTab(frame(column(self.verdicts, margins=(8, 4, 8, 0))), tr("Verdicts"))
         advice = tr(
             "Choose one in the list, or move with J and K.\nY accepts its topic, N rejects it, and T chooses another."
         )
@@ -73,6 +76,7 @@ class Reader(View):
         self._typing = QTimer(self, singleShot=True, interval=600)
         self._typing.timeout.connect(self.save_note)
         self.note.textChanged.connect(self._note_typed)
+        self.tabs.currentChanged.connect(self._read_verdicts)
         self.why.picker.picked.connect(self._explain)
         self.why.document_wanted.connect(self.document_wanted)
         self.reports.opened.connect(self.document_wanted)
@@ -120,6 +124,7 @@ class Reader(View):
             return now, len(others), library.rows(others[:REPORTS_LISTED])
 
         self.session.read(self, reports, self._show_reports, key="reports")
+        self._read_verdicts()
         self._explain()
 
     def open_original(self) -> None:
@@ -135,6 +140,23 @@ class Reader(View):
         self._unsaved_note = None
         if note:
             self.session.write(lambda: library.note(*note), Change.MARKS)
+
+    def _read_verdicts(self) -> None:
+        """Only while they are in sight, since the first call reads the whole log."""
+        if (opened := self.opened) is None or not self.verdicts.isVisibleTo(self.tabs):
+            return
+        team = self.session.project.team
+
+        def work() -> list[Judgement]:
+            with suppress(NotFoundError):  # the document has just gone
+                return team.judgements(opened.row.id)
+            return []
+
+        def then(judgements: list[Judgement]) -> None:
+            if opened is self.opened:
+                self.verdicts.show_judgements(judgements)
+
+        self.session.read(self, work, then, key="verdicts")
 
     def _read_notes(self, change: Change) -> None:
         """Undo, or a merge, may have changed them."""
@@ -171,6 +193,7 @@ class Reader(View):
                 self.why.picker.pick(topic or _likeliest(opened.row))
             self.tabs.setTabText(2, tr("Note") + (" •" if note else ""))
             self.why.show_nothing()
+            self.verdicts.clear()
             self._is_stale = True
             self._settled.start()
         self.shown.emit()

@@ -17,6 +17,8 @@ from tdt_app.ui.kit.widgets import literal
 from tdt_app.ui.shell import upkeep
 from tdt_app.ui.shell.shortcuts import show_shortcuts
 from tdt_app.ui.shell.undoing import Undoing
+from tdt_app.ui.team.merging import merge_copy
+from tdt_app.ui.team.sharing import share_out
 from tdt_app.ui.topics.menu import fill_topic_menu
 from tdt_app.ui.views import view_table
 
@@ -68,6 +70,8 @@ class ProjectMenus(QObject):
         menu.addSeparator()
         add(menu, tr("Back up…"), upkeep.back_up)
         add(menu, tr("Copy for a colleague…"), upkeep.hand_over)
+        add(menu, tr("Share out the work…"), share_out)
+        add(menu, tr("Merge a colleague's copy…"), merge_copy)
         add(menu, tr("Check the project"), upkeep.check)
 
     def _fill_edit(self, menu: QMenu) -> None:

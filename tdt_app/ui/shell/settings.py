@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QSpinBox, QTabWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabWidget
 
+from tdt_app.author import MAX_NAME, login_name, save_author, saved_author
+from tdt_app.errors import TdtError
 from tdt_app.language import LANGUAGES, current_language, tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import Choice, Dialog, check_box, form
+from tdt_app.ui.kit import Change, Choice, Dialog, check_box, form
 from tdt_app.ui.kit.widgets import column, frame
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ class Settings(Dialog):
     def __init__(self, window: Window) -> None:
         super().__init__(window, tr("Settings"), tr("Save"), width=600)
         self._window = window
+        self.name = QLineEdit(saved_author() or "", maxLength=MAX_NAME)
+        self.name.setPlaceholderText(window.session.project.team.author if window.has_project else login_name())
         looks = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.look = Choice(tr("Theme"), looks, preferences.THEME.get())
         self.language = Choice(tr("Language"), LANGUAGES, current_language())
@@ -32,6 +36,7 @@ class Settings(Dialog):
         )
         self.to_tray.setEnabled(window.tray.isSystemTrayAvailable())
         general = form(
+            (tr("Your name"), self.name),
             (tr("Theme"), self.look),
             (tr("Language"), self.language),
             (tr("Size of the reader's text"), self.text_size),
@@ -52,6 +57,14 @@ class Settings(Dialog):
     def submit(self) -> None:
         if self.filter and (reason := self.filter.method.refusal()):
             return self.show_error(reason)
+        if self.name.isModified() and self.name.text().strip():
+            try:
+                name = save_author(self.name.text())
+            except TdtError as error:
+                return self.show_error(str(error))
+            if self._window.has_project:
+                self._window.session.project.team.author = name
+                self._window.session.changed.emit(Change.MARKS)
         if self.filter:
             self.filter.save()
         preferences.TEXT_SIZE.set(self.text_size.value())

@@ -1,0 +1,1 @@
+"""Labelling with colleagues: sharing out the work, merging it, and settling disagreements."""
