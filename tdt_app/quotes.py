@@ -4,14 +4,14 @@ import re
 
 _ATTACHMENT = re.compile(r"^—— (.{1,300}) ——$", re.MULTILINE)
 _FORWARD = re.compile(r"\s*(\[[^\]]*\]\s*)?(fwd?|wg|tr|转发|轉寄|轉發)\s*[:：]", re.IGNORECASE)
-_MARKED = re.compile(r"\n {0,2}>.*(?:\n+ {0,2}>.*)*")
+_MARKED = re.compile(r"\n {0,2}>.*(?:\n++ {0,2}>.*)*")
 _SAYS = ("wrote", "writes", "said", "schrieb", "écrit", "写道", "寫道", ">")  # or it ends with the address
 # Outlook and Chinese mail programs mark no lines: all that follows the earlier message's header is quoted.
 _HEADER = re.compile(
-    r"^(?:(?:[ \t]*[-_]{3,}.{0,40}\n+)?[ \t]*\*?(?:From|发件人|發件人|寄件者) ?[:：].*\n+(?:.*\n+){0,2}?"
-    r"[ \t]*\*?(?:Sent|Date|发送时间|發送時間|寄件日期|发送日期|日期|时间) ?[:：].*\n+(?:.*\n+){0,8}?"
-    r"[ \t]*\*?(?:Subject|主题|主題|主旨) ?[:：]"
-    r"|[ \t]*-{3,} ?(?:Original Message|原始邮件|原始郵件|回复的原邮件) ?-{3,})",
+    r"^(?:(?:[ \t]*+[-_]{3,}+.{0,40}\n++)?[ \t]*+\*?(?:From|发件人|發件人|寄件者) ?[:：].*+\n++(?:.*+\n++){0,2}?"
+    r"[ \t]*+\*?(?:Sent|Date|发送时间|發送時間|寄件日期|发送日期|日期|时间) ?[:：].*+\n++(?:.*+\n++){0,8}?"
+    r"[ \t]*+\*?(?:Subject|主题|主題|主旨) ?[:：]"
+    r"|[ \t]*+-{3,}+ ?(?:Original Message|原始邮件|原始郵件|回复的原邮件) ?-{3,})",
     re.MULTILINE,
 )
 _HEADER_CUES = ("From:", "Original Message", "件人", "件者", "邮件", "郵件")

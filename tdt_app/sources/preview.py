@@ -12,6 +12,7 @@ from tdt_app.sources.parsing.pool import Job, Parsers
 from tdt_app.sources.reading import Paths, Piece, open_piece, pieces
 from tdt_app.sources.records import Columns, Origin, Problem, Record, UnreadableError
 from tdt_app.sources.tables.columns import cell_text
+from tdt_app.sources.tables.paths import nested
 from tdt_app.sources.tables.rows import Layout
 
 _ROWS = 20
@@ -75,7 +76,7 @@ def _first_table(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Previ
             rows = [[cell_text(row.get(name)) for name in parts] for row in sample]
         if sample:
             yield Preview(
-                origin.path, list(dict.fromkeys(layout.names + layout.nested_names())), layout.roles, rows, problem
+                origin.path, list(dict.fromkeys(layout.names + nested(layout.sample))), layout.roles, rows, problem
             )
             return
 

@@ -198,6 +198,19 @@ def test_a_column_can_be_named_by_its_path(tmp_path, text, label):
     assert (record.document.text, record.labels, record.document.id[-2:], problems) == ("Silt", ("ports",), "#5", [])
 
 
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("tweets.js", "tweet.full_text"),
+        ("telegram.json", "chats.list.messages.text"),
+        ("label-studio.json", "data.news"),
+    ],
+)
+def test_a_path_is_that_of_the_file_even_if_its_tool_is_known(tmp_path, name, path):
+    records, problems = read(write(tmp_path / name, FILES[name]), columns=Columns(text=path))
+    assert ([(r.document.text, r.document.date) for r in records], problems) == ([(text, DAY) for text in TEXTS], [])
+
+
 @pytest.mark.parametrize("columns", [Columns(text="data.text"), Columns(title="data.title"), Columns(date="x.y")])
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
 def test_a_path_that_leads_nowhere_is_never_ignored(tmp_path, name, columns):

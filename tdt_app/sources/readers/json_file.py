@@ -11,7 +11,7 @@ from tdt_app.sources import limits
 from tdt_app.sources.decoding import decode, read_at_most
 from tdt_app.sources.readers.json_lines import loads_leniently
 from tdt_app.sources.records import Columns, Origin, Results, UnreadableError
-from tdt_app.sources.tables import paths
+from tdt_app.sources.tables import paths, tools
 from tdt_app.sources.tables.columns import Naming, assign, cell_text, plain, text_naming
 from tdt_app.sources.tables.rows import Row, Table, read_tables
 from tdt_app.sources.tables.text_column import SENTENCE_WORDS, words
@@ -68,14 +68,18 @@ def _chosen_rows(value: Any, columns: Columns) -> list[Row]:
         parent, _, name = path.rpartition(".")
         holders = paths.dig(value, parent) if parent else value
         if any(type(paths.dig(each, name)) is list for each in (holders if type(holders) is list else [holders])):
-            items = (item for item in paths.dig(value, path) if type(item) is dict)
+            items: list[Row] = [item for item in paths.dig(value, path) if type(item) is dict]
+            if adapter := tools.adapter_for(items[:_ROWS_LOOKED_AT], [(columns.text or "").removeprefix(f"{path}.")]):
+                items = list(filter(None, map(adapter, items)))
             return _Joined({f"{path}.{field}": cell for field, cell in item.items()} for item in items)
     return []
 
 
 def _rows(value: Any, columns: Columns, depth: int) -> list[Row]:
     if isinstance(value, list):
-        rows = [item if isinstance(item, dict) else {"text": item} for item in value if isinstance(item, dict | str)]
+        rows: list[Row] = [
+            item if isinstance(item, dict) else {"text": item} for item in value if isinstance(item, dict | str)
+        ]
         if depth and _are_containers(rows[:_ROWS_LOOKED_AT], columns, depth):
             return _Joined(inner for row in rows for inner in _listed(row, columns, depth))
         return rows

@@ -40,7 +40,7 @@ def _item(file: OleFileIO, storage: Any, path: list[str], header: int) -> Item:
 
 
 def _properties(file: OleFileIO, storage: Any, path: list[str], header: int) -> Properties:
-    found = {}
+    found: dict[int, tuple[int, bytes]] = {}
     for child in storage.kids:
         if child.name == _TABLE:
             table = file.openstream([*path, _TABLE]).read()[header:]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import bibtexparser
@@ -17,6 +18,10 @@ _NAMES |= dict.fromkeys(("journal", "journaltitle", "booktitle", "school", "inst
 _NAMES |= {"author_keywords": "keywords", "volume": "volume", "number": "issue", "pages": "pages", "issn": "issn"}
 _VERBATIM = ("url", "doi", "file")
 _LINES_NAMED = 5
+_FORMULA = r"\$\\[^$]{1,60}\$"
+_ACCENTED = r"""\\(?:[`'^"~=.]|[cvuHkrd](?=[ {])) ?(?:\{\\?\w\}|\\?\w)"""
+_COMMAND = r"\\[A-Za-z]{1,40}(?:\{[^{}\\%]{0,200}\})?|\\."
+_MARKUP = re.compile(f"({_FORMULA}|{_ACCENTED}|{_COMMAND})|[{{}}]")
 _LATEX = LatexNodes2Text()
 
 
@@ -54,7 +59,10 @@ def _row(entry: Entry) -> dict[str, Any]:
 
 
 def _plain(latex: str) -> str:
-    if "\\" not in latex:
-        return latex.replace("{", "").replace("}", "")
-    # Databases leave these unescaped, and to LaTeX "5% of" would begin a comment.
-    return " ".join(_LATEX.latex_to_text(re.sub(r"(?<!\\)([%&#])", r"\\\1", latex)).split())
+    """Only commands go to the library. It is slow, and would take the "%" that databases leave bare for a comment."""
+    return _MARKUP.sub(lambda found: _command(found[1]) if found[1] else "", latex)
+
+
+@lru_cache(maxsize=4096)
+def _command(latex: str) -> str:
+    return _LATEX.latex_to_text(latex.replace("\\textless", "<").replace("\\textgreater", ">"))  # It lacks these two.

@@ -118,7 +118,7 @@ def row(fields: Iterable[list[str]], dialect: Dialect) -> dict[str, Any]:
     for tag, *pieces in fields:
         if (value := "".join(pieces)).strip():
             values.setdefault(tag, []).append(value)
-    named = []
+    named: list[tuple[str, str]] = []
     for tag, name in dialect.name_of.items():
         # Full names and initials are two lists of the same people.
         if name != "author" or all(known != name for known, _ in named):

@@ -112,8 +112,11 @@ def assign(names: Sequence[str], columns: Columns) -> dict[str, str]:
             candidates = (by_plain[name] for name in (usual[:1] if exported else usual) if name in by_plain)
             if found := next((name for name in candidates if name not in roles.values()), None):
                 roles[role] = found
-    for role in () if exported else {"title", "date"} - roles.keys() - chosen.keys():
-        taken = {*roles.values(), *details(names, columns, roles).values()}
+    for role in [] if exported else sorted({"title", "date"} - roles.keys() - chosen.keys()):
+        described = details(names, columns, roles)
+        if role == "date" and "year" in described:
+            continue  # A "Publication Year" says more than a "Create Date".
+        taken = {*roles.values(), *described.values()}
         compound = (name for key, name in by_plain.items() if _HEADS[role].search(key) and not _OTHER_DATE.search(key))
         if found := next((name for name in compound if name not in taken), None):
             roles[role] = found

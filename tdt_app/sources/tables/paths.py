@@ -1,11 +1,11 @@
 """Fields inside nested JSON, named by a path such as `data.text`. A path goes through a list to all its items."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 _DEPTH = 6
-_ITEMS_LOOKED_AT = 20
+_ROWS_LOOKED_AT, _ITEMS_LOOKED_AT = 200, 20
 
 
 def dotted(path: str) -> str:
@@ -37,6 +37,14 @@ def leaves(row: Mapping[str, Any], through_lists: bool = True, depth: int = _DEP
                 yield name, item
             elif depth:
                 yield from ((f"{name}.{path}", leaf) for path, leaf in leaves(item, through_lists, depth - 1))
+
+
+def nested(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The paths to the fields that lie inside others, in the first rows."""
+    holders = (
+        {name: cell for name, cell in row.items() if type(cell) in (dict, list)} for row in rows[:_ROWS_LOOKED_AT]
+    )
+    return list(dict.fromkeys(path for row in holders for path, _ in leaves(row) if path not in row))
 
 
 def lifted(row: Mapping[str, Any], paths: Iterable[str]) -> Mapping[str, Any]:

@@ -16,7 +16,7 @@ from tdt_app.sources.records import DateOrder, Origin, Problem, Record, Results,
 from tdt_app.sources.tables import exports, paths, tools
 from tdt_app.sources.tables.columns import assign, cell_text, chosen_names, details, plain, require_chosen
 from tdt_app.sources.tables.labels import is_plural, read_exported, read_labels
-from tdt_app.sources.tables.text_column import ROWS_LOOKED_AT, Finding, find_text
+from tdt_app.sources.tables.text_column import Finding, find_text
 
 Row = Mapping[str, Any]
 SAMPLE_ROWS = 1000
@@ -64,7 +64,7 @@ class Layout:
         self._finding = Finding()
         self._changes: list[Callable[[Iterator[Row | Problem]], Iterator[Row | Problem]]] = []
         self._look()
-        if adapter := tools.adapter_for({*self.names, *self.nested_names()}, self.sample):
+        if adapter := tools.adapter_for(self.sample, chosen_names(self._columns).values()):
             self._change_rows(lambda rows: tools.adapted(rows, adapter))
         self._follow_chosen_paths()
         if self._columns.text is None and self.sample and not exports.is_export(self.names):
@@ -77,14 +77,6 @@ class Layout:
     def is_figures(self) -> bool:
         """Whether it is a table of data, which is one document, and not a list of documents."""
         return self._finding.is_figures and self._table.lines is not None
-
-    def nested_names(self) -> list[str]:
-        """The paths to the fields that lie inside others."""
-        nested = (
-            {name: cell for name, cell in row.items() if type(cell) in (dict, list)}
-            for row in self.sample[:ROWS_LOOKED_AT]
-        )
-        return list(dict.fromkeys(path for row in nested for path, _ in paths.leaves(row) if path not in row))
 
     def prepared(self, rows: Iterator[Row | Problem]) -> Iterator[Row | Problem]:
         """Some of the table's rows as the file gives them, in the form that `read` takes."""
@@ -103,7 +95,7 @@ class Layout:
 
     def require_chosen(self) -> None:
         if self.sample and chosen_names(self._columns):
-            require_chosen([*self.names, *self.nested_names()], self._columns)
+            require_chosen([*self.names, *paths.nested(self.sample)], self._columns)
 
     def read(self, rows: Iterable[Row | Problem] | None = None) -> Results:
         """The records of the table, or of some of its `rows`."""
@@ -156,7 +148,9 @@ class Layout:
         for role, name in chosen_names(self._columns).items():
             if name and role not in self.roles:
                 fitting = (
-                    path for path in self.nested_names() if plain(name) in (plain(path), plain(path.split(".")[-1]))
+                    path
+                    for path in paths.nested(self.sample)
+                    if plain(name) in (plain(path), plain(path.split(".")[-1]))
                 )
                 path = min(fitting, key=len, default=paths.dotted(name))
                 if any(paths.dig(row, path) is not None for row in self.sample):

@@ -10,12 +10,13 @@ from typing import Any
 from tdt_app.sources.tables import paths
 from tdt_app.sources.tables.columns import Naming, is_apparatus, text_naming
 
-ROWS_LOOKED_AT = 200
-_NO_WORDS = re.compile(r"https?://\S+|^[A-Za-z]:\\.*|^\d{4}-\d\d-\d\dT\S+$|^[\w-]*\d[\w-]*$", re.ASCII)
+_ROWS_LOOKED_AT = 200
+_NO_WORDS = re.compile(r"https?://\S+|^[A-Za-z]:\\.*|^\d{4}-\d\d-\d\dT\S+$|^(?=[\w-]*\d)[\w-]++$", re.ASCII)
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W\d_]{2,}")
 _FIGURE = re.compile(r"[-+(−$€£¥]{0,2}\s?\d[\d\s.,]*[%)]{0,2}|[-–—]")
 _PROSE_WORDS = 3  # in one cell
 SENTENCE_WORDS = 7  # in a column's usual cell
+_FEW_ROWS = 20
 _PROSE_SHARE = 0.6
 _CELL_CHARACTERS = 2000
 
@@ -39,7 +40,7 @@ def find_text(sample: Sequence[Mapping[str, Any]], roles: Mapping[str, str], des
     named = roles.get("text")
     if named and text_naming(named) is Naming.PLAIN and any(_is_text(row.get(named)) for row in sample):
         return Finding(named)
-    sample = sample[:ROWS_LOOKED_AT]
+    sample = sample[:_ROWS_LOOKED_AT]
     taken = {*roles.values(), *described} - {named}
     counts = _word_counts(sample, taken)
     total = {name: sum(cells) for name, cells in counts.items() if any(cells)}
@@ -47,8 +48,8 @@ def find_text(sample: Sequence[Mapping[str, Any]], roles: Mapping[str, str], des
     prose = {name: count for name, count in prose.items() if count >= 2 * len(sample) and not is_apparatus(name)}
     best = max(prose, key=prose.__getitem__, default=None)
     is_numeric = not roles.keys() & {"title", "label"} and _is_mostly_figures(sample)
-    # Posts have counts beside them too, but also a date or an id. Without those, a short phrase names a row of figures.
-    shortest = 2 * SENTENCE_WORDS if is_numeric and not taken else SENTENCE_WORDS
+    # Posts have counts beside them too, but are many, or have a date or an id. Otherwise a phrase only names its row.
+    shortest = 2 * SENTENCE_WORDS if is_numeric and not taken and len(sample) < _FEW_ROWS else SENTENCE_WORDS
     has_sentences = {name for name in total if median(filter(None, counts[name])) >= shortest}
 
     if fitting := [name for name in total if text_naming(name) is not Naming.NONE]:
@@ -72,7 +73,7 @@ def find_text(sample: Sequence[Mapping[str, Any]], roles: Mapping[str, str], des
     if "title" in roles or ("label" in roles and ("id" in roles or not total)):
         return Finding()  # Titles alone, or labels for documents that the project has.
     if len(total) == 1:
-        return Finding(*total)
+        return Finding(next(iter(total)))
     return Finding(rivals=list(total), is_figures="label" not in roles)
 
 

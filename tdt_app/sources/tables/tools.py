@@ -1,28 +1,37 @@
 """What other tools mean by their fields. A tool is known by the names in a row, and its rows are put in plain form."""
 
 import html
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from tdt_app.sources.references import tagged
 from tdt_app.sources.tables import paths
-from tdt_app.sources.tables.columns import cell_text
+from tdt_app.sources.tables.columns import cell_text, plain
 
 T = TypeVar("T")
 Row = Mapping[str, Any]
 Adapter = Callable[[Row], Row | None]  # None for a row that is no document
 
 
-def adapter_for(names: Collection[str], sample: Sequence[Row]) -> Adapter | None:
+def adapter_for(sample: Sequence[Row], chosen: Iterable[str]) -> Adapter | None:
+    """None too if it would take away a field that the analyst has chosen."""
+    names = _names(sample)
     if all(mark in names for mark in ("annotation_id", "annotator", "lead_time")):
         return _label_studio_table(sample)
-    return next((adapter for marks, adapter in _ADAPTERS if all(mark in names for mark in marks)), None)
+    adapter = next((adapter for marks, adapter in _ADAPTERS if all(mark in names for mark in marks)), None)
+    if adapter and (needed := set(map(plain, chosen)).intersection(map(plain, names))):
+        return adapter if needed.issubset(map(plain, _names(list(filter(None, map(adapter, sample)))))) else None
+    return adapter
 
 
 def adapted(rows: Iterator[Row | T], adapter: Adapter) -> Iterator[Row | T]:
     for row in rows:
-        if (plain := adapter(row) if isinstance(row, Mapping) else row) is not None:
-            yield plain
+        if (changed := adapter(row) if isinstance(row, Mapping) else row) is not None:
+            yield changed
+
+
+def _names(sample: Sequence[Row]) -> set[str]:
+    return {name for row in sample for name in row}.union(paths.nested(sample))
 
 
 def _web_of_science(row: Row) -> Row:
@@ -37,7 +46,7 @@ def _label_studio_task(row: Row) -> Row:
         if type(given) is list
         else []
     )
-    final = max(reversed(done), key=lambda each: bool(each.get("ground_truth")), default={})
+    final: Row = max(reversed(done), key=lambda each: bool(each.get("ground_truth")), default={})
     chosen = {kind: found for kind in ("choices", "taxonomy") if (found := paths.dig(final, f"result.value.{kind}"))}
     return {**row, "labels": chosen or None}
 

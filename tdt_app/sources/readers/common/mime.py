@@ -19,7 +19,7 @@ from tdt_app.sources.records import Origin, Problem
 NOT_STORED = "application/x-not-stored"  # stands for an attachment that an Outlook file names, but does not give
 _LOGO_PIXELS = 100_000  # A smaller picture within the body is a logo, an icon or a spacer.
 _WORDLESS = re.compile(r"application/((x-)?pkcs7-signature|pgp-(signature|encrypted|keys)|applefile)")
-_ARMOURED = re.compile(r"^-----BEGIN PGP MESSAGE-----\s*\n[\w\s:.,()@/+=-]*?^-----END PGP MESSAGE-----", re.MULTILINE)
+_ARMOURED = re.compile(r"^-----BEGIN PGP MESSAGE-----(?:(?!-----)[\s\S])*+-----END PGP MESSAGE-----", re.MULTILINE)
 _EVENT_FIELD = re.compile(r'^(?:SUMMARY|LOCATION|DESCRIPTION)(?:;(?:[^:"\n]|"[^"\n]*")*)?:(.+)', re.MULTILINE)
 _CITATIONS = "//blockquote[not(ancestor::blockquote)][@type='cite' or contains(@class, 'gmail_quote') or $reply]"
 
