@@ -137,6 +137,13 @@ def history(db: Database, after: int) -> Iterator[tuple[Action, list[Recorded]]]
             yield action, changes_of(db, action.target, backwards=action.kind == "undo")
 
 
+def has_others(db: Database, author: str, after: int) -> bool:
+    """Whether any later action is somebody else's, or a merge."""
+    merges = "SELECT 1 FROM changes WHERE action > ?2 AND of_table = ?3"
+    sql = f"SELECT 1 FROM actions WHERE id > ?2 AND author != ?1 UNION ALL {merges} LIMIT 1"
+    return bool(db.value(sql, [author, after, RECEIVED.name]))
+
+
 def marked(db: Database) -> list[tuple[int, int, str]]:
     """(row, starred, note) for each document that has a star or a note."""
     return db.query("SELECT row, starred, note FROM documents WHERE starred OR note != ''")

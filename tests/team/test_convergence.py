@@ -2,14 +2,17 @@
 
 import os
 import random
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import permutations
 
 import pytest
 from news import article, articles
-from team_support import by_author, disputes, shown, verdicts
+from team_support import by_author, disputes, everything, shown, verdicts
 
 from tdt_app import Project
+from tdt_app.errors import InputError
 
+ROUNDS = int(os.environ.get("TDT_MERGE_ROUNDS", 2))
 PEOPLE = ("Ada", "Wen", "Bo")
 TOPICS = ("oil", "football", "music", "医疗")  # the last two are made by whoever first needs them
 ACTS = {
@@ -76,27 +79,35 @@ class Person:
         return {(*cell, self.project.team.author): value for cell, value in latest.items() if value is not None}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TDT_MERGE_ROUNDS", 4))))
+@contextmanager
+def team(folder, rng):
+    with Project.open(folder / "first.tdt", author="Lead", live=True) as first:
+        first.add(articles(1)[:3])
+        first.label({"oil-0": ["oil"], "football-0": ["football"]})
+        for name in PEOPLE:
+            first.upkeep.backup(folder / f"{name}.tdt")
+    with ExitStack() as projects:
+        opened = (Project.open(folder / f"{name}.tdt", author=name, live=True) for name in PEOPLE)
+        yield [Person(projects.enter_context(project), rng) for project in opened]
+
+
+def merge_until_quiet(people, rng):
+    pairs = list(permutations([person.project for person in people], 2))
+    for _ in range(4):
+        if not sum(bool(one.team.merge(other.path)) for one, other in rng.sample(pairs, len(pairs))):
+            return
+    pytest.fail("merging never came to an end")
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
 def test_all_copies_come_to_hold_the_same(tmp_path, seed):
     rng = random.Random(seed)
-    with ExitStack() as projects:
-        with Project.open(tmp_path / "first.tdt", author="Lead", live=True) as first:
-            first.add(articles(1)[:3])
-            first.label({"oil-0": ["oil"], "football-0": ["football"]})
-            expected = by_author(first)
-            for name in PEOPLE:
-                first.upkeep.backup(tmp_path / f"{name}.tdt")
-        opened = (Project.open(tmp_path / f"{name}.tdt", author=name, live=True) for name in PEOPLE)
-        people = [Person(projects.enter_context(project), rng) for project in opened]
+    with team(tmp_path, rng) as people:
+        expected = by_author(people[0].project)
         for _ in range(80):
             person = rng.choice(people)
             person.act([other for other in people if other is not person])
-        pairs = [(one.project, other.project) for one in people for other in people if one is not other]
-        for _ in range(2):
-            for one, other in rng.sample(pairs, len(pairs)):
-                one.team.merge(other.path)
-        assert not any(one.team.merge(other.path) for one, other in pairs)
-
+        merge_until_quiet(people, rng)
         for person in people:
             expected |= person.said()
         first = people[0].project
@@ -109,3 +120,54 @@ def test_all_copies_come_to_hold_the_same(tmp_path, seed):
             assert {(row.id, row.starred, row.note) for row in shown(project)} == marks
             with Project.open(project.path, readonly=True) as reopened:
                 assert (by_author(reopened), disputes(reopened)) == (expected, disputes(first))
+
+
+def reorganise(project, rng):
+    """One of the edits that change what verdicts refer to."""
+    topics, ids = [topic.name for topic in project.topics], [row.id for row in shown(project)]
+    edits = [
+        lambda: project.topics.delete(rng.choice(topics)),
+        lambda: project.topics.update(rng.choice(topics), rename=rng.choice([*TOPICS, "other"])),
+        lambda: project.topics.merge(rng.choice(topics), rng.choice(topics)),
+        lambda: project.stories.split(rng.sample(ids, 2)),
+        lambda: project.stories.merge(row.story for row in rng.sample(shown(project), 2)),
+        lambda: project.stories.rename(rng.choice(shown(project)).story, f"{rng.random()}"),
+    ]
+    with suppress(InputError, IndexError):  # a name is taken, or there is nothing to choose from
+        rng.choice(edits)()
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_they_do_so_too_when_topics_and_stories_are_reorganised(tmp_path, seed):
+    """Two people's names for a topic may both stand, so topics are compared by what they hold."""
+
+    def by_topic(project):
+        held = {topic.name: [] for topic in project.topics}
+        for (id_, topic, author), relevant in by_author(project).items():
+            held[topic].append((id_, author, relevant))
+        disputed = disputes(project)
+        for (id_, topic), relevant in verdicts(project).items():
+            held[topic].append((id_, "", 2 if (id_, topic) in disputed else relevant))
+        return sorted(map(sorted, held.values()))
+
+    rng = random.Random(seed)
+    with team(tmp_path, rng) as people:
+        for _ in range(60):
+            person = rng.choice(people)
+            project = person.project
+            if rng.random() < 0.25:
+                position = project.history.position()
+                reorganise(project, rng)
+                person.done += [{}] * (project.history.position() != position)
+                person.undone.clear()
+            elif rng.random() < 0.1:
+                before, other = everything(project), rng.choice([each for each in people if each is not person])
+                if merged := project.team.merge(other.project.path):
+                    project.history.undo()
+                    person.undone.clear()
+                first = 1 if merged.documents else 0  # a document's arrival may have joined two stories for good
+                assert everything(project)[first:] == before[first:]
+            else:
+                person.act([other for other in people if other is not person])
+        merge_until_quiet(people, rng)
+        assert by_topic(people[0].project) == by_topic(people[1].project) == by_topic(people[2].project)

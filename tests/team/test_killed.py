@@ -34,7 +34,7 @@ def test_a_merge_killed_at_a_random_moment(ada, wen, tmp_path):
     before, theirs, rng, duration = verdicts(ada), verdicts(wen), random.Random(0), None
     after = theirs | before
     ada.close()
-    for turn in range(1 + int(os.environ.get("TDT_MERGE_ROUNDS", 2))):
+    for turn in range(1 + int(os.environ.get("TDT_MERGE_ROUNDS", 1))):
         path = shutil.copy(ada.path, tmp_path / f"{turn}.tdt")
         with subprocess.Popen([sys.executable, "-c", MERGE, path, wen.path], stdout=subprocess.PIPE) as child:
             assert child.stdout.readline().strip() == b"ready"

@@ -249,3 +249,35 @@ def test_a_file_that_came_with_a_merge_is_not_read_a_second_time(ada, wen, tmp_p
     ada.team.merge(wen.path)
     shutil.rmtree(tmp_path / "theirs")
     assert ada.files.add(tmp_path / "mine").added == 0
+
+
+def test_verdicts_keep_their_author_when_one_topic_is_folded_into_another(ada, wen):
+    wen.judge([("music-0", "gas", True)])
+    ada.team.merge(wen.path)
+    ada.topics.merge("gas", into="oil")
+    wen.team.merge(ada.path)
+    for project in (ada, wen):
+        assert [(each.topic, each.author) for each in project.team.judgements("music-0")] == [("oil", "Wen")]
+
+
+def test_a_text_that_was_deleted_stays_out_under_any_id_and_its_id_is_free_for_another(opened):
+    one, other = opened("one"), opened("other")
+    one.add([replace(article("oil", 0), id="1")])
+    one.library.delete(["1"])
+    other.add([article("oil", 0), replace(article("music", 0), id="1")])
+    assert one.team.merge(other.path).left_out == 1
+    assert [each.text for each in one.documents] == [article("music", 0).text]
+
+
+def test_repeating_a_colleagues_verdict_signs_it_and_repeating_ones_own_does_nothing(ada, wen):
+    for project, steps in ((ada, 0), (wen, 3), (wen, 0)):
+        before = len(project.history.log())
+        project.judge([("oil-0", "oil", True)])
+        project.judge([("oil-1", "football", False)])
+        project.label({"oil-2": ["oil"]})
+        assert len(project.history.log()) - before == steps
+    ada.team.merge(wen.path)
+    assert [(each.topic, each.all_yes, each.all_no) for each in ada.team.agreement()] == [
+        ("oil", 2, 0),
+        ("football", 0, 2),
+    ]

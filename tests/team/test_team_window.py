@@ -67,7 +67,7 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
 
     reader = desk.show("monitor", ids=["oil-9"], title="Settled").reader
     table = reader.verdicts
-    reader.tabs.setCurrentIndex(3)
+    reader.tabs.setCurrentWidget(table.parent())
     desk.press("j")
     desk.wait_until(lambda: table.topLevelItemCount() == 3)
     lines = [[table.topLevelItem(line).text(column) for column in (0, 1)] for line in range(3)]

@@ -44,6 +44,7 @@ _STORY_DEFAULTS = {"name": None, "muted": False}
 _MARK_KINDS: Mapping[str, Kind] = {journal.STARRED.name: "star", journal.NOTE.name: "note"}
 
 Said = Iterator[tuple[Kind, int, Mapping[Any, Any], frozenset[int]]]  # kind, subject, values and scope
+Cell = tuple[int | None, int]  # a topic's number, or None for any; and a row
 _NO_SCOPE: frozenset[int] = frozenset()
 
 
@@ -75,7 +76,7 @@ class Replay:
         self.topic_keys: dict[int, int] = {}  # by number, for every topic that this project has had
         self.origins: dict[int, Origin] = {}
         self.last_action = 0
-        self._stamps: dict[int, int] = {}  # by action
+        self._stamps: defaultdict[int, set[int]] = defaultdict(set)  # by action
         self._unmerge: dict[int, Callable[[], None]] = {}
         self._marks_seen: set[tuple[Kind, int]] = set()
         # The tables as they then stood, since a change says only how they differ.
@@ -86,7 +87,6 @@ class Replay:
 
     def follow(self, action: Action, changes: list[Recorded]) -> None:
         self.last_action = action.id
-        stamp = stamp_of(action.id, action.time, action.author)
         self._follow_tables(changes)
         logged = {name: added or removed for name, removed, added in changes}
         if journal.RECEIVED.name in logged:
@@ -98,15 +98,12 @@ class Replay:
                     action.target or action.id, Received.read(record, logged.get(journal.RECEIVED_NOTES.name, []))
                 )
         elif action.target is None:
-            statements = self.statements
-            for kind, subject, values, scope in list(self._said(stamp, changes)):
-                statements.add(kind, subject, Statement(stamp, statements.tips(kind, subject), values, scope))
-                self._stamps[action.id] = stamp
-                statements.signatures[stamp] = Signature(action.author, action.time)
-        elif action.target in self._stamps:
-            signature = self.statements.signatures[stamp := self._stamps[action.target]]
-            if signature.undos % 2 != (action.kind == "undo"):
-                self.statements.signatures[stamp] = signature._replace(undos=signature.undos + 1)
+            self._state(action, changes)
+        else:
+            signatures = self.statements.signatures
+            for stamp in self._stamps.get(action.target, ()):
+                if signatures[stamp].undos % 2 != (action.kind == "undo"):
+                    signatures[stamp] = signatures[stamp]._replace(undos=signatures[stamp].undos + 1)
 
     def note_first_mark(self, kind: Kind, row: int, value: Any) -> None:
         """Release 1.0 did not log stars and notes. Those count as unsigned statements, the same in every copy."""
@@ -120,6 +117,21 @@ class Replay:
     def topic_numbers(self) -> dict[int, int]:
         """Of the topics that exist, by key, in order of creation."""
         return {self.statements.topic(self.topic_keys[number]): number for number in sorted(self._topics)}
+
+    def _state(self, action: Action, changes: list[Recorded]) -> None:
+        statements, own = self.statements, stamp_of(action.id, action.time, action.author)
+        said = list(self._said(own, changes))
+        removed = [key for kind, key, values, _ in said if kind == "topic" and values == {"exists": False}]
+        for kind, subject, values, scope in said:
+            stamp, signature = own, Signature(action.author, action.time)
+            # Verdicts that move as one topic is folded into another are still those of whoever gave them.
+            if removed and kind == "labels":
+                for head in statements.heads(kind, subject).get(statements.topic(removed[0]), ()):
+                    if head.value is not None and head.value in values.values():
+                        stamp, signature = stamp_of(own, head.stamp), Signature(*statements.signatures[head.stamp][:2])
+            statements.add(kind, subject, Statement(stamp, statements.tips(kind, subject), values, scope))
+            statements.signatures[stamp] = signature
+            self._stamps[action.id].add(stamp)
 
     def _follow_tables(self, changes: list[Recorded]) -> None:
         for name, removed, added in changes:
@@ -210,6 +222,7 @@ class Authorship:
         self._db = db
         self._lock = threading.RLock()
         self._replay: Replay | None = None
+        self._alone_until: dict[str, int] = {}
         db.on_rollback.append(self._forget)
 
     @contextmanager
@@ -263,19 +276,32 @@ class Authorship:
                         )
         return dict(found)
 
-    def of_others(self, cells: Sequence[tuple[int, int]], author: str) -> set[tuple[int, int]]:
-        """Those (topic, row) on which another's verdict stands, or which are in dispute."""
-        if not cells:
+    def of_others(self, cells: Sequence[Cell], author: str) -> set[Cell]:
+        """Those on which another's verdict stands, or which are in dispute."""
+        if not cells or self._is_alone(author):
             return set()
         with self.replayed() as replay:
-            statements, found = replay.statements, set()
+            statements = replay.statements
             keys = {number: key for key, number in replay.topic_numbers().items()}
-            heads_of = {row: statements.heads("labels", row) for row in {row for _, row in cells}}
-            for topic, row in cells:
-                heads = heads_of[row].get(keys.get(topic), [])
-                if len(heads) > 1 or any(statements.signatures[head.stamp].author != author for head in heads):
-                    found.add((topic, row))
-            return found
+            shared = {
+                row: {
+                    key
+                    for key, heads in statements.heads("labels", row).items()
+                    if len(heads) > 1 or statements.signatures[heads[0].stamp].author != author
+                }
+                for row in {row for _, row in cells}
+            }
+        return {
+            (topic, row) for topic, row in cells if (shared[row] if topic is None else keys.get(topic) in shared[row])
+        }
+
+    def _is_alone(self, author: str) -> bool:
+        """Most projects have one author, whose corrections need not wait for the log to be read."""
+        last = journal.last_action(self._db)
+        if journal.has_others(self._db, author, self._alone_until.get(author, 0)):
+            return False
+        self._alone_until[author] = last
+        return True
 
     def _topic_names(self, replay: Replay) -> dict[int, str]:
         name = {topic.id: topic.name for topic in labels.topics(self._db)}
@@ -283,6 +309,7 @@ class Authorship:
 
     def _forget(self) -> None:
         with self._lock:
+            self._alone_until.clear()
             if self._replay and self._replay.last_action > journal.last_action(self._db):
                 self._replay = None
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tdt_app.errors import InputError
 from tdt_app.language import tr
+from tdt_app.project.labels.authorship import Cell
 from tdt_app.project.labels.naming import checked_name, ensure_topics
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.garbage import uncollected
@@ -65,8 +66,8 @@ def record(
     marks = {mark.row: mark for mark in stored.labelled(db, rows)}
     predictions = _predictions(workspace, decider, rows, said, labelled_rows) if decider and decider.model else {}
     # To repeat a colleague's verdict is to give one's own, which is logged. An import repeats nothing.
-    repeated = [(t, row) for t, row in said if (t, row) in before or (row in marks and t <= marks[row].last_topic)]
-    repeated += [(topic.id, row) for row in labelled_rows if row in marks for topic in workspace.teaching.topics()]
+    repeated: list[Cell] = [(None, row) for row in labelled_rows if row in marks]
+    repeated += [cell for cell, relevant in said.items() if relevant == _standing(cell, before, marks)]
     seconded = set() if origin == "import" else workspace.authorship.of_others(repeated, workspace.author)
     verdicts = []
     for (topic, row), relevant in (dict.fromkeys(predictions, False) | said).items():
@@ -90,6 +91,15 @@ def record(
         unchanged -= {row for _, row in seconded}
         changed = (row for row in labelled_rows if row not in unchanged)
         edit.put(stored.LABELLED, (stored.Labelled(row, *reach, now, origin) for row in changed))
+
+
+def _standing(
+    cell: tuple[int, int], verdicts: Mapping[tuple[int, int], stored.Verdict], marks: Mapping[int, stored.Labelled]
+) -> bool | None:
+    topic, row = cell
+    if cell in verdicts:
+        return bool(verdicts[cell].relevant)
+    return False if row in marks and topic <= marks[row].last_topic else None
 
 
 def withdraw(workspace: Workspace, ids: Iterable[str], topic: str | None = None) -> None:

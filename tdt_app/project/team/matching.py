@@ -59,12 +59,15 @@ def match(
     pair(lambda each: (each.id, each.digest))
     pair(lambda each: each.digest)
     by_id = {mine.id: mine for mine in free}
-    tombstones = identity.deleted_ids(own, [incoming.digest(each.id) for each in left])
+    deleted_texts = identity.deleted_texts(own, [each.digest for each in left])
+    deleted_ids = identity.deleted_ids(own, [incoming.digest(each.id) for each in left])
     for theirs in left:
         if theirs.id in by_id and is_revision(by_id[theirs.id], theirs):
             found.rows[theirs.row] = by_id[theirs.id].row
+        elif theirs.digest in deleted_texts or not deleted_ids.get(incoming.digest(theirs.id), True):
+            found.deleted.append(theirs.row)  # by its id, if release 1.0 deleted it and kept no more
         else:
-            (found.deleted if incoming.digest(theirs.id) in tombstones else found.new).append(theirs.row)
+            found.new.append(theirs.row)
     withheld_rows = {each.row for each in withheld}
     found.withheld = [theirs for theirs, mine in found.rows.items() if mine in withheld_rows]
     brought = {*found.new, *found.withheld}
