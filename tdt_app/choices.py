@@ -2,4 +2,16 @@
 
 EXPORT_EXTENSIONS = (".jsonl", ".csv", ".xlsx", ".ris")
 BRIEFING_FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".docx": "docx"}
-DOCUMENT_STATES = ("all", "routed", "unsure", "new", "none", "unread", "starred", "noted", "labelled", "unlabelled")
+DOCUMENT_STATES = (
+    "all",
+    "routed",
+    "unsure",
+    "new",
+    "none",
+    "unrouted",
+    "unread",
+    "starred",
+    "noted",
+    "labelled",
+    "unlabelled",
+)

@@ -33,6 +33,7 @@ COMMANDS = {
     "doubts": "explaining",
     "try": "explaining",
     "stories": "stories",
+    "names": "names",
     "quality": "status",
     "report": "report",
     "copy": "report",

@@ -26,13 +26,16 @@ if TYPE_CHECKING:
     from tdt_app.project.demo import Demo
     from tdt_app.project.documents.documents import Documents
     from tdt_app.project.lab import Lab
+    from tdt_app.project.names import Names
     from tdt_app.project.quality import Quality
     from tdt_app.project.reports import Reports
     from tdt_app.project.review import Review
     from tdt_app.project.routing.semantic import Semantic
+    from tdt_app.project.search import Search
     from tdt_app.project.sources.sources import Sources
     from tdt_app.project.stories import Stories
     from tdt_app.project.team.team import Team
+    from tdt_app.project.today import Today
     from tdt_app.project.trends import Trends
     from tdt_app.project.upkeep import Upkeep
 
@@ -126,6 +129,12 @@ class Project:
         return Lab(self._workspace)
 
     @_part
+    def names(self) -> Names:
+        from tdt_app.project.names import Names
+
+        return Names(self._workspace)
+
+    @_part
     def quality(self) -> Quality:
         from tdt_app.project.quality import Quality
 
@@ -142,6 +151,12 @@ class Project:
         from tdt_app.project.review import Review
 
         return Review(self._workspace)
+
+    @_part
+    def search(self) -> Search:
+        from tdt_app.project.search import Search
+
+        return Search(self._workspace, self.names)
 
     @_part
     def semantic(self) -> Semantic:
@@ -166,6 +181,12 @@ class Project:
         from tdt_app.project.team.team import Team
 
         return Team(self._workspace)
+
+    @_part
+    def today(self) -> Today:
+        from tdt_app.project.today import Today
+
+        return Today(self._workspace, self.stories, self.trends)
 
     @_part
     def trends(self) -> Trends:

@@ -1,6 +1,8 @@
-"""`project.trends`: the volume of a topic or a story over time, its bursts, and its trend and cycles."""
+"""`project.trends`: volume over time, with its bursts, trend and cycles, and who reports it."""
 
 import time
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -12,12 +14,14 @@ from tdt_app.engine.trends import DAY, Cycle, Decomposition, decompose, expected
 from tdt_app.project.documents.library import Library
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories.editing import resolve
+from tdt_app.project.stories.reading import Coverage, spread
 from tdt_app.store import documents, stories
 from tdt_app.store.browse import Query
 
-__all__ = ["Alert", "Cycle", "Decomposition", "Trends", "Volume"]
+__all__ = ["Alert", "Cycle", "Decomposition", "Shares", "Trends", "Volume"]
 
 _ALERT_HISTORY = 56  # days
+_SAMPLE = 5000
 _EARLIEST = datetime(1, 1, 2, tzinfo=UTC).timestamp()
 
 
@@ -34,6 +38,15 @@ class Volume:
     def decompose(self) -> Decomposition:
         """The Hilbert–Huang trend and cycles. A cycle's `length` is in steps."""
         return decompose(self.counts)
+
+
+@dataclass(frozen=True)
+class Shares:
+    """Numbers of documents."""
+
+    outlets: dict[str, int]  # by name, the busiest first; "" for those with none
+    english: int  # and any other language but Chinese
+    chinese: int
 
 
 @dataclass(frozen=True)
@@ -54,18 +67,31 @@ class Trends:
         With `days`, only about so many up to its latest document.
         """
         story = None if story is None else resolve(self._db, story)
-        times, _ = self._times(Query(topic=topic, story=story))
+        return self.compare([Query(topic=topic, story=story)], days)[0]
+
+    def compare(self, queries: Sequence[Query], days: int | None = None) -> list[Volume]:
+        """The volume of what each query finds, all in the same periods."""
+        each = [_clock_times(self._times(query)[0]) for query in queries]
+        times = np.concatenate([np.zeros(0), *each])
         if not len(times) or (span := self._span()) is None:
-            return Volume([], timedelta(days=1), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
-        times, (first, last) = _clock_times(times), _clock_times(np.array(span))
+            return [Volume([], timedelta(days=1), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool)) for _ in each]
+        first, last = _clock_times(np.array(span))
         cut = -np.inf if days is None else times.max() - days * DAY
         edges = period_edges(times[times >= cut], max(first, cut), last)
-        counts = np.histogram(times, edges)[0]
-        expected, chance = expected_and_surprise(counts)
         starts = [from_timestamp(edge, zoneless=True) for edge in np.maximum(edges[:-1], _EARLIEST).tolist()]
-        return Volume(
-            starts, timedelta(seconds=edges[1] - edges[0]), counts, expected, is_burst(counts, expected, chance)
-        )
+        step, volumes = timedelta(seconds=edges[1] - edges[0]), []
+        for counts in (np.histogram(own, edges)[0] for own in each):
+            expected, chance = expected_and_surprise(counts)
+            volumes.append(Volume(starts, step, counts, expected, is_burst(counts, expected, chance)))
+        return volumes
+
+    def shares(self, query: Query) -> Shares:
+        """Of what a query finds; beyond 5,000 documents, of an even sample."""
+        library = Library(self._workspace)
+        rows = spread(library.find(query), _SAMPLE)
+        chinese = library.count(Query("lang:zh", rows=tuple(rows)))
+        outlets = Counter(Coverage(self._db, stories.reports(self._db, rows)).outlets)
+        return Shares(dict(outlets.most_common()), len(rows) - chinese, chinese)
 
     def alerts(self) -> list[Alert]:
         """The topics, muted ones aside, with far more documents in the last 24 hours than their past would suggest.

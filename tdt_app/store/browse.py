@@ -1,7 +1,7 @@
 """Lists and counts of documents, and the analyst's marks on them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from itertools import filterfalse
 from typing import Any, Literal, NamedTuple
@@ -13,7 +13,7 @@ from tdt_app.choices import DOCUMENT_STATES
 from tdt_app.document import local, timestamp
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-from tdt_app.store import search, stories
+from tdt_app.store import stories, syntax
 from tdt_app.store.database import AMONG, Database, as_json
 from tdt_app.store.documents import WHEN
 
@@ -26,6 +26,7 @@ _IN_STATE = {
     "unsure": f"(d.status = 'unsure' OR {_NEW_AND_UNSURE})",
     "new": "d.status = 'new'",
     "none": "d.status = 'none'",
+    "unrouted": "d.status != 'routed'",
     "unread": "NOT d.read",
     "starred": "d.starred",
     "noted": "d.note != ''",
@@ -48,7 +49,7 @@ SORTS = {
 class Query:
     """Which documents to list, and in what order. Every field narrows the list."""
 
-    text: str = ""  # words, "phrases", AND, OR, NOT, brackets
+    text: str = ""  # words, "phrases", AND, OR, NOT, brackets, and fields such as from:
     typing: bool = False  # the last word may be unfinished
     topic: str | None = None  # routed to it; or, with the state `unsure`, unsure for it
     state: str = "all"  # one of DOCUMENT_STATES
@@ -62,6 +63,10 @@ class Query:
     fold: Literal["copies", "stories"] | None = None  # list only the first matching copy, or a story's latest match
     sort: str = "arrival"  # a key of SORTS
     descending: bool = True
+
+    def searched(self, text: str) -> "Query":
+        """Narrowed by one more search."""
+        return replace(self, text=syntax.both(self.text, text))
 
 
 class Listed(NamedTuple):
@@ -132,7 +137,7 @@ def _without_later_copies(rows: list[int], copies: list[tuple[int, int]]) -> lis
 
 
 def _where(db: Database, query: Query, prepare: Callable[[str], str]) -> tuple[str, list[Any]]:
-    matches, phrases = search.condition(query.text, prepare, query.typing)
+    matches, phrases = syntax.condition(query.text, prepare, query.typing)
     parts, parameters = ["+d.id IS NOT NULL", matches], list[Any](phrases)
 
     def narrow(part: str, *values: object) -> None:

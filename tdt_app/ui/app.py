@@ -22,7 +22,7 @@ SWITCH_INTERVAL = 0.0002
 
 
 def run(path: Path | None, demo: bool = False) -> int:
-    """Open the window on a project, on the demo, or else on the welcome page. Returns the exit status."""
+    """Open the window on a project, on the demo, or else where it was left. Returns the exit status."""
     window = start(path, demo)
     _keep_log()
     sys.excepthook = lambda _kind, error, _trace: window.complain(sentence(error))
@@ -54,6 +54,8 @@ def start(path: Path | None, demo: bool = False) -> Window:
         window.open_demo()
     elif path:
         window.open_project(path)
+    else:
+        window.reopen_last_project()
     window.show()
     return window
 

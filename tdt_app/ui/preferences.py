@@ -38,6 +38,7 @@ MINUTES_BETWEEN_NOTIFICATIONS = Preference("minutes_between_notifications", 5)
 CLOSE_TO_TRAY = Preference("close_to_tray", False)
 LAST_FOLDER = Preference("last_folder", str(user_documents_path()))
 RECENT_PROJECTS: Preference[list[str]] = Preference("recent_projects", [])
+REOPENS = Preference("reopens", True)  # the most recent project, at the next start
 
 
 def layout(name: str) -> QByteArray:

@@ -96,14 +96,18 @@ def test_trends_of_a_story_and_of_a_bursting_topic(desk):
     desk.project.stories.promote(0, "Port")
     desk.show("stories")
     desk.click("Trend")
-    assert "Burst in “Port”: 12 documents" in desk.text() and desk.button("Back to topics")
+    assert "Burst in “Port”: 12 documents" in desk.text() and desk.button(
+        f"Remove “{desk.project.stories.get(0).title}”"
+    )
     trends = desk.show("trends", topic="Port")
-    assert trends.shown.volume.counts.sum() == len(hours) and trends.shown.story_title is None
+    assert trends.shown.volumes[0].counts.sum() == len(hours) and trends.shown.subjects[0].query.story is None
     trends.days.pick(7)
     desk.wait()
-    week = trends.shown.volume
+    (week,) = trends.shown.volumes
     assert timedelta(days=6) < week.starts[-1] - week.starts[0] < timedelta(days=8)
     assert week.counts.sum() == sum(now - timedelta(hours=ago) >= week.starts[0] for ago in hours)
+    assert not trends.cycles.isVisible()
+    desk.click("Show cycles")
     assert not trends.volume.image.isNull() and not trends.cycles.image.isNull()
 
 

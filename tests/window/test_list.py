@@ -6,7 +6,7 @@ from PySide6.QtGui import QDesktopServices
 
 from tdt_app import Document
 from tdt_app.project import Query
-from tdt_app.ui.monitor import last_look
+from tdt_app.ui.kit import last_look
 
 
 def test_arrivals_move_neither_the_selection_nor_the_rows_on_the_screen(analyst):
@@ -113,11 +113,11 @@ def test_sorting_folding_and_reading_a_whole_story(newcomer):
 def test_since_i_last_looked_begins_again_after_a_long_absence(analyst, monkeypatch):
     monkeypatch.setattr(last_look, "LONG_ABSENCE", -1)
     analyst.go("Since I last looked")
-    analyst.monitor.last_look.note_state(Qt.ApplicationState.ApplicationActive)
-    analyst.monitor.last_look.note_state(Qt.ApplicationState.ApplicationInactive)
+    analyst.desk.session.last_look.note_state(Qt.ApplicationState.ApplicationActive)
+    analyst.desk.session.last_look.note_state(Qt.ApplicationState.ApplicationInactive)
     analyst.desk.project.add([article("oil", 77)])
     analyst.desk.sync()
-    analyst.monitor.last_look.note_state(Qt.ApplicationState.ApplicationActive)
+    analyst.desk.session.last_look.note_state(Qt.ApplicationState.ApplicationActive)
     analyst.desk.wait()
     assert analyst.listed() == ["oil-77"]
 

@@ -150,7 +150,11 @@ def test_the_layout_is_remembered(newcomer, tmp_path):
 def test_every_view_fits_a_small_screen_and_names_its_controls(analyst):
     desk = analyst.desk
     for number, entry in enumerate(view_table(), 1):
-        desk.press(f"Ctrl+{number}")
+        if entry.is_advanced or number > 9:
+            assert desk.window.workspace.buttons[entry.name].isVisible() != entry.is_advanced
+            analyst.choose(entry.title)
+        else:
+            desk.press(f"Ctrl+{number}")
         view = desk.window.workspace.views[entry.name]
         assert view.isVisible()
         needed = desk.window.minimumSizeHint()
@@ -187,9 +191,10 @@ def test_notifications_are_gathered_rationed_and_never_for_a_backlog(analyst):
     def arrive(subject, number, backlog=False):
         watcher.note(Update(1, desk.project.add([article(subject, number)]), backlog))
 
-    def time_passes():
-        watcher.quiet.timeout.emit()
-        desk.wait()
+    def time_passes(*timers):
+        for timer in timers or (watcher.gathering, watcher.quiet):
+            timer.timeout.emit()
+            desk.wait()
 
     arrive("oil", 20, backlog=True)
     arrive("football", 20)
@@ -198,9 +203,9 @@ def test_notifications_are_gathered_rationed_and_never_for_a_backlog(analyst):
     arrive("oil", 21)
     arrive("oil", 22)
     time_passes()
-    assert news == [("New in your topics", f"oil (2): {article('oil', 22).title}", "monitor", {"topic": "oil"})]
+    assert news == [("New in your topics", "oil: 2 documents", "monitor", {"topic": "oil"})]
     arrive("oil", 23)
-    desk.wait()
+    time_passes(watcher.gathering)
     assert len(news) == 1
     assert watcher.quiet.interval() == 5 * 60_000
     time_passes()

@@ -43,7 +43,7 @@ def search_command(
 ) -> None:
     """Find documents, newest first.
 
-    WORDS may include "phrases", AND, OR, NOT and brackets.
+    WORDS may include "phrases", AND, OR, NOT, brackets, and the fields from:, to:, source:, lang: and title:.
     """
     from tdt_app.project import Query
 
@@ -57,9 +57,8 @@ def search_command(
     end = until + timedelta(days=1) if until and until.date() < date.max else None
     with opened(project_path, readonly=True) as project:
         topic = topic and topic_called(project, topic)
-        found = project.library.find(
-            Query(" ".join(words), topic=topic, state=state, source=source, since=since, until=end)
-        )
+        text, within = " ".join(words), Query(topic=topic, state=state, source=source, since=since, until=end)
+        found, offer = project.library.find(within.searched(text)), project.search.in_both_languages(text, within)
         shown = found[: 50 if limit is None and not as_json else limit]
         rows = (row for at in range(0, len(shown), 1000) for row in project.library.rows(shown[at : at + 1000]))
         if as_json:
@@ -68,6 +67,8 @@ def search_command(
             cells = ([(r.date or r.arrived).date(), r.headline, ", ".join(r.topics), r.id] for r in rows)
             print_table(["Date", "Title", "Topics", "Id"], cells)
     say(f"Found {len(found):,}.")
+    if offer:
+        say(f"Also spelt {', '.join(offer.spellings)}. This search finds {offer.documents:,} more: {offer.text}")
 
 
 def _found(row: Row) -> dict[str, object]:

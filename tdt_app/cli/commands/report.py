@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,9 +20,10 @@ from tdt_app.cli.options import (
     topic_option,
 )
 from tdt_app.cli.printing import counted, progress_bar, say
+from tdt_app.errors import StorageError
 
 if TYPE_CHECKING:
-    pass
+    from tdt_app.project.reports import Briefing
 
 
 @click.command("report")
@@ -31,10 +33,13 @@ if TYPE_CHECKING:
     "--from", "first", type=DAY, metavar="YYYY-MM-DD", help="The first day. By default, a week before the end."
 )
 @click.option("--to", "last", type=DAY, metavar="YYYY-MM-DD", help="The last day. By default, the newest document's.")
+@click.option("--since-last", is_flag=True, help="Only what has arrived since the previous briefing.")
+@click.option("--all", "whole", is_flag=True, help="The whole project, whatever the dates.")
 @click.option("--topic", "topics", multiple=True, help="Only this topic. Repeat it for several, in their order.")
-@click.option("--stories", default=5, type=click.IntRange(0), show_default=True, help="Top, and new, stories a topic.")
+@click.option("--stories", default=3, type=click.IntRange(0), show_default=True, help="Stories a topic.")
+@click.option("--notes", is_flag=True, help="Include your private notes on documents.")
 @click.option("--title", help="The briefing's title.")
-@click.option("--language", type=click.Choice(["en", "zh_CN"]), default="en", help="The language of its headings.")
+@click.option("--language", type=click.Choice(["en", "zh_CN"]), default="en", help="The language of its readers.")
 def report_command(
     project_path: Path,
     output: Path,
@@ -44,20 +49,32 @@ def report_command(
     stories: int,
     title: str | None,
     language: str,
+    **choices: bool,
 ) -> None:
-    """Write a briefing: each topic's top and new stories in a period."""
+    """Write a briefing: the five things to know, then each topic's stories."""
     from tdt_app.language import set_language
 
     set_language(language)
     with opened(project_path, readonly=True) as project:
         names = [topic_called(project, topic) for topic in topics]
-        briefing = project.reports.draft(
-            first.date() if first else None, last.date() if last else None, names or None, stories
-        )
+        briefing = project.reports.draft(first, last, names or None, stories, **choices)
         briefing.title = title or briefing.title
         project.reports.write(briefing, output)
     items = sum(item.chosen for section in briefing.sections for item in section.items)
     say(f"Wrote {output}: {counted(items, 'item')} from {briefing.first_day} to {briefing.last_day}.")
+    _note_written(project_path, briefing)
+
+
+def _note_written(path: Path, briefing: Briefing) -> None:
+    """A briefing can be written while a window has the project open, but only the project's one writer can note it."""
+    from tdt_app.project import Project
+
+    if briefing.last_row is not None:
+        try:
+            with closing(Project.open(path, live=True)) as project:
+                project.reports.note_written(briefing)
+        except StorageError as error:
+            say(f"The next --since-last will repeat these items, because this one could not be noted. {error}")
 
 
 @click.command("copy")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import signal
 import sys
+import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,12 +21,15 @@ from tdt_app.cli.options import (
     project_argument,
 )
 from tdt_app.cli.printing import counted, print_json, say, summarise
-from tdt_app.errors import InputError
+from tdt_app.errors import InputError, TdtError
 
 if TYPE_CHECKING:
+    from tdt_app.document import Decision
+    from tdt_app.project import Project
     from tdt_app.project.sources import Update
 
 _SIGNAL_PAUSE = 0.2  # Windows delivers a signal only between waits.
+_CHORES_PAUSE = 120.0
 
 
 @click.command("watch")
@@ -54,20 +59,38 @@ def watch_command(project_path: Path, places: tuple[str, ...], once: bool, **opt
         project.sources.start(printer.show, once=once)
         if not once:
             say(f"Watching {counted(watched, 'source')}. Press Ctrl+C to stop.")
+        chores_at = time.monotonic() + _CHORES_PAUSE
         while not (signals or printer.is_cut_off or project.sources.wait(_SIGNAL_PAUSE)):
-            pass
+            if time.monotonic() > chores_at:
+                _do_chores(project, printer)
+                chores_at = time.monotonic() + _CHORES_PAUSE
         project.sources.stop()
+        if not signals:
+            _do_chores(project, printer)
     summarise(f"Added {counted(printer.added, 'document')}.", printer.problems)
     sys.exit(1 if once and printer.problems else 0)
+
+
+def _do_chores(project: Project, printer: _Printer) -> None:
+    """What the window does in the background: keep alerts for Today, and write the daily briefing."""
+    if arrivals := [printer.arrivals.popleft() for _ in range(len(printer.arrivals))]:
+        project.today.alerts.check(arrivals)
+    try:
+        if path := project.reports.write_if_due():
+            say(f"Wrote {path}.")
+    except TdtError as error:
+        say(f"This morning's briefing was not written. {error}")
 
 
 class _Printer:
     def __init__(self) -> None:
         self.added = self.problems = 0
         self.is_cut_off = False
+        self.arrivals: deque[Decision] = deque()  # since the last chores, less any backlog
 
     def show(self, update: Update) -> None:
         self.added += len(update.decisions)
+        self.arrivals.extend(() if update.backlog else update.decisions)
         self.problems += len(update.problems)
         try:
             for problem in update.problems:

@@ -11,14 +11,14 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 
-from tdt_app.project.reports.layout import ACCENT, CHART_INCHES, MUTED, Block
+from tdt_app.project.reports.layout import ACCENT, CHART_INCHES, INK, MUTED, Block
 
 _STYLES = {
     "title": "Title",
     "period": "Subtitle",
     "section": "Heading 1",
-    "group": "Heading 2",
-    "headline": "Heading 3",
+    "facts": "Citation",
+    "headline": "Heading 2",
     "text": "Normal",
     "note": "Quote",
     "citation": "Citation",
@@ -38,11 +38,17 @@ def render(title: str, blocks: list[Block]) -> bytes:
     citation.base_style = document.styles["Normal"]
     citation.font.size, citation.font.color.rgb = Pt(9), RGBColor.from_string(MUTED[1:])
     citation.paragraph_format.space_after = Pt(0)
+    # Word keeps Chinese punctuation off the start of a line only in text that it knows to be Chinese.
+    document.styles.element.xpath("w:docDefaults//w:lang")[0].set(qn("w:eastAsia"), "zh-CN")
+    for style, size, colour in (("Heading 1", 15, ACCENT), ("Heading 2", 11.5, INK)):
+        font = document.styles[style].font
+        font.size, font.color.rgb = Pt(size), RGBColor.from_string(colour[1:])
     for block in blocks:
         if block.picture:
             document.add_picture(io.BytesIO(block.picture), width=Inches(CHART_INCHES[0]))
             continue
         paragraph = document.add_paragraph(block.text, _STYLES[block.role])
+        paragraph.paragraph_format.keep_with_next = block.keeps
         if block.link:
             _make_link(paragraph, block.link)
     file = io.BytesIO()

@@ -1,27 +1,24 @@
-"""One HTML file that loads nothing and runs nothing."""
+"""One HTML file that loads nothing and runs nothing. Its styles are inline, which is all that mail programs keep."""
 
 from base64 import b64encode
 from html import escape
 
 from tdt_app.language import current_language
-from tdt_app.project.reports.layout import ACCENT, INK, MUTED, WASH, Block
+from tdt_app.project.reports.layout import ACCENT, CHART_INCHES, INK, MUTED, WASH, Block
 
-_TAGS = {"title": "h1", "section": "h2", "group": "h3", "headline": "h4"}
-_STYLE = f"""
-body {{ max-width: 46rem; margin: 3rem auto; padding: 0 1.2rem; color: {INK}; background: white;
-       font: 16px/1.55 system-ui, "PingFang SC", "Microsoft YaHei", sans-serif; overflow-wrap: anywhere }}
-h1 {{ margin: 0 }}
-h2 {{ margin: 2.4rem 0 .3rem; border-bottom: 2px solid {ACCENT} }}
-h3 {{ margin: 1.4rem 0 0; color: {ACCENT}; font-size: .9rem }}
-h4 {{ margin: 1rem 0 .2rem; font-size: 1.05rem }}
-h2, h3, h4 {{ break-after: avoid }}
-p {{ margin: .25rem 0; white-space: pre-line }}
-a {{ color: {ACCENT} }}
-img {{ width: 100%; margin-top: .6rem }}
-.period {{ margin-bottom: 1rem; color: {MUTED} }}
-.citation {{ margin: 0; color: {MUTED}; font-size: .82rem }}
-.note {{ padding: .4rem .7rem; background: {WASH} }}
-"""
+_ELEMENTS = {
+    "title": ("h1", "margin:0;font-size:26px"),
+    "period": ("p", f"margin:2px 0 12px;color:{MUTED}"),
+    "section": ("h2", f"margin:28px 0 2px;font-size:18px;color:{ACCENT};border-bottom:1px solid #dce0e7"),
+    "facts": ("p", f"margin:2px 0;font-size:12px;color:{MUTED}"),
+    "headline": ("h3", "margin:14px 0 2px;font-size:15px"),
+    "text": ("p", "margin:2px 0"),
+    "note": ("p", f"margin:6px 0;padding:6px 10px;background-color:{WASH}"),
+    "citation": ("p", f"margin:2px 0;font-size:12px;color:{MUTED}"),
+}
+_BODY = f"""max-width:46rem;margin:2rem auto;padding:0 1.2rem;color:{INK};background:white;font-size:14px;
+line-height:1.5;font-family:system-ui,'PingFang SC','Microsoft YaHei',sans-serif;overflow-wrap:break-word;
+line-break:strict""".replace("\n", "")
 
 
 def render(title: str, blocks: list[Block]) -> bytes:
@@ -31,17 +28,22 @@ def render(title: str, blocks: list[Block]) -> bytes:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; """
         """style-src 'unsafe-inline'">""",
-        f"<title>{escape(title)}</title><style>{_STYLE}</style></head><body>",
-        *map(_element, blocks),
+        f'<title>{escape(title)}</title></head><body style="{_BODY}">',
+        fragment(blocks),
         "</body></html>\n",
     ]
     return "\n".join(lines).encode()
 
 
+def fragment(blocks: list[Block]) -> str:
+    return "\n".join(map(_element, blocks))
+
+
 def _element(block: Block) -> str:
-    text, tag = escape(block.text), _TAGS.get(block.role, "p")
     if block.picture:
-        return f'<img alt="{text}" src="data:image/png;base64,{b64encode(block.picture).decode()}">'
+        source, width = f"data:image/png;base64,{b64encode(block.picture).decode()}", round(88 * CHART_INCHES[0])
+        return f'<p><img alt="{escape(block.text)}" width="{width}" style="max-width:100%" src="{source}"></p>'
+    text, (tag, style) = escape(block.text).replace("\n", "\n<br>"), _ELEMENTS[block.role]
     if block.link:
-        text = f'<a href="{escape(block.link)}" rel="noreferrer">{text}</a>'
-    return f'<{tag} class="{block.role}">{text}</{tag}>'
+        text = f'<a href="{escape(block.link)}" rel="noreferrer" style="color:{ACCENT};text-decoration:none">{text}</a>'
+    return f'<{tag} style="{style}{";break-after:avoid" * block.keeps}">{text}</{tag}>'

@@ -1,6 +1,8 @@
 """An A4 PDF with its fonts embedded. It needs no display."""
 
 import io
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from html import escape
@@ -26,17 +28,20 @@ _CHINESE_FAMILIES = (
     "WenQuanYi Micro Hei",
     "WenQuanYi Zen Hei",
 )
-_HEADING = {"fontName": "bold", "keepWithNext": True}
+_MARGIN = 60
+_WIDTH = A4[0] - 2 * _MARGIN - 20  # less the frame's padding and a note's indent
 _STYLES: dict[str, dict[str, Any]] = {
-    "title": {"fontSize": 21, **_HEADING},
-    "period": {"fontSize": 10.5, "textColor": MUTED, "spaceAfter": 10},
-    "section": {"fontSize": 14.5, "spaceBefore": 22, **_HEADING},
-    "group": {"fontSize": 9, "textColor": ACCENT, "spaceBefore": 12, **_HEADING},
-    "headline": {"fontSize": 10, "spaceBefore": 8, "spaceAfter": 2, **_HEADING},
+    "title": {"fontName": "bold", "fontSize": 21},
+    "period": {"fontSize": 10.5, "textColor": MUTED, "spaceAfter": 8},
+    "section": {"fontName": "bold", "fontSize": 13.5, "textColor": ACCENT, "spaceBefore": 20},
+    "facts": {"fontSize": 7.5, "textColor": MUTED},
+    "headline": {"fontName": "bold", "fontSize": 10, "spaceBefore": 9, "spaceAfter": 2},
     "text": {"fontSize": 9, "spaceAfter": 2},
     "note": {"fontSize": 9, "backColor": WASH, "borderPadding": 4, "leftIndent": 4, "spaceBefore": 7, "spaceAfter": 7},
     "citation": {"fontSize": 7.5, "textColor": MUTED},
 }
+# What a line is not broken inside: a character or a word, with the marks that may not end a line or begin one.
+_UNBROKEN = re.compile(r"[（“‘《「『【(]{0,3}(?:[!-~]{1,30}|.)(?:[ ，。、；：！？）”’》」』】…—·%,.;:!?)]{1,6})?")
 
 
 def render(title: str, blocks: list[Block]) -> bytes:
@@ -48,8 +53,8 @@ def render(title: str, blocks: list[Block]) -> bytes:
         author="",
         subject="",
         creator="TDT",
-        leftMargin=60,
-        rightMargin=60,
+        leftMargin=_MARGIN,
+        rightMargin=_MARGIN,
         topMargin=56,
     )
     document.build(list(map(_flowable, blocks)), onFirstPage=_number_page, onLaterPages=_number_page)
@@ -60,15 +65,32 @@ def _flowable(block: Block) -> Any:
     if block.picture:
         return Image(io.BytesIO(block.picture), *(72 * inches for inches in CHART_INCHES))
     options: dict[str, Any] = {"fontName": "regular", "textColor": INK} | _STYLES[block.role]
-    covered, markup, has_chinese = _western_fonts()[options["fontName"]].face.charToGlyph, "", False
-    for western, letters in groupby(block.text, lambda letter: ord(letter) in covered or letter in "\n\t"):
-        text = escape("".join(letters), quote=False).replace("\n", "<br/>")
-        markup += text if western else f'<font name="{_chinese_font()}">{text}</font>'
-        has_chinese |= not western
+    font, size, text = options["fontName"], options["fontSize"], block.text
+    if any(name != font for name, _ in _by_font(text, font)):
+        text = "\n".join(line for paragraph in text.split("\n") for line in _lines(paragraph, font, size))
+    markup = "".join(f'<font name="{name}">{escape(part, quote=False)}</font>' for name, part in _by_font(text, font))
     if block.link:
         markup = f'<a href="{escape(block.link)}" color="{ACCENT}">{markup}</a>'
-    wrap = "CJK" if has_chinese else None
-    return Paragraph(markup, ParagraphStyle(block.role, leading=options["fontSize"] * 1.45, wordWrap=wrap, **options))
+    style = ParagraphStyle(block.role, leading=size * 1.45, keepWithNext=block.keeps, **options)
+    return Paragraph(markup.replace("\n", "<br/>"), style)
+
+
+def _by_font(text: str, western: str) -> Iterator[tuple[str, str]]:
+    covered = _western_fonts()[western].face.charToGlyph
+    for is_western, letters in groupby(text, lambda letter: ord(letter) in covered or letter in "\n\t"):
+        yield western if is_western else _chinese_font(), "".join(letters)
+
+
+def _lines(text: str, western: str, size: float) -> Iterator[str]:
+    """ReportLab breaks Chinese anywhere, even before a comma or inside an English word, so it is given whole lines."""
+    line, used = "", 0.0
+    for piece in _UNBROKEN.findall(text):
+        width = sum(pdfmetrics.stringWidth(part, name, size) for name, part in _by_font(piece, western))
+        if line and used + width > _WIDTH:
+            yield line
+            line, used = "", 0.0
+        line, used = line + piece, used + width
+    yield line
 
 
 def _number_page(canvas: Any, document: Any) -> None:

@@ -1,35 +1,42 @@
 """What a briefing holds. A draft is plain data: reorder, remove and annotate it freely before writing it."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
+
+KEY_ITEMS = 5
 
 
 @dataclass
 class Item:
     """A document, standing for its story."""
 
-    kind: Literal["marked", "top", "new"]
+    kind: Literal["marked", "top", "new", "doubtful"]  # a doubtful one may not belong, and is offered but not chosen
     id: str
     title: str
     summary: str
-    source: str
+    source: str  # the outlet's name
     day: date
     dated: bool  # if not, `day` is when it arrived
     url: str
     reports: int  # on its story, in this topic and period
-    note: str = ""
+    outlets: int = 1  # independent ones among those
+    importance: float = 0.0
+    note: str = ""  # written for this briefing
+    private_note: str = ""  # the analyst's own on the document, which a draft holds only if it was asked to
     chosen: bool = True  # a draft also offers some that are not
+    proposed: bool = True  # whether the draft chose it
 
 
 @dataclass
 class Section:
     title: str
     items: list[Item]
-    volume: list[int] = field(default_factory=list)  # documents in each bar of its chart
+    volume: list[int] = field(default_factory=list)  # documents in each bar of the chart
     stories: int = 0
     note: str = ""
     chosen: bool = True
+    topic: int | None = None  # its id; None for what is outside every topic
 
 
 @dataclass
@@ -40,6 +47,18 @@ class Briefing:
     days_a_bar: int
     sections: list[Section]
     introduction: str = ""
+    since: datetime | None = None  # when the last briefing was written, if this one holds what has arrived since
+    last_row: int | None = None  # the newest document, if the period reaches it
+
+    def key_items(self) -> list[tuple[Section, Item]]:
+        """The things to know: the most important of what is chosen, each halved for every earlier one of its section."""
+        ranked = [
+            (item.importance / 2**place, section, item)
+            for section in self.sections
+            if section.chosen
+            for place, item in enumerate(sorted((i for i in section.items if i.chosen), key=lambda i: -i.importance))
+        ]
+        return [entry[1:] for entry in sorted(ranked, key=lambda entry: -entry[0])[:KEY_ITEMS]]
 
     def keep_edits(self, earlier: "Briefing") -> None:
         """Take over the notes, the choices and the order of sections from a draft of another period."""
@@ -52,4 +71,6 @@ class Briefing:
                 old_items = {item.id: item for item in old.items}
                 for item in section.items:
                     if old_item := old_items.get(item.id):
-                        item.note, item.chosen = old_item.note, old_item.chosen
+                        item.note = old_item.note
+                        if old_item.chosen != old_item.proposed:
+                            item.chosen = old_item.chosen

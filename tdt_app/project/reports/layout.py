@@ -1,17 +1,15 @@
 """A briefing as a plain run of blocks, so that the three file formats only have to draw them."""
 
-import io
 import re
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from tdt_app.language import tr
 from tdt_app.project.reports.briefing import Briefing, Item, Section
 
-Role = Literal["title", "period", "section", "group", "headline", "text", "note", "citation", "chart"]
-CHART_INCHES = (6.4, 1.45)
+Role = Literal["title", "period", "section", "facts", "headline", "text", "note", "citation", "chart"]
+CHART_INCHES = (6.4, 1.9)
 INK, MUTED, ACCENT, WASH = "#1a2130", "#5d677a", "#2360d8", "#eef3fd"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # XML has no way to hold them
 
@@ -21,60 +19,70 @@ class Block(NamedTuple):
     text: str
     link: str = ""  # always a web address, fit for an attribute
     picture: bytes = b""  # PNG
+    keeps: bool = True  # it stays on the page of the next block
 
 
 def blocks(briefing: Briefing) -> list[Block]:
-    return [b._replace(text=_UNPRINTABLE.sub(" ", b.text)) for b in _blocks(briefing) if b.text.strip()]
+    """Each run that must not be parted, such as a heading with its first item, ends in a block that does not keep."""
+    laid_out = []
+    for run in _runs(briefing):
+        if shown := [block._replace(text=_UNPRINTABLE.sub(" ", block.text)) for block in run if block.text.strip()]:
+            laid_out += [*shown[:-1], shown[-1]._replace(keeps=False)]
+    return laid_out
 
 
-def _blocks(briefing: Briefing) -> Iterator[Block]:
-    yield Block("title", briefing.title)
-    yield Block("period", tr("{first} to {last}", first=briefing.first_day, last=briefing.last_day))
-    yield Block("text", briefing.introduction)
-    for section in filter(lambda section: section.chosen, briefing.sections):
-        yield Block("section", section.title)
-        if section.volume:
-            counts = tr(
-                "Documents: {documents}. Stories: {stories}.", documents=sum(section.volume), stories=section.stories
-            )
-            yield Block("citation", counts)
-        if len(section.volume) > 1 and any(section.volume):
-            yield Block("chart", tr("Documents over time"), picture=_chart(briefing, section))
-        yield Block("note", section.note)
-        names = {"marked": tr("Starred and noted"), "top": tr("Top stories"), "new": tr("New stories")}
-        items = [item for item in section.items if item.chosen]
-        for before, item in zip([None, *items], items, strict=False):
-            if before is None or before.kind != item.kind:
-                yield Block("group", names[item.kind])
-            yield from _item(item)
+def _runs(briefing: Briefing) -> Iterator[list[Block]]:
+    yield [Block("title", briefing.title), Block("period", _period(briefing)), Block("text", briefing.introduction)]
+    key, sections = briefing.key_items(), [section for section in briefing.sections if section.chosen]
+    heading = [Block("section", tr("Five things to know") if len(key) == 5 else tr("What to know"))]
+    told = [_item(item, f"{number}. ", section.title) for number, (section, item) in enumerate(key, 1)]
+    yield from _headed(heading, told or [[Block("text", tr("There is nothing to report."))]])
+    if charted := [section for section in sections if any(section.volume)]:
+        from tdt_app.project.reports.chart import chart  # matplotlib takes a second to load
+
+        yield [Block("section", tr("Coverage")), Block("chart", tr("Documents in each topic"), picture=chart(briefing, charted))]
+    numbers = {id(item): number for number, (_, item) in enumerate(key, 1)}
+    silent = []
+    for section in sections:
+        above = sorted(numbers[id(item)] for item in section.items if id(item) in numbers)
+        rest = [_item(item) for item in section.items if item.chosen and id(item) not in numbers]
+        if rest or section.note.strip():
+            yield from _headed(_heading(section, above), rest)
+        elif not above:
+            silent.append(section.title)
+    if silent and key:
+        yield [Block("section", tr("Nothing to report")), Block("text", " · ".join(silent))]
 
 
-def _item(item: Item) -> Iterator[Block]:
-    yield Block("headline", item.title)
-    yield Block("text", item.summary)
-    yield Block("note", item.note)
-    reports = tr("{count} reports", count=item.reports) if item.reports > 1 else ""
+def _period(briefing: Briefing) -> str:
+    if briefing.since:
+        return tr("{day}. New since the last briefing, of {last}.", day=briefing.last_day, last=f"{briefing.since:%Y-%m-%d %H:%M}")
+    return tr("{first} to {last}", first=briefing.first_day, last=briefing.last_day)
+
+
+def _headed(heading: list[Block], runs: list[list[Block]]) -> Iterator[list[Block]]:
+    yield heading + (runs[0] if runs else [])
+    yield from runs[1:]
+
+
+def _heading(section: Section, above: list[int]) -> list[Block]:
+    counts = tr("Documents: {documents}. Stories: {stories}.", documents=sum(section.volume), stories=section.stories)
+    see = tr("See also {numbers} above.", numbers=", ".join(map(str, above)))
+    facts = " ".join([counts] * bool(section.volume) + [see] * bool(above))
+    return [Block("section", section.title), Block("facts", facts), Block("note", section.note)]
+
+
+def _item(item: Item, number: str = "", topic: str = "") -> list[Block]:
+    reach = tr("{count} reports", count=item.reports) if item.reports > 1 else ""
+    if item.outlets > 1:
+        reach = tr("{count} reports from {outlets} outlets", count=item.reports, outlets=item.outlets)
     day = str(item.day) if item.dated else tr("undated, received {day}", day=item.day)
-    yield Block("citation", " · ".join(filter(None, (item.source, day, reports))))
     is_web = item.url.lower().startswith(("http://", "https://"))
-    yield Block("citation", item.url, quote(item.url, "%/:?#[]@!$&()*+,;=", errors="replace") if is_web else "")
-
-
-def _chart(briefing: Briefing, section: Section) -> bytes:
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
-
-    figure = Figure(CHART_INCHES, dpi=200, layout="constrained", facecolor="white")
-    axes = figure.add_subplot(facecolor="white")
-    places = range(len(section.volume))
-    axes.bar(places, section.volume, width=0.8, color=ACCENT)
-    ticks = places[:: -(-len(places) // 7)]
-    axes.set_xticks(ticks, [str(briefing.first_day + timedelta(n * briefing.days_a_bar)) for n in ticks])
-    axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
-    axes.tick_params(colors=MUTED, labelsize=7, length=0)
-    axes.grid(axis="y", color="#dce0e7", linewidth=0.5)
-    axes.set_axisbelow(True)
-    axes.spines[:].set_visible(False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=200, facecolor="white")
-    return picture.getvalue()
+    link = quote(item.url, "%/:?#[]@!$&()*+,;=", errors="replace") if is_web else ""
+    return [
+        Block("headline", number + item.title),
+        Block("text", item.summary),
+        Block("note", item.note),
+        Block("note", item.private_note),
+        Block("citation", " · ".join(filter(None, (item.source, day, reach, topic))), link),
+    ]

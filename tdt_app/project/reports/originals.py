@@ -40,13 +40,13 @@ def copy_originals(workspace: Workspace, folder: Path, query: Query | Sequence[s
     only = query.topic if isinstance(query, Query) else None
     folder.mkdir(parents=True, exist_ok=True)
     if any(folder.iterdir()):
-        folder = _free(folder, tr("{name} by topic", name=workspace.db.path.stem))
+        folder = free_path(folder, tr("{name} by topic", name=workspace.db.path.stem))
         folder.mkdir()
     copied = Copied(folder)
 
     @cache
     def home(topic: str | None) -> Path:
-        (path := _free(folder, topic or tr("No topic"))).mkdir()
+        (path := free_path(folder, topic or tr("No topic"))).mkdir()
         return path
 
     homes: dict[int, list[Path]] = {}  # by row, of the documents that are still to be written
@@ -105,7 +105,7 @@ def _write_original(original: Original, folder: Path) -> None:
         # A mailbox's message has no name, and a Maildir's has none that a person or a mail program would know.
         date = original.document.date
         stem, suffix = f"{local(date).date() if date else ''} {original.document.title}", ".eml"
-    with _removed_on_failure(_free(folder, stem, suffix)) as path:
+    with _removed_on_failure(free_path(folder, stem, suffix)) as path:
         if is_file:
             shutil.copy2(source, path)
         else:
@@ -115,7 +115,7 @@ def _write_original(original: Original, folder: Path) -> None:
 def _write_text(document: Document, folder: Path, row: int) -> None:
     day = str(local(document.date).date()) if document.date else None
     heading = "\n".join(filter(None, (document.title, day, document.url)))
-    with _removed_on_failure(_free(folder, f"{(document.title or document.text)[:40]} {row + 1}", ".txt")) as path:
+    with _removed_on_failure(free_path(folder, f"{(document.title or document.text)[:40]} {row + 1}", ".txt")) as path:
         path.write_text(f"{heading}\n\n{document.text}".strip() + "\n", encoding="utf-8")
 
 
@@ -129,7 +129,7 @@ def _removed_on_failure(path: Path) -> Iterator[Path]:
         raise
 
 
-def _free(folder: Path, name: str, suffix: str = "") -> Path:
+def free_path(folder: Path, name: str, suffix: str = "") -> Path:
     """A name that any system accepts and that is not taken, whatever a topic or a title holds."""
     name = " ".join(_UNSAFE.sub(" ", name).split())[:60].strip(". ") or "_"
     name = f"_{name}" if _DEVICE.match(name) else name

@@ -110,14 +110,18 @@ def account(db: Database, story: Story, background: Frequencies) -> Account:
     )
 
 
-def news(db: Database, story: int, after_row: int, background: Frequencies, count: int = 2) -> list[tuple[str, str]]:
+def news(
+    db: Database, story: int, after_row: int, background: Frequencies, count: int = 2, told: str = ""
+) -> list[tuple[str, str]]:
     """What a story's documents after this row add to the earlier ones. Near-duplicates count: one may be a denial."""
     rows = stories.members(db, story)
     old, new = rows[: (cut := bisect_right(rows, after_row))], rows[cut:]
     if not new:
         return []
     fresh, known = (_sample(db, part, _DESCRIBED_DOCUMENTS // 2) for part in (new, old))
-    return _cited(db, list(fresh), summary(list(fresh.values()), background, count, list(known.values())))
+    return _cited(
+        db, list(fresh), summary(list(fresh.values()), background, count, [*known.values(), ("", f"{told}.")])
+    )
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:
@@ -133,11 +137,11 @@ def _sample(
     rows = spread(rows[:-recent], count) + rows[-recent:]
     leads = dict(zip(rows, stories.leads(db, rows, characters), strict=True))
     wants_chinese = current_language().startswith("zh")
-    rows = [row for row, lead in leads.items() if _is_chinese(*lead) == wants_chinese] or rows
+    rows = [row for row, lead in leads.items() if is_chinese(*lead) == wants_chinese] or rows
     return {row: leads[row] for row in spread(rows, count)}
 
 
-def _is_chinese(title: str, text: str) -> bool:
+def is_chinese(title: str, text: str) -> bool:
     opening = (title or text)[:100]
     return 4 * len(_HAN.findall(opening)) > len(opening)
 

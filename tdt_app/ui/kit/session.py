@@ -1,6 +1,7 @@
 """What every view is given: the open project, a way to work on it, and word of what has changed."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -10,6 +11,7 @@ from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.ui.kit import theme
 from tdt_app.ui.kit.changes import Change
+from tdt_app.ui.kit.last_look import LastLook
 from tdt_app.ui.kit.rerouter import Rerouter
 from tdt_app.ui.kit.runner import Job, Lane, Runner, Task
 
@@ -46,6 +48,9 @@ class Session(QObject):
         self.changed.connect(self._read_topics)
         self.rerouter = Rerouter(self)
         self._read_topics(Change.TOPICS)
+        self.last_look = LastLook(self)
+        self.read(self, lambda: project.library.recall("last look", -1), self.last_look.begin_after, lane="quick")
+        self.closing.connect(self._save_last_look)
 
     @property
     def theme(self) -> theme.Theme:
@@ -153,6 +158,10 @@ class Session(QObject):
     def show_documents(self, ids: Sequence[str], title: str) -> None:
         """List these documents in the Monitor, where they can be read and labelled."""
         self.show_view("monitor", ids=list(ids), title=title)
+
+    def _save_last_look(self) -> None:
+        if self.last_look.is_known:
+            self.write(partial(self.project.library.remember, "last look", self.last_look.seen), Change.NOTHING)
 
     def _read_topics(self, change: Change) -> None:
         if change & (Change.TOPICS | Change.LABELS | Change.DOCUMENTS):  # naming a topic in a label creates it

@@ -1,6 +1,7 @@
 """What the sidebar lists, read from the project off the GUI thread."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from tdt_app.language import tr
 from tdt_app.project import Project
@@ -55,11 +56,14 @@ def overview(project: Project, last_look: int) -> Overview:
     if searches := project.library.saved_searches():
         entries.append(Entry(("heading", "searches"), tr("Saved searches")))
         entries += [_entry(places.saved(name, query)) for name, query in searches.items()]
-    sources, problems = list(map(_source, project.sources)), len(project.sources.problems)
+    watched = list(project.sources)
+    sources, problems = list(map(_source, watched)), len(project.sources.problems)
     entries += [Entry(("heading", "sources"), tr("Sources"), icon="plus", tip=tr("Add a source"))]
     ink = "bad" if problems else "muted"
     entries.append(Entry(("problems", None), tr("Problems"), icon="alert-circle-outline", ink=ink, count=problems))
-    entries += sources
+    for group, members in groupby(zip(watched, sources, strict=True), lambda pair: pair[0].group):
+        entries += [Entry(("heading", f"group {group}"), group)] * bool(group)
+        entries += [entry for _, entry in members]
     return Overview(
         entries,
         {summary.topic.name: summary for summary in summaries},

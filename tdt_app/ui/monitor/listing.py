@@ -15,10 +15,12 @@ from tdt_app.ui.kit import Change, Session, View, ask_text, formats, menu_icon_b
 from tdt_app.ui.kit.widgets import ElidedLabel, EmptyState, bar, column, frame, icon_button, label, row
 from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.document_list import DocumentList
+from tdt_app.ui.monitor.offers import OfferStrip
 from tdt_app.ui.monitor.places import Place
 from tdt_app.ui.monitor.search import Search, keep_search
 
 FIRST_PAGE = 30
+BY_IMPORTANCE = "importance", True
 _ON_ROWS = Change.LABELS | Change.DECISIONS | Change.MARKS  # these change what a row says
 
 
@@ -38,6 +40,7 @@ class Listing(View):
         self._changes = Change.NOTHING  # since the last refresh
         self._visited: set[int] = set()
         self.documents, self.search = DocumentList(session), Search(session)
+        self.offers = OfferStrip(session)
         self.title, self.count = ElidedLabel(role="heading"), label(role="caption")
         self.empty = EmptyState("inbox-outline")
         self.narrow = icon_button("filter-variant", tr("Narrow by topic, source, date or state"), self._toggle_choices)
@@ -53,8 +56,9 @@ class Listing(View):
         self.strips, self._stack = column(spacing=0), QStackedLayout()
         self._stack.addWidget(self.documents)
         self._stack.addWidget(frame(column(self.empty), "surface"))
-        self.setLayout(column(header, self.search, self.strips, (self._stack, 1), spacing=0))
+        self.setLayout(column(header, self.search, self.offers, self.strips, (self._stack, 1), spacing=0))
         self.search.changed.connect(self.refresh)
+        self.offers.accepted.connect(self.search.field.setText)
         self.search.field.returnPressed.connect(self._enter_results)
         self.documents.moved_to.connect(self._note_visit)
 
@@ -62,7 +66,9 @@ class Listing(View):
     def query(self) -> Query:
         """Unfolded: all that the list stands for."""
         query = self.search.narrowed(self.place.query)
-        return replace(query, sort=self._order[0], descending=self._order[1]) if self._order else query
+        if self._order is None or self._order == BY_IMPORTANCE:  # only this list knows that order
+            return query
+        return replace(query, sort=self._order[0], descending=self._order[1])
 
     @property
     def is_up_to_date(self) -> bool:
@@ -84,12 +90,12 @@ class Listing(View):
 
     def refresh(self) -> None:
         query, model, library = self._folded(), self.documents.contents, self.session.project.library
-        kept, asked = self._kept(), next(model.clock)
+        kept, asked, project = self._kept(), next(model.clock), self.session.project
 
         def work() -> tuple[list[int], int, set[int], list[Row]]:
             newest = library.last_row()
             try:
-                keys = library.find(query)
+                keys = project.today.by_importance(query) if query.sort == BY_IMPORTANCE[0] else library.find(query)
             except NotFoundError:  # its topic has gone
                 keys = []
             deleted = kept - set(library.find(Query(rows=tuple(kept)))) if kept else set()
@@ -129,11 +135,16 @@ class Listing(View):
     def _ignores_decisions(self, query: Query) -> bool:
         """Whether it lists the same documents, in the same order, however they are routed and marked."""
         hides = query.hide_muted and any(topic.muted for topic in self.session.topics)
-        return query.topic is None and query.state == "all" and query.sort != "confidence" and not hides
+        return (
+            query.topic is None
+            and query.state == "all"
+            and query.sort not in ("confidence", BY_IMPORTANCE[0])
+            and not hides
+        )
 
     def _folded(self) -> Query:
         fold = None if self.place.kind in ("story", "suggestions", "doubted", "chosen", "starred") else self.fold
-        return replace(self.query, fold=fold)
+        return replace(self.query, fold=fold, sort=self._order[0] if self._order else self.query.sort)
 
     def _kept(self) -> set[int]:
         """What stays listed though it no longer matches: the open document, and among the unread, those just read."""
@@ -159,6 +170,9 @@ class Listing(View):
         self.setFocusProxy(documents if documents.contents.keys else None)  # type: ignore[arg-type]
         if had_focus:
             self.setFocus()
+        self.offers.follow(self.search.field.text().strip(), self.search.chosen_in(self.place.query))
+        if self.isVisible():
+            self.session.last_look.note_seen(documents.contents.newest)
         self.listed.emit()
 
     def _note_visit(self) -> None:
@@ -176,8 +190,9 @@ class Listing(View):
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        query = self.query
+        query = self._folded()
         orders = {
+            tr("Most important first"): BY_IMPORTANCE,
             tr("Last to arrive first"): ("arrival", True),
             tr("Newest first"): ("date", True),
             tr("Oldest first"): ("date", False),

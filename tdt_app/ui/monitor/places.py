@@ -67,6 +67,11 @@ def chosen(title: str, rows: list[int]) -> Place:
     return Place(("chosen", None), title, "", Query(rows=tuple(rows), sort="given"))
 
 
+def found(title: str, query: Query) -> Place:
+    """What another view asked to have listed."""
+    return Place(("chosen", None), title, "", query)
+
+
 def of_story(story: int, title: str) -> Place:
     return Place(("story", story), title, "", Query(story=story))
 

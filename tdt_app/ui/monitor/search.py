@@ -24,7 +24,9 @@ class Search(QFrame):
         super().__init__()
         self.setProperty("role", "header")
         self.field = search_field(tr("Search"))
-        self.field.setToolTip(tooltip(tr("Words, “phrases”, AND, OR, NOT and brackets, in English or Chinese.")))
+        self.field.setToolTip(
+            tooltip(tr("Words, “phrases”, AND, OR, NOT, brackets, and from:, to:, source:, lang:, title:"))
+        )
         self.topic = TopicPicker(session, tr("Any topic"))
         self.source = Choice(tr("Source"), {None: tr("Any source")})
         self.source.keep_narrow(8)
@@ -50,12 +52,13 @@ class Search(QFrame):
         return bool(self.field.text().strip()) or any(choice.currentIndex() > 0 for choice in self._choices)
 
     def narrowed(self, query: Query) -> Query:
-        if text := self.field.text().strip():
-            # An OR must not reach outside a saved search. Its bracket stays open, so that the last word is last.
-            both = f"({_closed(query.text)}) ({text}" if query.text else text
-            query = replace(
-                query, text=both, typing=True, hide_muted=False
-            )  # muted is out of the way, not out of reach
+        query, text = self.chosen_in(query), self.field.text().strip()
+        return replace(query.searched(text), typing=True) if text else query
+
+    def chosen_in(self, query: Query) -> Query:
+        """Narrowed by the choices, but not yet by what is typed."""
+        if self.field.text().strip():
+            query = replace(query, hide_muted=False)  # muted is out of the way, not out of reach
         if self.topic.topic:
             query = replace(query, topic=self.topic.topic, hide_muted=False)
         query = replace(query, source=self.source.value or query.source, state=self.state.value or query.state)
@@ -107,10 +110,6 @@ def _states() -> dict[str | None, str]:
         "starred": tr("Starred"),
         "noted": tr("With a note"),
     }
-
-
-def _closed(text: str) -> str:
-    return text + ")" * (text.count("(") - text.count(")"))
 
 
 def _midnight(day: QDate) -> datetime:

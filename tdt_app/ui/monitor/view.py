@@ -5,9 +5,9 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from tdt_app.language import tr
-from tdt_app.project import Topic
+from tdt_app.project import Query, Topic
 from tdt_app.project.routing.explaining import Doubt
-from tdt_app.ui.kit import Change, Session, View
+from tdt_app.ui.kit import Change, Session, View, formats
 from tdt_app.ui.kit.widgets import column, icon_button, splitter
 from tdt_app.ui.monitor import places, sidebar_menus
 from tdt_app.ui.monitor.advice import AdviceStrip
@@ -15,7 +15,6 @@ from tdt_app.ui.monitor.commands import Commands
 from tdt_app.ui.monitor.corrections import Corrections
 from tdt_app.ui.monitor.entries import Entry, Overview, overview
 from tdt_app.ui.monitor.first_steps import FirstSteps
-from tdt_app.ui.monitor.last_look import LastLook
 from tdt_app.ui.monitor.listing import Listing
 from tdt_app.ui.monitor.places import Place
 from tdt_app.ui.monitor.reading_pane import ReadingPane
@@ -41,7 +40,6 @@ class MonitorView(View):
         self.corrections = Corrections(session, self.documents)
         self.commands = Commands(self)
         self.reading = ReadingPane(self.reader, self.commands)
-        self.last_look = LastLook(session, lambda: self.documents.contents.newest, self)
         self.steps = FirstSteps(self.offer_sources, self.new_topic, self._suggest_for_any)
         self.home = self.listing.place  # where Back leads
         self._steps_wanted = True
@@ -58,12 +56,21 @@ class MonitorView(View):
         return next((t for t in self.session.topics if t.id == number and kind in ("topic", "suggestions")), None)
 
     def refresh(self) -> None:
-        project, row = self.session.project, self.last_look.row
+        project, row = self.session.project, self.session.last_look.row
         self.fetch(lambda: overview(project, row), self._show_overview)
 
-    def reveal(self, ids: list[str] | None = None, title: str = "", topic: str = "", suggestions: str = "") -> None:
+    def reveal(
+        self,
+        ids: list[str] | None = None,
+        title: str = "",
+        topic: str = "",
+        suggestions: str = "",
+        query: Query | None = None,
+    ) -> None:
         project = self.session.project
-        if ids is not None:
+        if query is not None:
+            self.visit(places.found(title, query))
+        elif ids is not None:
             self.session.read(self, lambda: places.chosen(title, project.library.rows_of(ids)), self.visit)
         else:
             self.session.read(
@@ -137,6 +144,7 @@ class MonitorView(View):
 
     def _lay_out(self) -> None:
         self.listing.strips.addWidget(self.advice)
+        self.listing.tools.addWidget(icon_button("account-search-outline", tr("Names in this list"), self._show_names))
         self.listing.tools.addWidget(
             icon_button("check-all", self.commands.all_read.text(), self.commands.all_read.trigger)
         )
@@ -163,8 +171,12 @@ class MonitorView(View):
         self.reader.document_wanted.connect(lambda id: self.reveal([id], tr("Related document")))
         self.listing.listed.connect(self._release_chart, Qt.ConnectionType.SingleShotConnection)
         self.steps.dismissed.connect(self._dismiss_steps)
-        self.last_look.changed.connect(self.invalidate)
+        self.session.last_look.changed.connect(self.invalidate)
         self.session.topics_changed.connect(self._follow_topics)
+
+    def _show_names(self) -> None:
+        title = formats.dotted(self.listing.place.title, self.listing.search.field.text().strip())
+        self.session.show_view("names", query=self.listing.query, title=title)
 
     def _release_chart(self) -> None:
         self.chart.is_held = False

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from tdt_app.language import tr
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 class Outline(QTreeWidget):
     """It changes the sections that it is given, in place."""
 
+    edited = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setUniformRowHeights(True)
@@ -22,14 +24,15 @@ class Outline(QTreeWidget):
         self._session = session
         self._sections: list[Section] = []
         self.setAccessibleName(tr("Contents"))
-        self.setHeaderLabels([tr("Contents"), "", tr("Date")])
+        self.setHeaderLabels([tr("Contents"), "", tr("Reports")])
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.itemChanged.connect(self._ticked)
 
     def fill(self, sections: "list[Section]", current: object = None) -> None:
-        self._sections, kinds, wanted = sections, {"marked": tr("Marked"), "top": tr("Top"), "new": tr("New")}, None
+        self._sections, wanted = sections, None
+        kinds = {"marked": tr("Marked"), "top": "", "new": tr("New"), "doubtful": tr("May not belong")}
         with QSignalBlocker(self):
             self.clear()
             for section in sections:
@@ -38,7 +41,7 @@ class Outline(QTreeWidget):
                 branch.setIcon(0, dot(self._session.colour(section.title)))
                 branch.setExpanded(True)
                 leaves = [
-                    QTreeWidgetItem(branch, [item.title, kinds[item.kind], str(item.day)]) for item in section.items
+                    QTreeWidgetItem(branch, [item.title, kinds[item.kind], str(item.reports)]) for item in section.items
                 ]
                 for node in (branch, *leaves):
                     node.setCheckState(0, Qt.CheckState.Checked if self._part(node).chosen else Qt.CheckState.Unchecked)
@@ -50,16 +53,15 @@ class Outline(QTreeWidget):
         return self._part(node) if (node := self.currentItem()) else None
 
     def shift(self, step: int) -> None:
-        """Move the current part among its siblings. An item that passes one of another kind joins that group."""
+        """Move the current part among its siblings."""
         if (node := self.currentItem()) is None:
             return
         siblings, place = self._place(node)
         if 0 <= place + step < len(siblings):
             moved, passed = siblings[place], siblings[place + step]
-            if node.parent():
-                moved.kind = passed.kind
             siblings[place], siblings[place + step] = passed, moved
             self.fill(self._sections, moved)
+            self.edited.emit()
 
     def _place(self, node: QTreeWidgetItem) -> tuple[list[Any], int]:
         if (branch := node.parent()) is None:
@@ -72,3 +74,4 @@ class Outline(QTreeWidget):
 
     def _ticked(self, node: QTreeWidgetItem) -> None:
         self._part(node).chosen = node.checkState(0) == Qt.CheckState.Checked
+        self.edited.emit()

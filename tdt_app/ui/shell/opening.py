@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Opened:
     project: Project
+    view: str = "today"  # the first to show
     is_demo: bool = False
 
     def close(self) -> None:
@@ -34,7 +35,8 @@ class Opened:
 def warm_up(compiling: Callable[[], None]) -> None:
     from tdt_app.project.state.warm_up import ensure_compiled, load_dictionary
 
-    view_table()[0].load()
+    for entry in view_table()[:2]:
+        entry.load()
     import_module("tdt_app.ui.shell.project_menus")
     ensure_compiled(compiling)
     load_dictionary()
@@ -45,7 +47,9 @@ def open_file(path: Path, create: bool) -> Opened:
 
     if not create and not path.exists():
         raise NotFoundError(tr("There is no project at {path}.", path=path))
-    return Opened(Project.open(path, live=True))
+    project = Project.open(path, live=True)
+    # The first steps are in the Monitor, and an archive has no today.
+    return Opened(project, "monitor" if project.library.last_row() < 0 or project.review.is_archive else "today")
 
 
 def open_demo() -> Opened:

@@ -82,7 +82,8 @@ class ProjectMenus(QObject):
 
     def _fill_view(self, menu: QMenu) -> None:
         for number, entry in enumerate(view_table(), 1):
-            command(menu, entry.title, partial(self._session.show_view, entry.name), f"Ctrl+{number}")
+            key = "" if entry.is_advanced or number > 9 else f"Ctrl+{number}"
+            command(menu, entry.title, partial(self._session.show_view, entry.name), key)
         menu.addSeparator()
         command(menu, tr("Switch between light and dark"), self._switch_theme)
 

@@ -17,11 +17,15 @@ def show_shortcuts(workspace: Workspace, bar: QMenuBar) -> None:
     digits = "1 – 9", tr("Into that topic, or out again")
     in_menus = [action for menu in bar.findChildren(QMenu) for action in menu.actions()]
     anywhere = [action for action in in_menus if action.shortcutContext() == Qt.ShortcutContext.WindowShortcut]
-    stories, review = (_keys(workspace.view(name).findChildren(QAction)) for name in ("stories", "review"))
+    views = ("today", "names", "stories", "review")
+    today, names, stories, review = (_keys(workspace.view(name).findChildren(QAction)) for name in views)
     columns = (
         [_group(tr("Reading"), _keys([*commands.moving, *commands.reading]))],
-        [_group(tr("Correcting"), [digits, *_keys([*commands.correcting, commands.delete])])],
-        [_group(tr("In Review"), review), _group(tr("In Stories"), stories)],
+        [
+            _group(tr("Correcting"), [digits, *_keys([*commands.correcting, commands.delete])]),
+            _group(tr("In Today"), today),
+        ],
+        [_group(tr("In Review"), review), _group(tr("In Stories"), stories), _group(tr("In Names"), names)],
         [_group(tr("Anywhere"), _keys(anywhere))],
     )
     dialog = Dialog(workspace, tr("Keyboard shortcuts"))

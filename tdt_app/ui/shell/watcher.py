@@ -1,33 +1,27 @@
-"""Monitoring in the background: arrivals reach the views, and a few of them become notifications."""
+"""Work in the background: arrivals reach the views, alerts become notifications, and the daily briefing is written."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from contextlib import suppress
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import Change, Session, formats
+from tdt_app.ui.kit import Change, Session
+from tdt_app.ui.kit.runner import Task
+from tdt_app.ui.today.side import alert_target, alert_words
 
 if TYPE_CHECKING:
-    from tdt_app.project import Project
+    from tdt_app.document import Decision
     from tdt_app.project.sources import Update
+    from tdt_app.project.today import Alert
 
 GATHER_MS = 3000  # what arrives together is told together
+BRIEFING_MS = 120_000  # between looks at the clock, and so the time that sources have to catch up after opening
 LINES = 4
-
-
-class Item(NamedTuple):
-    title: str
-    line: str
-    view: str
-    what: dict[str, object]
-    once: Hashable = None  # what has this is told only one time
 
 
 class Watcher(QObject):
@@ -37,12 +31,17 @@ class Watcher(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._has_arrivals = False
-        self._caught: dict[str, tuple[int, str]] = {}  # by topic: how many, and the id of the last
-        self._told: set[Hashable] = set()
-        self.quiet = QTimer(self, singleShot=True)  # while it runs, news is only collected
-        self.quiet.timeout.connect(self._look_for_news)
+        self._arrivals: list[Decision] = []
+        self._untold: dict[tuple[str, object], Alert] = {}
+        self._failed_on: date | None = None
+        self.gathering = QTimer(self, singleShot=True, interval=GATHER_MS)
+        self.quiet = QTimer(self, singleShot=True)  # while it runs, alerts are kept but not told
+        self.clock = QTimer(self, interval=BRIEFING_MS)
+        self.gathering.timeout.connect(self._check)
+        self.quiet.timeout.connect(self._tell)
+        self.clock.timeout.connect(self._brief)
         self._updated.connect(self.note)
+        self.clock.start()
 
     def start(self) -> None:
         """Call it off the GUI thread."""
@@ -51,42 +50,45 @@ class Watcher(QObject):
     def note(self, update: Update) -> None:
         arrivals = Change.DOCUMENTS | Change.STORIES if update.decisions else Change.NOTHING
         self._session.changed.emit(Change.SOURCES | arrivals)
-        if update.backlog or not update.decisions:
-            return
-        self._has_arrivals = True
-        wanted = {topic.name for topic in self._session.topics if topic.notify and not topic.muted}
-        for decision in update.decisions:
-            for topic in wanted.intersection(decision.topics):
-                self._caught[topic] = self._caught.get(topic, (0, ""))[0] + 1, decision.id
+        if update.decisions and not update.backlog:
+            self._arrivals += update.decisions
+            if not self.gathering.isActive():
+                self.gathering.start()
+
+    def _check(self) -> None:
+        arrivals, self._arrivals, project = self._arrivals, [], self._session.project
+        self._session.runner.submit(
+            Task(lambda: project.today.alerts.check(arrivals), self._keep, owner=self, lane="job")
+        )
+
+    def _keep(self, alerts: list[Alert]) -> None:
+        if alerts:
+            self._session.changed.emit(Change.SOURCES)
+        wanted = [alert for alert in alerts if alert.kind == "arrivals" or preferences.NOTIFY_OF_STORIES.get()]
+        self._untold |= {(alert.kind, alert.story or alert.title): alert for alert in wanted}
         if not self.quiet.isActive():
-            self.quiet.start(GATHER_MS)
+            self._tell()
 
-    def _look_for_news(self) -> None:
-        if self._has_arrivals:
-            caught, project, of_stories = self._caught, self._session.project, preferences.NOTIFY_OF_STORIES.get()
-            self._caught, self._has_arrivals = {}, False
-            self._session.read(self, lambda: _items(project, caught, of_stories), self._tell, key="news")
-
-    def _tell(self, items: list[Item]) -> None:
-        if fresh := [item for item in items if item.once not in self._told][:LINES]:
-            self._told.update(item.once for item in fresh if item.once)
-            self.news.emit(fresh[0].title, "\n".join(item.line for item in fresh), fresh[0].view, fresh[0].what)
+    def _tell(self) -> None:
+        told, self._untold = sorted(self._untold.values(), key=lambda alert: alert.kind, reverse=True)[:LINES], {}
+        if told:
+            lines = "\n".join(alert_words(alert)[1] for alert in told)
+            self.news.emit(alert_words(told[0])[0], lines, *alert_target(told[0]))
             self.quiet.start(preferences.MINUTES_BETWEEN_NOTIFICATIONS.get() * 60_000)
 
+    def _brief(self) -> None:
+        session = self._session
 
-def _items(project: Project, caught: dict[str, tuple[int, str]], of_stories: bool) -> list[Item]:
-    """The most urgent first."""
-    items = []
-    if of_stories:
-        for story in project.stories.breaking():
-            items.append(Item(tr("Breaking story"), story.title, "stories", {"story": story.id}, ("story", story.id)))
-        for alert in project.trends.alerts():
-            line = tr("{topic}: {documents} in a day", topic=alert.topic, documents=formats.documents(alert.documents))
-            items.append(
-                Item(tr("A topic is surging"), line, "monitor", {"topic": alert.topic}, (alert.topic, date.today()))
-            )
-    for topic, (count, last) in caught.items():
-        with suppress(NotFoundError):  # deleted meanwhile
-            line = f"{topic} ({formats.count(count)}): {project.library.get(last).title}"
-            items.append(Item(tr("New in your topics"), line, "monitor", {"topic": topic}))
-    return items
+        def done(path: Path | None) -> None:
+            if path:
+                session.say_saved(path, tr("This morning's briefing is {name}.", name=path.name))
+
+        def failed(sentence: str) -> None:
+            if self._failed_on != date.today():
+                self._failed_on = date.today()
+                session.complain(tr("This morning's briefing was not written. {reason}", reason=sentence))
+
+        # Its chart uses matplotlib, which belongs to the chart thread.
+        session.read(
+            self, lambda: session.project.reports.write_if_due(), done, key="brief", failed=failed, lane="chart"
+        )

@@ -80,11 +80,17 @@ class Window(QMainWindow):
         else:
             self._leave(lambda: self._open(path.stem, lambda: opening.open_file(path, create), then))
 
+    def reopen_last_project(self) -> None:
+        """Unless the analyst closed it, or it has gone."""
+        if preferences.REOPENS.get() and (recent := preferences.RECENT_PROJECTS.get()) and Path(recent[0]).exists():
+            self.open_project(Path(recent[0]), create=False)
+
     def open_demo(self) -> None:
         self._leave(lambda: self._open(tr("the demo"), opening.open_demo, lambda: None))
 
     def close_project(self) -> None:
         def close() -> None:
+            preferences.REOPENS.set(False)
             self._detach()
             self._build()
 
@@ -206,6 +212,7 @@ class Window(QMainWindow):
         if not opened.is_demo:
             others = [name for name in preferences.RECENT_PROJECTS.get() if name != str(opened.project.path)]
             preferences.RECENT_PROJECTS.set([str(opened.project.path), *others][:RECENT_KEPT])
+            preferences.REOPENS.set(True)
         self._build()
         self.workspace.monitor.listing.listed.connect(
             self._start_background_work, Qt.ConnectionType.SingleShotConnection
@@ -256,7 +263,7 @@ class Window(QMainWindow):
             self.status.follow(self.session)
             self.status.news_wanted.connect(self.tray.show_news)
             self.status.undo_wanted.connect(self.menus.of_project.undoing.undo.trigger)
-            self.workspace.show_view("monitor")
+            self.workspace.show_view(self._opened.view)
 
     def _make_workspace(self, opened: Opened) -> QWidget:
         self.workspace, settings = Workspace(self.session), rail_button(tr("Settings"), "cog-outline")

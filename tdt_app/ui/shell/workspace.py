@@ -30,7 +30,7 @@ class Workspace(QWidget):
             tab.setCheckable(True)
             tab.clicked.connect(lambda _=False, name=entry.name: self.show_view(name))
             group.addButton(tab)
-        self.rail = column(*self.buttons.values(), None, margins=(5, 8, 6, 8), spacing=4)
+        self.rail = column(*self.buttons.values(), None, margins=(5, 8, 6, 8), spacing=1)
         rail = frame(self.rail)
         rail.setObjectName("rail")
         self.banners = column(spacing=0)
@@ -57,6 +57,7 @@ class Workspace(QWidget):
         view.setFocus()
         for each, tab in self.buttons.items():
             tab.setChecked(each == name)
+            tab.setVisible(each == name or not self._entries[each].is_advanced)
             set_icon(tab, self._entries[each].icon, "accent" if each == name else "muted")
         self.switched.emit(name)
         if what:
@@ -73,7 +74,7 @@ def rail_button(title: str, icon: str) -> QToolButton:
     made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     made.setText(title)
     made.setIconSize(QSize(22, 22))
-    made.setFixedSize(58, 52)
+    made.setFixedSize(58, 48)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     set_icon(made, icon)
     return made

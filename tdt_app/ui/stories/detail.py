@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from tdt_app.language import tr
+from tdt_app.project import Query
 from tdt_app.ui.kit import Change, Chart, Session, Table, ask_text, dot, formats, icon
 from tdt_app.ui.kit.formats import shortened
 from tdt_app.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, set_role, tooltip
@@ -54,6 +55,7 @@ class StoryDetail(QWidget):
             button(tr("Rename…"), self.rename, icon="pencil-outline"),
             self.mute,
             None,
+            button(tr("Names"), self._show_names, role="link"),
             button(tr("Trend"), lambda: session.show_view("trends", story=self.story.id), role="link"),
             button(tr("Read in the Monitor"), self.read_all, role="link"),
         )
@@ -114,6 +116,9 @@ class StoryDetail(QWidget):
         story = self.story
         show = partial(self._session.show_documents, title=story.title)
         self._session.read(self, lambda: self._stories.documents(story.id), show)
+
+    def _show_names(self) -> None:
+        self._session.show_view("names", query=Query(story=self.story.id), title=self.story.title)
 
     def _chosen(self) -> list[str]:
         return self.timeline.selected_keys()

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, datetime
 
 import docx
@@ -10,7 +11,8 @@ from quality.newsroom import start
 from tdt_app import Document, Project
 from tdt_app.cli.group import tdt
 from tdt_app.errors import InputError
-from tdt_app.project.reports import as_pdf
+from tdt_app.project import Query
+from tdt_app.project.reports import Schedule, Section, as_pdf, choosing
 
 TITLE = "<b>原油</b> & <img src=x> Цена\x07"
 
@@ -51,17 +53,26 @@ def text_of(path):
 
 
 def test_a_draft_starts_from_marks_and_keeps_to_its_period(project):
-    briefing = project.reports.draft(stories=2)
+    briefing = project.reports.draft(stories=2, notes=True)
     assert (briefing.first_day, briefing.last_day) == (date(2026, 3, 4), date(2026, 3, 10))
     oil = briefing.sections[0]
     assert [(item.kind, item.id) for item in oil.items[:2]] == [("marked", "zh"), ("marked", "odd")]
-    assert sum(item.chosen and item.kind == "top" for item in oil.items) <= 2
+    assert sum(item.chosen and item.kind != "marked" for item in oil.items) <= 2
     assert len({item.id for item in oil.items}) == len(oil.items)
     in_period = [d for d in project.decisions() if "oil" in d.topics and project.library.get(d.id).date.day >= 4]
     assert (len(oil.volume), sum(oil.volume)) == (7, len(in_period))
     assert all(item.day >= date(2026, 3, 4) for section in briefing.sections for item in section.items)
     with pytest.raises(InputError, match="ends before"):
         project.reports.draft(date(2026, 3, 5), date(2026, 3, 1))
+
+
+def test_private_notes_are_left_out_unless_asked_for(project, tmp_path):
+    project.library.star(["odd"])
+    assert "Ask the port" not in repr(project.reports.draft())
+    project.close()
+    for option, is_there in (([], False), (["--notes"], True)):
+        CliRunner().invoke(tdt, ["report", str(project.path), "-o", str(tmp_path / "b.html"), *option])
+        assert "Tanker" in (text := text_of(tmp_path / "b.html")) and ("Ask the port" in text) == is_there
 
 
 def test_a_muted_story_is_left_out(project):
@@ -75,9 +86,9 @@ def test_a_muted_story_is_left_out(project):
 
 @pytest.mark.parametrize("suffix", [".html", ".pdf", ".docx"])
 def test_every_format_holds_the_edited_briefing_as_text(project, tmp_path, suffix):
-    briefing = project.reports.draft()
+    briefing = project.reports.draft(notes=True)
     oil, grain = briefing.sections[:2]
-    oil.items[:2] = oil.items[1::-1]
+    oil.items[1].importance, oil.items[0].importance = 100, 99
     oil.note, grain.chosen = "Prices matter\nthis week", False
     project.reports.write(briefing, path := tmp_path / f"briefing{suffix}")
     text = " ".join(text_of(path).split())
@@ -86,11 +97,12 @@ def test_every_format_holds_the_edited_briefing_as_text(project, tmp_path, suffi
         "国际油价周一大幅上涨",
         "Ask the port <now>",
         "Prices matter this week",
-        "feeds.example · 2026-03-09",
+        "news.example · 2026-03-09",
     ):
         assert part in text
-    assert text.index("Tanker") < text.index("原油") < text.index("https://news.example/油")
+    assert text.index("Tanker") < text.index("原油")
     assert not any(part in text for part in ("secret", "private", "grain Documents"))
+    assert text.index("to know") < text.index("1. Tanker")
 
 
 def test_a_pdf_copes_with_text_longer_than_a_page(project, tmp_path):
@@ -146,3 +158,71 @@ def test_originals_are_copied_and_nothing_is_touched(tmp_path):
     assert len(copied) == 5
     assert all(any(part in text for text in copied.values()) for part in ("A refinery shut.", "Pipeline", "Claims"))
     assert (inbox / "a/report.txt").read_text() == "Crude oil rose."
+
+
+def chosen(briefing):
+    return [item.id for section in briefing.sections for item in section.items if item.chosen]
+
+
+def test_since_the_last_briefing_is_kept_for_each_topic(project, tmp_path):
+    def arrive(id_, topic):
+        project.add([Document(f"The {id_} matter was settled.", id_, id_, datetime(2020, 1, 1))])
+        project.judge([(id_, topic, True)])
+
+    project.reports.write(project.reports.draft(date(2026, 3, 1), date(2026, 3, 2)), tmp_path / "past.html")
+    assert project.reports.last_written is None
+    project.reports.write(project.reports.draft(since_last=True), tmp_path / "first.html")
+    arrive("refinery", "oil")
+    arrive("harvest", "grain")
+    project.reports.write(project.reports.draft(topics=["oil"], since_last=True), tmp_path / "oil.html")
+    project.close()
+    for expected in ("harvest", "There is nothing to report."):
+        CliRunner().invoke(tdt, ["report", str(project.path), "--since-last", "-o", str(tmp_path / "b.html")])
+        assert expected in (text := text_of(tmp_path / "b.html")) and "refinery" not in text
+
+
+def test_the_daily_briefing_is_written_once_and_only_where_it_was_set_up(project, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    with pytest.raises(InputError, match="no folder"):
+        project.reports.schedule = Schedule(str(folder / "missing"))
+    project.reports.schedule = Schedule(str(folder), ".html", hour=0)
+    project.upkeep.backup(tmp_path / "copy.tdt")
+    assert "to know" in text_of(project.reports.write_if_due()) and project.reports.write_if_due() is None
+    with Project.open(tmp_path / "copy.tdt") as copy:
+        assert copy.reports.write_if_due() is None
+
+
+def test_what_is_not_sure_to_belong_is_offered_but_not_chosen(taught, monkeypatch):
+    def items():
+        return taught.reports.draft(topics=["oil"], stories=99, whole=True).sections[0].items
+
+    assert len(chosen(taught.reports.draft(topics=["oil"], stories=99, whole=True))) > 0
+    monkeypatch.setattr(choosing, "SURE", 1.1)
+    judged = taught.library.ids_of(taught.library.find(Query(state="labelled")))
+    doubtful = [item for item in items() if item.kind == "doubtful"]
+    assert doubtful and all(item.id in judged for item in items() if item.chosen)
+    taught.judge([(doubtful[0].id, "oil", True)])
+    assert doubtful[0].id in [item.id for item in items() if item.chosen]
+
+
+@pytest.mark.parametrize("title", ["", "Dockers walk out at Port Halvane"])
+def test_a_summary_does_not_repeat_its_headline(project, title):
+    rest = "Some 600 workers left four cargo ships half unloaded at their berths on Monday."
+    project.add([Document(f"Dockers walk out at Port Halvane\n{rest}", "port", title, datetime(2026, 3, 9))])
+    project.judge([("port", "Port", True)])
+    (item,) = project.reports.draft(topics=["Port"], stories=1).sections[0].items[:1]
+    assert (item.title, item.summary) == ("Dockers walk out at Port Halvane", rest)
+
+
+def test_a_pdf_strands_no_heading_and_begins_no_line_with_a_comma(project, tmp_path):
+    briefing = project.reports.draft(topics=["oil"], stories=0)
+    item = briefing.sections[0].items[0]
+    said = ["油" * (30 + n) + "“价格”，上涨。" * 9 for n in range(24)]
+    briefing.sections = [
+        Section(f"Heading {n}", [replace(item, title="Title", summary=s)], [1]) for n, s in enumerate(said)
+    ]
+    project.reports.write(briefing, tmp_path / "b.pdf")
+    with pypdfium2.PdfDocument(tmp_path / "b.pdf") as pdf:
+        pages = [page.get_textpage().get_text_range().splitlines() for page in pdf]
+    assert len(pages) > 3 and not [line for page in pages for line in page if line.strip()[:1] in ("，", "。", "”")]
+    assert all("news.example" in page[-1] or "Coverage" in page[-1] for page in pages)

@@ -1,0 +1,90 @@
+"""Which spellings are one name: by the gazetteer, by surname, by sound, and last by the analyst's word."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tdt_app.project.names.finding import Mention, is_chinese
+from tdt_app.project.names.gazetteer import PERSON, gazetteer, key
+
+_DOMINANT = 0.8  # the share of a surname's bearers that one must have for the surname alone to mean them
+_LEAST_SOUNDS = 4  # consonants that two spellings must share to be taken for a transliteration
+_CONSONANTS = str.maketrans("bdgcqvwrzjx", "ptkkkfflsss", "aeiouy")
+
+
+@dataclass
+class Choices:
+    """What the analyst has said of names, as spellings."""
+
+    joined: list[list[str]] = field(default_factory=list)
+    parted: list[str] = field(default_factory=list)
+    hidden: list[str] = field(default_factory=list)  # no names at all
+
+
+class Identities:
+    """Gives each of some mentions a key, which is the same for all the spellings of one name."""
+
+    def __init__(self, mentions: Iterable[Mention], choices: Choices) -> None:
+        self._known, self._parted = gazetteer(), set(map(key, choices.parted))
+        self._into: dict[str, str] = {}
+        counts = Counter[tuple[str, str]]()
+        for (meaning, kind), count in Counter(mention[1:] for mention in mentions).items():
+            counts[self._chief(meaning), kind] += count
+        self._join_surnames(counts)
+        self._join_by_sound({name for name, _ in counts})
+        for first, *others in choices.joined:
+            for other in others:
+                self._join(self.of(other), self.of(first))
+        self.hidden = set(map(self.of, choices.hidden))
+
+    def of(self, spelling: str, meaning: str = "") -> str:
+        return self._root(f"={key(spelling)}" if key(spelling) in self._parted else self._chief(meaning or spelling))
+
+    def _chief(self, spelling: str) -> str:
+        return self._known.chief.get(key(spelling), key(spelling))
+
+    def _root(self, name: str) -> str:
+        while name in self._into:
+            name = self._into[name]
+        return name
+
+    def _join(self, name: str, into: str) -> None:
+        if (name := self._root(name)) != (into := self._root(into)):
+            self._into[name] = into
+
+    def _join_surnames(self, counts: Counter[tuple[str, str]]) -> None:
+        bearers: dict[str, Counter[str]] = defaultdict(Counter)
+        for (name, kind), count in counts.items():
+            if kind == PERSON and len(words := re.split("[ ·]", name)) > 1:
+                bearers[self._chief(words[-1])][name] += count
+        for surname, names in bearers.items():
+            ((name, count),) = names.most_common(1)
+            is_open = " " not in surname and self._known.kinds.get(surname, "") in ("", PERSON)
+            if is_open and count >= _DOMINANT * names.total():
+                self._join(surname, name)
+
+    def _join_by_sound(self, names: set[str]) -> None:
+        """A Chinese name that the gazetteer lacks joins the one English name that is its pinyin, or sounds like it."""
+        english: dict[str, set[str]] = defaultdict(set)
+        chinese: dict[str, set[str]] = defaultdict(set)
+        for name in sorted(names - self._known.chief.keys()):
+            if not is_chinese(name):
+                *given, last = name.split() or [name]
+                forms, side = [name.replace(" ", ""), last + "".join(given), _sounds(last)], english
+            else:
+                syllables = [self._known.readings.get(character, "?") for character in name.split("·")[-1]]
+                is_foreign = self._known.foreign.issuperset(name.replace("·", ""))
+                forms, side = ["".join(syllables), _sounds(" ".join(syllables)) if is_foreign else ""], chinese
+            for form in filter(None, forms):
+                side[form].add(self._root(name))
+        for form in sorted(english.keys() & chinese.keys()):
+            if len(english[form]) == len(chinese[form]) == 1:
+                self._join(*chinese[form], *english[form])
+
+
+def _sounds(spelling: str) -> str:
+    """The consonants that survive transliteration, in classes: Peskov and "pei si ke fu" both give "~pskf"."""
+    plain = re.sub(r"\ber\b|[lr](?![aeiouy])|(?<=n)g|(?<=[bdgtsz])h| ", "", spelling.replace("ch", "s").replace("kh", "h"))
+    sounds = re.sub(r"(.)\1", r"\1", plain.replace("ph", "f")).translate(_CONSONANTS)
+    return f"~{sounds}" if len(sounds) >= _LEAST_SOUNDS else ""

@@ -1,0 +1,109 @@
+"""Which stories a section of a briefing holds, and the document that stands for each."""
+
+import re
+from collections import Counter, defaultdict
+from typing import Literal
+
+import numpy as np
+
+from tdt_app.engine.policy import YES
+from tdt_app.engine.rules import Batch
+from tdt_app.engine.stories import describing
+from tdt_app.engine.stories.summaries import summary
+from tdt_app.engine.terms import Frequencies
+from tdt_app.language import current_language
+from tdt_app.project.documents.library import Row
+from tdt_app.project.reports.briefing import Item
+from tdt_app.project.state.workspace import Workspace
+from tdt_app.project.stories.reading import is_chinese, spread
+from tdt_app.project.today.importance import Importance
+from tdt_app.store import documents, stories
+
+SURE = 0.8  # the probability at which a document belongs in a briefing on the filter's word alone
+SPARE_ITEMS = 5  # offered but not chosen
+_BIG_STORY = 3  # reports, which a story outside every topic needs
+_MARKED = 2.0  # what the analyst marked counts this many times as important
+_CANDIDATES = 12  # of a story's documents, for the one that stands for it
+
+
+class Chooser:
+    """For one briefing. It tells each story once, in the first section that asks for it."""
+
+    def __init__(self, workspace: Workspace, rows: list[Row], ranked: Importance, notes: bool) -> None:
+        self._workspace, self._db, self._notes = workspace, workspace.db, notes
+        self._score = dict(zip(ranked.story.tolist(), ranked.score.tolist(), strict=True))
+        self._outlet = dict(zip(ranked.coverage.row.tolist(), ranked.coverage.outlet.tolist(), strict=True))
+        self._sizes, self._opened = Counter(row.story for row in rows), {row.story for row in rows if row.is_new}
+        self._told = {story for story, mark in stories.marks(self._db).items() if mark.muted}
+        self._background = Frequencies()
+        self._background.observe(workspace.terms.bags(spread([row.row for row in rows], 500), keep=False))
+
+    def is_marked(self, row: Row) -> bool:
+        return row.starred or (self._notes and bool(row.note))
+
+    def items(self, rows: list[Row], topic: str | None, count: int) -> list[Item]:
+        """What is marked, then so many stories that surely belong, then some more that are not chosen."""
+        reports: dict[int, list[Row]] = defaultdict(list)
+        for row in rows:
+            reports[row.story].append(row)
+        marked = [row for row in rows if self.is_marked(row)]
+        items = [self._item("marked", row, reports[row.story]) for row in marked]
+        self._told.update(row.story for row in marked)
+        sure, doubtful = list[Item](), list[Item]()
+        for story in sorted(reports.keys() - self._told, key=lambda story: (-self._score.get(story, 0), story)):
+            if len(sure) == count + SPARE_ITEMS:
+                break
+            if belonging := self._belonging(reports[story], topic):
+                kind: Literal["new", "top"] = "new" if story in self._opened else "top"
+                sure.append(self._item(kind, _representative(self._workspace, belonging), reports[story]))
+                sure[-1].chosen = sure[-1].proposed = len(sure) <= count
+                self._told.update([story] * sure[-1].chosen)
+            elif topic and len(doubtful) < SPARE_ITEMS:
+                doubtful.append(self._item("doubtful", max(reports[story], key=lambda r: r.topics[topic]), reports[story]))
+        return items + sure + doubtful
+
+    def _belonging(self, reports: list[Row], topic: str | None) -> list[Row]:
+        """Those that surely belong: by the analyst's verdict or rule, or by the filter if their story bears it out."""
+        if topic is None:
+            return reports if len(reports) >= _BIG_STORY else []
+        is_ruled = np.zeros(len(reports), bool)
+        if (rules := self._workspace.teaching.topic(topic).rules).always:
+            contents = documents.contents(self._db, [row.row for row in reports])
+            is_ruled = Batch(*zip(*contents, strict=True)).ruled(rules) == YES
+        is_borne_out = 2 * len(reports) >= self._sizes[reports[0].story]
+        return [
+            row
+            for row, ruled in zip(reports, is_ruled, strict=True)
+            if ruled or row.verdicts.get(topic) or (is_borne_out and row.topics[topic] >= SURE)
+        ]
+
+    def _item(self, kind: Literal["marked", "top", "new", "doubtful"], row: Row, reports: list[Row]) -> Item:
+        ((title, text),) = stories.leads(self._db, [row.row], describing.LEAD_CHARACTERS)
+        headline = describing.caption(title, "") if title else row.headline
+        sentences = summary([(title, _without_headline(text, title or headline))], self._background, 1, [("", f"{headline}.")])
+        said = "".join(each + " " * each[-1].isascii() for _, each in sentences).strip()
+        if headline.endswith("…") and said.startswith(headline[:-1]):  # an untitled text of one long sentence
+            headline, said = said, ""
+        outlets = len({self._outlet.get(each.row) for each in reports if each.copy_of is None})
+        item = Item(kind, row.id, headline, said, row.outlet, (row.date or row.arrived).date(), bool(row.date), row.url or "", len(reports), outlets)
+        item.importance = self._score.get(row.story, 0) * (_MARKED if kind == "marked" else 1)
+        item.private_note = row.note if self._notes else ""
+        item.chosen = item.proposed = kind != "doubtful"
+        return item
+
+
+def _representative(workspace: Workspace, reports: list[Row]) -> Row:
+    """The one whose headline best says where the story stands: in the reader's language, and no copy, if any is."""
+    wants_chinese = current_language().startswith("zh")
+    own = [row for row in reports if is_chinese(row.title, row.snippet) == wants_chinese] or reports
+    own = spread([row for row in own if row.copy_of is None] or own, _CANDIDATES)
+    leads = stories.leads(workspace.db, [row.row for row in own], 400)
+    (best,) = describing.headlines([leads])
+    return next(row for row, lead in zip(own, leads, strict=True) if describing.caption(*lead) == best)
+
+
+def _without_headline(text: str, headline: str) -> str:
+    """Many texts begin with their own title, sometimes with no line end after it."""
+    start = re.match(r"\s*" + r"\s*".join(map(re.escape, headline.split()[:60])) + r"[.。:：]?(?=\s*\n|\s+[^a-z\s]|[^\x00-\x7f]|\s*$)", text)
+    is_clause = start and text[start.end() : start.end() + 1] in ("，", "、", "的")
+    return text[start.end() :] if start and not is_clause else text

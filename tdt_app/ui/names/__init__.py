@@ -1,0 +1,1 @@
+"""The Names view: who and what is being talked about."""

@@ -1,0 +1,1 @@
+"""Today: what matters since the analyst last looked, on one page."""

@@ -1,0 +1,221 @@
+"""The page of stories. It is one painted widget, so that it appears at once and one key walks through all of it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextLayout
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from tdt_app.language import tr
+from tdt_app.ui.kit import Session, formats, icon
+from tdt_app.ui.kit.painting import Lettering, fill_rounded, lettering
+from tdt_app.ui.kit.widgets import tooltip
+
+if TYPE_CHECKING:
+    from tdt_app.project.today import Digest, Entry, Group
+
+GAP, PADDING = 10, 12
+FIRST_HEIGHT, HEADING_HEIGHT, ROW_HEIGHT, NOTHING_HEIGHT = 150, 32, 42, 24
+NARROWEST_CARD = 430
+
+
+class _Spot(NamedTuple):
+    box: QRect
+    entry: "Entry"
+    is_first: bool
+
+
+class StoryPage(QWidget):
+    opened = Signal()  # the current story
+    topic_opened = Signal(object)  # its name, or None for what is outside every topic
+    moved = Signal(QRect)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.digest: Digest | None = None
+        self.news: dict[int, str] = {}
+        self._spots: list[_Spot] = []
+        self._cards: list[tuple[QRect, Group]] = []
+        self._story: int | None = None
+        self.setAccessibleName(tr("Stories"))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setMinimumWidth(NARROWEST_CARD)
+
+    @property
+    def current(self) -> "Entry | None":
+        return self._spots[self._place()].entry if self._spots else None
+
+    def show_digest(self, digest: "Digest") -> None:
+        """The current story stays current. If it has gone, the one that took its place is."""
+        place, self.digest = self._place(), digest
+        self._lay_out()
+        if self._spots and all(spot.entry.story.id != self._story for spot in self._spots):
+            self._story = None if self._story is None else self._spots[min(place, len(self._spots) - 1)].entry.story.id
+
+    def show_news(self, news: dict[int, str]) -> None:
+        self.news = news
+        self.update()
+
+    def step(self, by: int) -> None:
+        if self._spots:
+            self._choose(self._spots[min(max(self._place() + by, 0), len(self._spots) - 1)])
+
+    def box_of(self, story: int) -> QRect:
+        return next(spot.box for spot in self._spots if spot.entry.story.id == story)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (spot := self._spot_at(event.pos())):
+            QToolTip.showText(event.globalPos(), tooltip(self._in_words(spot.entry)), self)
+            return True
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        is_link = self._spot_at(point) or self._heading_at(point)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, is_left = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
+        if spot := self._spot_at(point):
+            self._choose(spot)
+            if is_left:
+                self.opened.emit()
+        elif is_left and (group := self._heading_at(point)):
+            self.topic_opened.emit(group.topic)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, current = self._session.theme, self.current
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for box in (*(box for box, _ in self._cards), *(spot.box for spot in self._spots if spot.is_first)):
+                painter.setPen(QColor(theme.border))
+                painter.setBrush(QColor(theme.surface))
+                painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            for box, group in self._cards:
+                self._paint_heading(painter, box.adjusted(PADDING, 0, -PADDING, 0), group)
+            for box, entry, is_first in (spot for spot in self._spots if spot.box.intersects(event.rect())):
+                if entry is current:
+                    fill_rounded(painter, QRectF(box).adjusted(3, 1 + 2 * is_first, -3, -1 - 2 * is_first), theme.selection, 6)
+                (self._paint_first if is_first else self._paint_row)(painter, box.adjusted(PADDING, 0, -PADDING, 0), entry)
+
+    def _lay_out(self) -> None:
+        """The first stories side by side, then each group's card in whichever column is shortest."""
+        self._spots, self._cards = [], []
+        if (digest := self.digest) is None:
+            return
+        top, across = 0, len(digest.first) if self.width() > 640 else 1
+        for place, entry in enumerate(digest.first):
+            left, width = self._column(place % across, across)
+            self._spots.append(_Spot(QRect(left, place // across * (FIRST_HEIGHT + GAP), width, FIRST_HEIGHT), entry, True))
+            top = self._spots[-1].box.bottom() + 1 + GAP
+        bottoms = [top] * max(1, min(self.width() // NARROWEST_CARD, len(digest.groups)))
+        for group in digest.groups:
+            column = bottoms.index(min(bottoms))
+            (left, width), top = self._column(column, len(bottoms)), bottoms[column]
+            height = HEADING_HEIGHT + (len(group.entries) * ROW_HEIGHT or NOTHING_HEIGHT) + 4
+            self._cards.append((QRect(left, top, width, height), group))
+            for place, entry in enumerate(group.entries):
+                self._spots.append(_Spot(QRect(left, top + HEADING_HEIGHT + place * ROW_HEIGHT, width, ROW_HEIGHT), entry, False))
+            bottoms[column] += height + GAP
+        self.setMinimumHeight(max(bottoms))
+        self.update()
+
+    def _column(self, column: int, columns: int) -> tuple[int, int]:
+        step = (self.width() + GAP) / columns
+        return round(column * step), round(step) - GAP
+
+    def _place(self) -> int:
+        return next((place for place, spot in enumerate(self._spots) if spot.entry.story.id == self._story), 0)
+
+    def _choose(self, spot: _Spot) -> None:
+        self._story = spot.entry.story.id
+        self.setAccessibleDescription(self._in_words(spot.entry))
+        self.moved.emit(spot.box)
+        self.update()
+
+    def _spot_at(self, point: QPoint) -> _Spot | None:
+        return next((spot for spot in self._spots if spot.box.contains(point)), None)
+
+    def _heading_at(self, point: QPoint) -> "Group | None":
+        return next((g for box, g in self._cards if box.contains(point) and point.y() < box.top() + HEADING_HEIGHT), None)
+
+    def _in_words(self, entry: "Entry") -> str:
+        return "\n".join(filter(None, (entry.story.title, self.news.get(entry.story.id), _reach(entry), formats.some(entry.outlets))))
+
+    def _paint_heading(self, painter: QPainter, box: QRect, group: "Group") -> None:
+        theme, count = self._session.theme, formats.documents(group.documents)
+        right = box.right() - lettering(12).width(count)
+        fill_rounded(painter, QRectF(box.left(), box.top() + 13, 9, 9), self._session.colour(group.topic or ""))
+        title = group.topic or (tr("Outside your topics") if self._session.topics else tr("More stories"))
+        lettering(13, bold=True).write(painter, title, theme.text, QRect(box.left() + 16, box.top() + 8, right - box.left() - 24, 19))
+        lettering(12).write(painter, count, theme.accent, QRect(right - 1, box.top() + 8, box.width(), 19))
+        if not group.entries:
+            said = tr("Nothing new") if not group.documents else tr("No other story stands out.")
+            lettering(12).write(painter, said, theme.muted, QRect(box.left(), box.top() + HEADING_HEIGHT, box.width(), 18))
+
+    def _paint_first(self, painter: QPainter, box: QRect, entry: "Entry") -> None:
+        theme, top = self._session.theme, box.top() + 9
+        fill_rounded(painter, QRectF(box.left(), top + 5, 8, 8), self._session.colour(entry.topic or ""))
+        right = self._paint_badge(painter, box.right(), top, entry)
+        topic = entry.topic or (tr("Outside your topics") if self._session.topics else "")
+        lettering(11).write(painter, topic, theme.muted, QRect(box.left() + 14, top, right - box.left() - 14, 18))
+        top += 21
+        for text, letters, height, ink in (
+            (entry.story.title or tr("(no text)"), lettering(15, bold=entry.story.unread != 0), 20, theme.text),
+            (self.news.get(entry.story.id, ""), lettering(12), 17, theme.text),
+        ):
+            for line in _wrapped(text, letters, box.width(), min(3 + (height < 20), (box.bottom() - 26 - top) // height)):
+                letters.write(painter, line, ink, QRect(box.left(), top, box.width(), height))
+                top += height
+            top += 3
+        facts = formats.dotted(_reach(entry), formats.some(entry.outlets, 3))
+        lettering(11).write(painter, facts, theme.muted, QRect(box.left(), box.bottom() - 24, box.width(), 18))
+
+    def _paint_row(self, painter: QPainter, box: QRect, entry: "Entry") -> None:
+        theme, top, reach = self._session.theme, box.top() + 3, _reach(entry)
+        right = box.right() - lettering(11).width(reach)
+        lettering(11).write(painter, reach, theme.muted, QRect(right - 1, top, box.width(), 18))
+        title, letters = entry.story.title or tr("(no text)"), lettering(13, bold=entry.story.unread != 0)
+        letters.write(painter, title, theme.text, QRect(box.left(), top, right - box.left() - 12, 18))
+        news = self.news.get(entry.story.id, "")
+        lettering(12).write(painter, news, theme.muted, QRect(box.left(), top + 18, box.width(), 18))
+
+    def _paint_badge(self, painter: QPainter, right: int, top: int, entry: "Entry") -> int:
+        """Says whether the story is new or an old one that goes on. Returns its left edge."""
+        theme, is_new = self._session.theme, entry.reports >= entry.story.documents
+        text, ink = (tr("NEW"), theme.warning) if is_new else (tr("UPDATE"), theme.accent)
+        letters = lettering(9, bold=True)
+        box = QRect(right - letters.width(text) - 10, top + 1, letters.width(text) + 10, 16)
+        fill_rounded(painter, QRectF(box), theme.tint(ink, 0.18))
+        letters.write(painter, text, ink, box.adjusted(5, 0, 0, 0))
+        return box.left() - 6
+
+
+def _reach(entry: "Entry") -> str:
+    story = entry.story
+    if story.documents == 1:
+        return formats.shortened(next(iter(entry.outlets), ""), 22)
+    if entry.reports < story.documents:
+        return tr("{new} new of {count}", new=formats.count(entry.reports), count=formats.count(story.documents))
+    if story.sources > 1:
+        return tr("{count} reports from {outlets} outlets", count=formats.count(story.documents), outlets=story.sources)
+    return tr("{count} reports", count=formats.count(story.documents))
+
+
+def _wrapped(text: str, letters: Lettering, width: int, most: int) -> Iterator[str]:
+    """At most so many lines. The last holds all that is left, to be cut short where it is written."""
+    layout, units = QTextLayout(text, letters.font), text.encode("utf-16-le", "replace")  # Qt counts in these
+    layout.beginLayout()
+    for number in range(most):
+        if not (text and (line := layout.createLine()).isValid()):
+            break
+        line.setLineWidth(width - 2)
+        stop = None if number == most - 1 else 2 * (line.textStart() + line.textLength())
+        yield units[2 * line.textStart() : stop].decode("utf-16-le", "replace").rstrip()
+    layout.endLayout()

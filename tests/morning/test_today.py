@@ -1,0 +1,125 @@
+"""Today, in the project and in the real window."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from events import report, story_of
+from PySide6.QtCore import Qt
+from ui_support import desk, open_desk  # noqa: F401
+
+from tdt_app import Project
+from tdt_app.project import Query
+from tdt_app.ui import preferences
+
+# ruff: noqa: F811
+
+
+def reports(event, numbers, outlets=9, hours_ago=1):
+    date = datetime.now(UTC) - timedelta(hours=hours_ago)
+    return [report(event, n, date=date + timedelta(minutes=n), source=f"paper {n % outlets}") for n in numbers]
+
+
+def a_night(project):
+    """Returns the last row of the evening before. The lone reports arrive last, as a football coach might."""
+    project.add([each for event in range(20, 40) for each in reports(event, range(2), hours_ago=60)])
+    project.add(reports("port", range(3), hours_ago=40))
+    project.stories.promote(story_of(project)["port-0"], "Port")
+    evening = project.library.last_row()
+    project.add([*reports("quake", range(7)), *reports("port", range(3, 7)), *reports("echo", range(6), outlets=1)])
+    project.add([*reports("old", range(8), hours_ago=300), *(reports(n, [0])[0] for n in range(9))])
+    return evening
+
+
+def events(project, entries):
+    return [project.stories.documents(entry.story.id)[0].split("-")[0] for entry in entries]
+
+
+def test_stories_rank_by_outlets_freshness_and_relevance(empty):
+    digest = empty.today.digest(a_night(empty))
+    assert (digest.arrivals, events(empty, digest.first)) == (34, ["quake", "port", "echo"])
+    assert [(entry.topic, entry.reports) for entry in digest.first[:2]] == [(None, 7), ("Port", 4)]
+    assert "old" in events(empty, digest.groups[-1].entries)
+    news = empty.today.news(digest)[digest.first[1].story.id]
+    assert news and any(news in each.text for each in reports("port", range(3, 7)))
+    ordered = empty.library.ids_of(empty.today.by_importance(Query(after_row=digest.after_row, fold="stories")))
+    assert ordered[:2] == ["quake-6", "port-6"]
+
+
+def test_with_nothing_new_it_is_of_the_latest_day(empty):
+    assert empty.today.digest().entries == []
+    a_night(empty)
+    digest = empty.today.digest(empty.library.last_row())
+    assert digest.arrivals == 0 and "old" not in events(empty, digest.entries)
+
+
+def test_an_alert_is_raised_once_and_kept_until_dismissed(empty):
+    a_night(empty)
+    quake = story_of(empty)["quake-0"]
+    assert quake in [alert.story for alert in empty.today.alerts.check()]
+    empty.close()
+    with Project.open(empty.path) as project:
+        alerts = project.today.alerts
+        assert alerts.check() == []
+        alerts.dismiss([alert for alert in alerts.missed() if alert.story != quake])
+        assert [(alert.story, alert.documents) for alert in alerts.missed()] == [(quake, 7)]
+        project.library.delete(project.stories.documents(quake))
+        assert alerts.missed() == []
+
+
+def test_a_feed_is_quiet_only_beside_its_own_habits(empty):
+    from email.utils import format_datetime
+
+    from source_support import serving
+
+    def feed(name, hours):
+        dates = (format_datetime(datetime.now(UTC) - timedelta(hours=ago)) for ago in hours)
+        items = (f"<item><title>{name} {n}</title><pubDate>{date}</pubDate></item>" for n, date in enumerate(dates))
+        return f"<rss version='2.0'><channel><title>{name}</title>{''.join(items)}</channel></rss>"
+
+    with serving() as web:
+        web.pages = {"/a": feed("Hourly", range(72, 80)), "/b": feed("Weekly", range(72, 1000, 168))}
+        for path in ("/a", "/b", "/gone"):
+            empty.sources.add(web.url(path))
+        empty.sources.check_once()
+    failing, hourly = empty.today.quiet_sources()
+    assert (failing.is_failing, hourly.name, hourly.silence.days) == (True, "Hourly", 3)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_window_reopens_the_last_project_on_today(qtbot, tmp_path, closed):
+    with open_desk(tmp_path / "desk.tdt") as evening:
+        evening.project.add(reports("port", range(3)))
+        evening.sync()
+        evening.session.last_look.note_state(Qt.ApplicationState.ApplicationActive)
+        if closed:
+            evening.press("Ctrl+W")
+    with Project.open(tmp_path / "desk.tdt") as project:
+        project.add(reports("quake", range(2)))
+    with open_desk(tmp_path / "none") as morning:
+        morning.window.reopen_last_project()
+        morning.wait()
+        assert morning.window.has_project != closed
+        if not closed:
+            assert morning.window.workspace.current == "today"
+            morning.window.set_language("zh_CN")
+            morning.window.set_language("en")
+            morning.wait()
+            assert "2 documents since you last looked" in morning.text()
+    assert preferences.REOPENS.get() != closed
+
+
+def test_today_is_worked_by_keyboard(desk):
+    desk.session.last_look.begin_after(a_night(desk.project))
+    desk.project.today.alerts.check()
+    today, story = desk.show("today"), story_of(desk.project)
+    assert today.alerts.table.topLevelItemCount() > 0
+    desk.press("J", "Return")
+    assert desk.window.workspace.views["stories"].detail.story.id == story["port-0"]
+    desk.press("Ctrl+1", "K", "M")
+    assert today.page.current.story.id == story["port-0"] and len(today.page.digest.first) == 3
+    desk.press("R")
+    assert desk.project.library.count(Query(topic="Port", state="unread")) == 0
+    desk.press("L")
+    assert len(desk.window.workspace.monitor.documents.contents.keys) == 6
+    desk.press("Ctrl+1", "Shift+R")
+    assert "Nothing has arrived since you last looked" in desk.text() and "You have missed none." in desk.text()
