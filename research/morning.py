@@ -148,9 +148,8 @@ def main() -> None:
         for entry in digest.first:
             reports = [truth[id_] for id_ in project.stories.documents(entry.story.id)]
             of_event = [row["lang"] for row in reports if row["is_event"]]
-            print(
-                f"    {len(reports)} reports, of the event {of_event.count('en')} en + {of_event.count('zh')} zh: {entry.story.title}"
-            )
+            share = " + ".join(f"{of_event.count(language)} {language}" for language in FEEDS)
+            print(f"    {len(reports)} reports, of the event {share}: {entry.story.title}")
         print("The default briefing:", on_topic(project.reports.draft(), truth))
         today = project.reports.draft().last_day
         print("The last day's:", on_topic(project.reports.draft(today, today), truth))
