@@ -19,7 +19,11 @@ class AlertRow(NamedTuple):
 
 def alerts(db: Database, since: float) -> list[AlertRow]:
     """The latest first."""
-    return list(map(AlertRow._make, db.query("SELECT * FROM alerts WHERE time >= ? ORDER BY time DESC", [since])))
+    return list(
+        map(
+            AlertRow._make, db.query("SELECT * FROM alerts WHERE time >= ? ORDER BY time DESC, documents DESC", [since])
+        )
+    )
 
 
 def put_alerts(db: Database, rows: Iterable[AlertRow]) -> None:

@@ -38,10 +38,10 @@ def named(project, *query, **options):
 def test_names_are_found_and_joined_across_languages(empty):
     found = named(filled(empty))
     assert next(iter(found)) == "Vladimir Putin"
-    expected = {"Vladimir Putin": "abc", "Moscow": "ac", "United States": "bc", "World Health Organization": "bc"}
+    expected = {"Vladimir Putin": "abc", "Moscow": "ac", "U.S.": "bc", "World Health Organization": "bc"}
     expected |= {"Dmitry Peskov": "de", "Guo Ailun": "de", "Voltmere Networks": "d", "Kremlin": "d", "Russia": "c"}
     assert found == expected
-    assert set(named(empty, kind="place")) == {"Moscow", "United States", "Russia"}
+    assert set(named(empty, kind="place")) == {"Moscow", "U.S.", "Russia"}
     assert named(empty, "flew") == {"Vladimir Putin": "a", "Moscow": "a"}
     try:
         set_language("zh_CN")
@@ -126,7 +126,7 @@ def test_names_search_and_trends_in_the_window(desk):
     assert [(each.english, each.chinese) for each in trends.shown.shares] == [(2, 1), (1, 1)]
     desk.press("Ctrl+F")
     desk.type("Putin")
-    assert "Also spelt 普京: 1 document more." in desk.text()
+    assert "Also spelt 普京. More documents: 1." in desk.text()
     desk.click("Include them")
     assert len(monitor.documents.contents.keys) == 3 and not monitor.listing.offers.isVisible()
     desk.click("Names in this list")

@@ -61,7 +61,8 @@ class Identities:
         for surname, names in bearers.items():
             ((name, count),) = names.most_common(1)
             is_open = " " not in surname and self._known.kinds.get(surname, "") in ("", PERSON)
-            if is_open and count >= _DOMINANT * names.total():
+            # One stray "Equifax Twitter" must not take over every "Twitter".
+            if is_open and count >= max(_DOMINANT * names.total(), (counts[surname, ""] + counts[surname, PERSON]) / 4):
                 self._join(surname, name)
 
     def _join_by_sound(self, names: set[str]) -> None:
@@ -85,6 +86,8 @@ class Identities:
 
 def _sounds(spelling: str) -> str:
     """The consonants that survive transliteration, in classes: Peskov and "pei si ke fu" both give "~pskf"."""
-    plain = re.sub(r"\ber\b|[lr](?![aeiouy])|(?<=n)g|(?<=[bdgtsz])h| ", "", spelling.replace("ch", "s").replace("kh", "h"))
+    plain = re.sub(
+        r"\ber\b|[lr](?![aeiouy])|(?<=n)g|(?<=[bdgtsz])h| ", "", spelling.replace("ch", "s").replace("kh", "h")
+    )
     sounds = re.sub(r"(.)\1", r"\1", plain.replace("ph", "f")).translate(_CONSONANTS)
     return f"~{sounds}" if len(sounds) >= _LEAST_SOUNDS else ""

@@ -129,14 +129,15 @@ class Names:
             kinds = Counter[str]()
             for mention in mentions[name]:
                 kinds[mention.kind] += times[mention] if mention.kind else 0
-            written = list(dict.fromkeys(mention.spelling for mention in mentions[name]))
+            written = list({each.spelling.casefold(): each.spelling for each in reversed(mentions[name])}.values())
+            written.sort(key=[each.spelling for each in mentions[name]].index)
             listed = [each for each in known.spellings.get(name, ()) if identities.of(each) == name]
             usual = [[each for each in listed if is_chinese(each) == side][:1] for side in (False, True)]
             missing = [each for each in chain(*usual) if each not in written]
             count = len(recent.intersection(naming[name]))
             expected, rise = _rise(count, len(naming[name]) - count, len(recent), len(rows) - len(recent))
             kind, spellings = known.kinds.get(name) or max(kinds, key=kinds.__getitem__), (*written, *missing)
-            names.append(Name(_usual(spellings, listed), kind, spellings, tuple(naming[name]), count, expected, rise))
+            names.append(Name(_usual(written, listed), kind, spellings, tuple(naming[name]), count, expected, rise))
         return names
 
     def _mentions(self, rows: list[int]) -> list[list[Mention]]:
@@ -173,10 +174,12 @@ def _rise(recent: int, earlier: int, recent_documents: int, earlier_documents: i
     return expected, surprise if surprise >= _LEAST_SURPRISE else 0.0
 
 
-def _usual(spellings: Sequence[str], listed: Sequence[str]) -> str:
-    """In the reader's language: the gazetteer's first spelling, or else a full name, the commonest."""
-    own = [each for each in spellings if is_chinese(each) == current_language().startswith("zh")] or spellings
-    return next(chain((each for each in listed[:1] if each in own), (each for each in own[:3] if " " in each), own))
+def _usual(written: Sequence[str], listed: Sequence[str]) -> str:
+    """In the reader's language: the gazetteer's first spelling if it is in use, or else the commonest full name."""
+    wants_chinese = current_language().startswith("zh")
+    own, known = ([each for each in side if is_chinese(each) == wants_chinese] for side in (written, listed))
+    full = (each for each in (own or written)[:3] if " " in each and not wants_chinese)
+    return next(chain((each for each in known[:1] if each in own or not own), full, own, written))
 
 
 def _unmistakable(spellings: Iterable[str]) -> list[str]:

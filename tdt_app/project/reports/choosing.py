@@ -59,13 +59,15 @@ class Chooser:
                 sure[-1].chosen = sure[-1].proposed = len(sure) <= count
                 self._told.update([story] * sure[-1].chosen)
             elif topic and len(doubtful) < SPARE_ITEMS:
-                doubtful.append(self._item("doubtful", max(reports[story], key=lambda r: r.topics[topic]), reports[story]))
+                doubtful.append(
+                    self._item("doubtful", max(reports[story], key=lambda r: r.topics[topic]), reports[story])
+                )
         return items + sure + doubtful
 
     def _belonging(self, reports: list[Row], topic: str | None) -> list[Row]:
         """Those that surely belong: by the analyst's verdict or rule, or by the filter if their story bears it out."""
         if topic is None:
-            return reports if len(reports) >= _BIG_STORY else []
+            return reports if len(reports) >= _BIG_STORY or not self._workspace.teaching.topics() else []
         is_ruled = np.zeros(len(reports), bool)
         if (rules := self._workspace.teaching.topic(topic).rules).always:
             contents = documents.contents(self._db, [row.row for row in reports])
@@ -80,12 +82,25 @@ class Chooser:
     def _item(self, kind: Literal["marked", "top", "new", "doubtful"], row: Row, reports: list[Row]) -> Item:
         ((title, text),) = stories.leads(self._db, [row.row], describing.LEAD_CHARACTERS)
         headline = describing.caption(title, "") if title else row.headline
-        sentences = summary([(title, _without_headline(text, title or headline))], self._background, 1, [("", f"{headline}.")])
+        sentences = summary(
+            [(title, _without_headline(text, title or headline))], self._background, 1, [("", f"{headline}.")]
+        )
         said = "".join(each + " " * each[-1].isascii() for _, each in sentences).strip()
         if headline.endswith("…") and said.startswith(headline[:-1]):  # an untitled text of one long sentence
             headline, said = said, ""
         outlets = len({self._outlet.get(each.row) for each in reports if each.copy_of is None})
-        item = Item(kind, row.id, headline, said, row.outlet, (row.date or row.arrived).date(), bool(row.date), row.url or "", len(reports), outlets)
+        item = Item(
+            kind,
+            row.id,
+            headline,
+            said,
+            row.outlet,
+            (row.date or row.arrived).date(),
+            bool(row.date),
+            row.url or "",
+            len(reports),
+            outlets,
+        )
         item.importance = self._score.get(row.story, 0) * (_MARKED if kind == "marked" else 1)
         item.private_note = row.note if self._notes else ""
         item.chosen = item.proposed = kind != "doubtful"
@@ -93,10 +108,14 @@ class Chooser:
 
 
 def _representative(workspace: Workspace, reports: list[Row]) -> Row:
-    """The one whose headline best says where the story stands: in the reader's language, and no copy, if any is."""
+    """The one whose headline best says where the story stands: if possible in the reader's language, and fit to cite."""
     wants_chinese = current_language().startswith("zh")
-    own = [row for row in reports if is_chinese(row.title, row.snippet) == wants_chinese] or reports
-    own = spread([row for row in own if row.copy_of is None] or own, _CANDIDATES)
+    merits = [
+        (is_chinese(row.title, row.snippet) == wants_chinese, row.copy_of is None, bool(row.title), bool(row.date))
+        for row in reports
+    ]
+    highest = max(merits)
+    own = spread([row for row, merit in zip(reports, merits, strict=True) if merit == highest], _CANDIDATES)
     leads = stories.leads(workspace.db, [row.row for row in own], 400)
     (best,) = describing.headlines([leads])
     return next(row for row, lead in zip(own, leads, strict=True) if describing.caption(*lead) == best)
@@ -104,6 +123,11 @@ def _representative(workspace: Workspace, reports: list[Row]) -> Row:
 
 def _without_headline(text: str, headline: str) -> str:
     """Many texts begin with their own title, sometimes with no line end after it."""
-    start = re.match(r"\s*" + r"\s*".join(map(re.escape, headline.split()[:60])) + r"[.。:：]?(?=\s*\n|\s+[^a-z\s]|[^\x00-\x7f]|\s*$)", text)
+    start = re.match(
+        r"\s*"
+        + r"\s*".join(map(re.escape, headline.split()[:60]))
+        + r"[.。:：]?(?=\s*\n|\s+[^a-z\s]|[^\x00-\x7f]|\s*$)",
+        text,
+    )
     is_clause = start and text[start.end() : start.end() + 1] in ("，", "、", "的")
     return text[start.end() :] if start and not is_clause else text

@@ -11,7 +11,7 @@ from tdt_app.engine.trends import DAY
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.documents.library import Library, Row
-from tdt_app.project.reports.briefing import Briefing, Section
+from tdt_app.project.reports.briefing import KEY_ITEMS, Briefing, Section
 from tdt_app.project.reports.choosing import Chooser
 from tdt_app.project.review.archive import is_archive
 from tdt_app.project.state.workspace import Workspace
@@ -21,7 +21,6 @@ from tdt_app.store.browse import Query
 
 DEFAULT_DAYS = 7
 _MOST_BARS = 60
-_MOST_OUTSIDE = 3
 _CALENDAR = date(1, 1, 9), date(9999, 12, 29)  # with room for the days added around a period
 _LAST = "last briefing"  # for each topic's id, and for "None": the last row covered, and when
 
@@ -58,9 +57,10 @@ def draft(workspace: Workspace, wanted: Wanted) -> Briefing:
     for id_ in ids:
         after = covered[id_][0] if covered else -1
         if id_ is None:
+            # Big stories outside the topics are offered, but nothing says that the readers want them.
             tracked = {row.story for row in rows if row.topics}
             others = [r for r in members[None] if r.row > after and (chooser.is_marked(r) or r.story not in tracked)]
-            if items := chooser.items(others, None, min(wanted.stories, _MOST_OUTSIDE) if heard else wanted.stories):
+            if items := chooser.items(others, None, 0 if heard else max(wanted.stories, KEY_ITEMS)):
                 briefing.sections.append(Section(tr("Outside your topics") if heard else tr("Top stories"), items))
         else:
             own = [row for row in members[titles[id_]] if row.row > after]

@@ -40,7 +40,10 @@ def _runs(briefing: Briefing) -> Iterator[list[Block]]:
     if charted := [section for section in sections if any(section.volume)]:
         from tdt_app.project.reports.chart import chart  # matplotlib takes a second to load
 
-        yield [Block("section", tr("Coverage")), Block("chart", tr("Documents in each topic"), picture=chart(briefing, charted))]
+        yield [
+            Block("section", tr("Coverage")),
+            Block("chart", tr("Documents in each topic"), picture=chart(briefing, charted)),
+        ]
     numbers = {id(item): number for number, (_, item) in enumerate(key, 1)}
     silent = []
     for section in sections:
@@ -48,7 +51,7 @@ def _runs(briefing: Briefing) -> Iterator[list[Block]]:
         rest = [_item(item) for item in section.items if item.chosen and id(item) not in numbers]
         if rest or section.note.strip():
             yield from _headed(_heading(section, above), rest)
-        elif not above:
+        elif not above and section.topic is not None:
             silent.append(section.title)
     if silent and key:
         yield [Block("section", tr("Nothing to report")), Block("text", " · ".join(silent))]
@@ -56,7 +59,11 @@ def _runs(briefing: Briefing) -> Iterator[list[Block]]:
 
 def _period(briefing: Briefing) -> str:
     if briefing.since:
-        return tr("{day}. New since the last briefing, of {last}.", day=briefing.last_day, last=f"{briefing.since:%Y-%m-%d %H:%M}")
+        return tr(
+            "{day}. New since the last briefing, of {last}.",
+            day=briefing.last_day,
+            last=f"{briefing.since:%Y-%m-%d %H:%M}",
+        )
     return tr("{first} to {last}", first=briefing.first_day, last=briefing.last_day)
 
 

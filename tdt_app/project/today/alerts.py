@@ -14,7 +14,8 @@ from tdt_app.project.trends import Trends
 from tdt_app.store import stories, today
 from tdt_app.store.today import AlertRow
 
-_SHOWN_DAYS = 30
+_KEPT_DAYS = 30  # for so long, a story is not told again
+_SHOWN_DAYS = 7
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,17 @@ class Alerts:
         for name, count in Counter(name for decision in arrivals for name in decision.topics).items():
             if (topic := topics.get(name)) and topic.notify and not topic.muted:
                 old = kept.get(("arrivals", topic.id, day))
-                fresh.append(AlertRow("arrivals", topic.id, day, now, count + (old.documents * (not old.seen) if old else 0)))
+                fresh.append(
+                    AlertRow("arrivals", topic.id, day, now, count + (old.documents * (not old.seen) if old else 0))
+                )
         if fresh:
             today.put_alerts(self._db, fresh)
         return self._described(fresh)
 
     def missed(self) -> list[Alert]:
-        """Those of the last 30 days that have not been dismissed, the latest first."""
-        return self._described(list({self._key(row): row for row in self._rows() if not row.seen}.values()))
+        """Those of the last week that have not been dismissed, the latest first."""
+        unseen = (row for row in self._rows() if not row.seen and row.time > time.time() - _SHOWN_DAYS * DAY)
+        return self._described(list({self._key(row): row for row in unseen}.values()))
 
     def dismiss(self, alerts: Iterable[Alert]) -> None:
         ids = {topic.name: topic.id for topic in self._workspace.teaching.topics()}
@@ -56,7 +60,7 @@ class Alerts:
         today.put_alerts(self._db, [row._replace(seen=1) for row in self._rows() if self._key(row)[:2] in wanted])
 
     def _rows(self) -> list[AlertRow]:
-        return today.alerts(self._db, time.time() - _SHOWN_DAYS * DAY)
+        return today.alerts(self._db, time.time() - _KEPT_DAYS * DAY)
 
     def _key(self, row: AlertRow) -> tuple[str, int, str]:
         return row.kind, stories.resolve(self._db, row.subject) if row.kind == "story" else row.subject, row.day

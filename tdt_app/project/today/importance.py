@@ -12,7 +12,7 @@ from tdt_app.store import stories, today
 
 _COPY_WEIGHT = 0.2
 _OLDEST = 6  # half-lives. An archive's stories stay comparable, and undated backlog counts as this old.
-_UNTRACKED = 0.5  # the relevance of a story outside every topic
+_UNTRACKED = 0.4  # the relevance of a story outside every topic
 _TRACKED_SHARE = 1 / 3  # of its reports, which a topic must have for a story to be listed under it
 
 

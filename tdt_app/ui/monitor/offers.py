@@ -44,11 +44,11 @@ class OfferStrip(QFrame):
     def _show(self, offer: "Offer | None") -> None:
         self.setVisible(offer is not None)
         if offer:
-            self._widened, documents = offer.text, formats.documents(offer.documents)
+            self._widened, count = offer.text, formats.count(offer.documents)
             self.text.setText(
                 tr(
-                    "Also spelt {spellings}: {documents} more.",
+                    "Also spelt {spellings}. More documents: {count}.",
                     spellings=formats.some(offer.spellings),
-                    documents=documents,
+                    count=count,
                 )
             )

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from tdt_app.language import tr
-from tdt_app.ui.kit import Session, formats, icon
+from tdt_app.ui.kit import Session, formats
 from tdt_app.ui.kit.painting import Lettering, fill_rounded, lettering
 from tdt_app.ui.kit.widgets import tooltip
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tdt_app.project.today import Digest, Entry, Group
 
 GAP, PADDING = 10, 12
-FIRST_HEIGHT, HEADING_HEIGHT, ROW_HEIGHT, NOTHING_HEIGHT = 150, 32, 42, 24
+FIRST_HEIGHT, HEADING_HEIGHT, ROW_HEIGHT = 150, 32, 42
 NARROWEST_CARD = 430
 
 
@@ -101,8 +101,12 @@ class StoryPage(QWidget):
                 self._paint_heading(painter, box.adjusted(PADDING, 0, -PADDING, 0), group)
             for box, entry, is_first in (spot for spot in self._spots if spot.box.intersects(event.rect())):
                 if entry is current:
-                    fill_rounded(painter, QRectF(box).adjusted(3, 1 + 2 * is_first, -3, -1 - 2 * is_first), theme.selection, 6)
-                (self._paint_first if is_first else self._paint_row)(painter, box.adjusted(PADDING, 0, -PADDING, 0), entry)
+                    fill_rounded(
+                        painter, QRectF(box).adjusted(3, 1 + 2 * is_first, -3, -1 - 2 * is_first), theme.selection, 6
+                    )
+                (self._paint_first if is_first else self._paint_row)(
+                    painter, box.adjusted(PADDING, 0, -PADDING, 0), entry
+                )
 
     def _lay_out(self) -> None:
         """The first stories side by side, then each group's card in whichever column is shortest."""
@@ -112,16 +116,20 @@ class StoryPage(QWidget):
         top, across = 0, len(digest.first) if self.width() > 640 else 1
         for place, entry in enumerate(digest.first):
             left, width = self._column(place % across, across)
-            self._spots.append(_Spot(QRect(left, place // across * (FIRST_HEIGHT + GAP), width, FIRST_HEIGHT), entry, True))
+            self._spots.append(
+                _Spot(QRect(left, place // across * (FIRST_HEIGHT + GAP), width, FIRST_HEIGHT), entry, True)
+            )
             top = self._spots[-1].box.bottom() + 1 + GAP
         bottoms = [top] * max(1, min(self.width() // NARROWEST_CARD, len(digest.groups)))
         for group in digest.groups:
             column = bottoms.index(min(bottoms))
             (left, width), top = self._column(column, len(bottoms)), bottoms[column]
-            height = HEADING_HEIGHT + (len(group.entries) * ROW_HEIGHT or NOTHING_HEIGHT) + 4
+            height = HEADING_HEIGHT + len(group.entries) * ROW_HEIGHT + 4
             self._cards.append((QRect(left, top, width, height), group))
             for place, entry in enumerate(group.entries):
-                self._spots.append(_Spot(QRect(left, top + HEADING_HEIGHT + place * ROW_HEIGHT, width, ROW_HEIGHT), entry, False))
+                self._spots.append(
+                    _Spot(QRect(left, top + HEADING_HEIGHT + place * ROW_HEIGHT, width, ROW_HEIGHT), entry, False)
+                )
             bottoms[column] += height + GAP
         self.setMinimumHeight(max(bottoms))
         self.update()
@@ -143,21 +151,27 @@ class StoryPage(QWidget):
         return next((spot for spot in self._spots if spot.box.contains(point)), None)
 
     def _heading_at(self, point: QPoint) -> "Group | None":
-        return next((g for box, g in self._cards if box.contains(point) and point.y() < box.top() + HEADING_HEIGHT), None)
+        return next(
+            (g for box, g in self._cards if box.contains(point) and point.y() < box.top() + HEADING_HEIGHT), None
+        )
 
     def _in_words(self, entry: "Entry") -> str:
-        return "\n".join(filter(None, (entry.story.title, self.news.get(entry.story.id), _reach(entry), formats.some(entry.outlets))))
+        return "\n".join(
+            filter(None, (entry.story.title, self.news.get(entry.story.id), _reach(entry), formats.some(entry.outlets)))
+        )
 
     def _paint_heading(self, painter: QPainter, box: QRect, group: "Group") -> None:
-        theme, count = self._session.theme, formats.documents(group.documents)
+        theme = self._session.theme
+        count, ink = (
+            (formats.documents(group.documents), theme.accent) if group.documents else (tr("Nothing new"), theme.muted)
+        )
         right = box.right() - lettering(12).width(count)
         fill_rounded(painter, QRectF(box.left(), box.top() + 13, 9, 9), self._session.colour(group.topic or ""))
         title = group.topic or (tr("Outside your topics") if self._session.topics else tr("More stories"))
-        lettering(13, bold=True).write(painter, title, theme.text, QRect(box.left() + 16, box.top() + 8, right - box.left() - 24, 19))
-        lettering(12).write(painter, count, theme.accent, QRect(right - 1, box.top() + 8, box.width(), 19))
-        if not group.entries:
-            said = tr("Nothing new") if not group.documents else tr("No other story stands out.")
-            lettering(12).write(painter, said, theme.muted, QRect(box.left(), box.top() + HEADING_HEIGHT, box.width(), 18))
+        lettering(13, bold=True).write(
+            painter, title, theme.text, QRect(box.left() + 16, box.top() + 8, right - box.left() - 24, 19)
+        )
+        lettering(12).write(painter, count, ink, QRect(right - 1, box.top() + 8, box.width(), 19))
 
     def _paint_first(self, painter: QPainter, box: QRect, entry: "Entry") -> None:
         theme, top = self._session.theme, box.top() + 9
@@ -170,7 +184,9 @@ class StoryPage(QWidget):
             (entry.story.title or tr("(no text)"), lettering(15, bold=entry.story.unread != 0), 20, theme.text),
             (self.news.get(entry.story.id, ""), lettering(12), 17, theme.text),
         ):
-            for line in _wrapped(text, letters, box.width(), min(3 + (height < 20), (box.bottom() - 26 - top) // height)):
+            for line in _wrapped(
+                text, letters, box.width(), min(3 + (height < 20), (box.bottom() - 26 - top) // height)
+            ):
                 letters.write(painter, line, ink, QRect(box.left(), top, box.width(), height))
                 top += height
             top += 3
@@ -182,8 +198,11 @@ class StoryPage(QWidget):
         right = box.right() - lettering(11).width(reach)
         lettering(11).write(painter, reach, theme.muted, QRect(right - 1, top, box.width(), 18))
         title, letters = entry.story.title or tr("(no text)"), lettering(13, bold=entry.story.unread != 0)
-        letters.write(painter, title, theme.text, QRect(box.left(), top, right - box.left() - 12, 18))
-        news = self.news.get(entry.story.id, "")
+        news, width = self.news.get(entry.story.id, ""), right - box.left() - 12
+        for number, line in enumerate(_wrapped(title, letters, width, 1 if news else 2)):
+            letters.write(
+                painter, line, theme.text, QRect(box.left(), top + 18 * number, (width, box.width())[number], 18)
+            )
         lettering(12).write(painter, news, theme.muted, QRect(box.left(), top + 18, box.width(), 18))
 
     def _paint_badge(self, painter: QPainter, right: int, top: int, entry: "Entry") -> int:
