@@ -199,6 +199,8 @@ def test_what_is_not_sure_to_belong_is_offered_but_not_chosen(taught, monkeypatc
     assert len(chosen(taught.reports.draft(topics=["oil"], stories=99, whole=True))) > 0
     monkeypatch.setattr(choosing, "SURE", 1.1)
     judged = taught.library.ids_of(taught.library.find(Query(state="labelled")))
+    unjudged = taught.library.ids_of(taught.library.find(Query(topic="oil", state="unlabelled")))
+    taught.stories.split([unjudged[0], "football-20"])
     doubtful = [item for item in items() if item.kind == "doubtful"]
     assert doubtful and all(item.id in judged for item in items() if item.chosen)
     taught.judge([(doubtful[0].id, "oil", True)])

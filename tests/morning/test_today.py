@@ -25,7 +25,7 @@ def a_night(project):
     project.add(reports("port", range(3), hours_ago=40))
     project.stories.promote(story_of(project)["port-0"], "Port")
     evening = project.library.last_row()
-    project.add([*reports("quake", range(7)), *reports("port", range(3, 7)), *reports("echo", range(6), outlets=1)])
+    project.add([*reports("quake", range(9)), *reports("port", range(3, 7)), *reports("echo", range(6), outlets=1)])
     project.add([*reports("old", range(8), hours_ago=300), *(reports(n, [0])[0] for n in range(9))])
     return evening
 
@@ -36,13 +36,13 @@ def events(project, entries):
 
 def test_stories_rank_by_outlets_freshness_and_relevance(empty):
     digest = empty.today.digest(a_night(empty))
-    assert (digest.arrivals, events(empty, digest.first)) == (34, ["quake", "port", "echo"])
-    assert [(entry.topic, entry.reports) for entry in digest.first[:2]] == [(None, 7), ("Port", 4)]
+    assert (digest.arrivals, events(empty, digest.first)) == (36, ["quake", "port", "echo"])
+    assert [(entry.topic, entry.reports) for entry in digest.first[:2]] == [(None, 9), ("Port", 4)]
     assert "old" in events(empty, digest.groups[-1].entries)
     news = empty.today.news(digest)[digest.first[1].story.id]
     assert news and any(news in each.text for each in reports("port", range(3, 7)))
     ordered = empty.library.ids_of(empty.today.by_importance(Query(after_row=digest.after_row, fold="stories")))
-    assert ordered[:2] == ["quake-6", "port-6"]
+    assert ordered[:2] == ["quake-8", "port-6"]
 
 
 def test_with_nothing_new_it_is_of_the_latest_day(empty):
@@ -61,7 +61,7 @@ def test_an_alert_is_raised_once_and_kept_until_dismissed(empty):
         alerts = project.today.alerts
         assert alerts.check() == []
         alerts.dismiss([alert for alert in alerts.missed() if alert.story != quake])
-        assert [(alert.story, alert.documents) for alert in alerts.missed()] == [(quake, 7)]
+        assert [(alert.story, alert.documents) for alert in alerts.missed()] == [(quake, 9)]
         project.library.delete(project.stories.documents(quake))
         assert alerts.missed() == []
 

@@ -108,7 +108,7 @@ class Chooser:
 
 
 def _representative(workspace: Workspace, reports: list[Row]) -> Row:
-    """The one whose headline best says where the story stands: if possible in the reader's language, and fit to cite."""
+    """The one whose headline best says where the story stands, if possible citable and in the reader's language."""
     wants_chinese = current_language().startswith("zh")
     merits = [
         (is_chinese(row.title, row.snippet) == wants_chinese, row.copy_of is None, bool(row.title), bool(row.date))
