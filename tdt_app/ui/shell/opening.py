@@ -48,6 +48,8 @@ def open_file(path: Path, create: bool) -> Opened:
     if not create and not path.exists():
         raise NotFoundError(tr("There is no project at {path}.", path=path))
     project = Project.open(path, live=True)
+    if (part := project.team.part()) and part.left:  # a copy that was shared out to be judged
+        return Opened(project, "team")
     # The first steps are in the Monitor, and an archive has no today.
     return Opened(project, "monitor" if project.library.last_row() < 0 or project.review.is_archive else "today")
 
