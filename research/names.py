@@ -25,9 +25,10 @@ _DIVISION = r"(?i:province|county|city|district|prefecture|town|township|municip
 _AFTER_NAME = re.compile(rf"$|,| ?\(| [一-鿿]| {_DIVISION}| in | of ")
 _KINDS = {
     "person": r"^ ?\((?:c\. )?-?\d{1,4}(?: BC)?-|^ \((?:\w+ )?(?:sur)?name\)|president|politician|actor|actress|singer",
-    "organisation": "company|brand|manufacturer|corporation|Inc|Ltd|Organi[sz]ation|Party|Agency|University|Bank|Ministry"
-    "|Council|Commi(?:ssion|ttee)|Association|Union|Group|group|Army|Air(?:lines|ways)|newspaper|website|Institute"
-    "|Network|Television|Administration|Bureau|Department|Congress|Court|Fund|Nations|retailer|football|soccer|White House|Pentagon",
+    "organisation": "company|brand|manufacturer|corporation|Inc|Ltd|Organi[sz]ation|Party|Agency|University"
+    "|Bank|Ministry|Council|Commi(?:ssion|ttee)|Association|Union|Group|group|Army|Air(?:lines|ways)"
+    "|newspaper|website|Institute|Network|Television|Administration|Bureau|Department|Congress|Court|Fund|Nations"
+    "|retailer|football|soccer|White House|Pentagon",
     "place": f"{_DIVISION}|capital|country|(?i:state|island|river|lake|sea|ocean|mountain|region|republic|strait|gulf"
     "|peninsula|territory|port|airport|place name)",
 }
@@ -35,6 +36,7 @@ _NO_NAME = re.compile(
     r"language|people|person\b|ethnic|dynasty|[Ff]estival|novel|\b(?:War|Day|Games|Cup|Prize|god|goddess|zodiac|planet)\b"
     r"|ism\b|Christmas|Bible|religion|calendar|Sino-|Internet|Koran|Quran|Islam\b|Muslim|Christian|Catholic|Olympic"
 )
+_NO_CHINESE_NAME = re.compile("(?:[人语文式裔方族奖]|时间|[一二三]号)$|^(?:中[美欧日俄]|周.|星期.|..?月)$")
 _FAMOUS = 3e-7  # how frequent a person's Chinese name must be for the surname alone to mean them
 
 
@@ -64,19 +66,25 @@ def english_of(entry: Entry) -> tuple[str, list[str]]:
         return "", []
     lives = [m for m in found if re.match(r" \((?:c\. )?\d{4}-", m[3])]
     chief = lives[-1] if lives and (len(lives) == 1 or lives[0] is not found[0]) else found[0]
-    kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, chief[3] if kind == "person" else chief[0])), "")
+    kind = next(
+        (kind for kind, cue in _KINDS.items() if re.search(cue, chief[3] if kind == "person" else chief[0])), ""
+    )
     spellings = [chief[1], chief[2], *re.findall(r"^ \(([A-Z]{2,6})\)", chief[3])]
     spellings.append(re.sub(r" (?:Inc|Corporation|Corp|Ltd)\.?$", "", chief[1]))
     spellings += [m[1] for m in found if m[1].isupper() or (chief[1].isupper() and " " in m[1])]
     if kind == "place":
-        spellings = [re.sub(f" {_DIVISION}$", "", each) if entry.chinese[-1] in "省市县区州" else each for each in spellings if each]
+        spellings = [
+            re.sub(f" {_DIVISION}$", "", each) if entry.chinese[-1] in "省市县区州" else each
+            for each in spellings
+            if each
+        ]
     return kind, [each for each in dict.fromkeys(spellings) if each and len(each) > 1]
 
 
 def names(every: list[Entry], frequency: dict[str, float]) -> Iterator[list[str]]:
     ordinary = {entry.chinese for entry in every if not entry.is_proper}
     proper = [e for e in every if e.is_proper and len(e.chinese) > 1 and not re.search("[，A-Za-z0-9]", e.chinese)]
-    proper = [entry for entry in proper if not re.search("(?:[人语文式裔方族]|时间|[一二三]号)$|^中[美欧日俄]$|^(?:周|星期).$|^..?月$|奖$", entry.chinese)]
+    proper = [entry for entry in proper if not _NO_CHINESE_NAME.search(entry.chinese)]
     senses = "/".join(sense for entry in proper for sense in entry.senses)
     places = set(re.findall(rf"(?:capital|city|state|region|province|port|town) (?:of|in) (?:the )?({_NAME})", senses))
     owner: dict[str, str] = {}  # of each English spelling that is only pinyin, which several places may share
@@ -106,7 +114,9 @@ def lines() -> Iterator[list[str]]:
     yield from named
     # Words that the tagger takes for names, though the dictionary knows them as something else.
     others = {entry.chinese for entry in every if len(entry.chinese) > 1} - {line[1] for line in named}
-    tagged = (word for word in others if len(tags := rjieba.tag(word)) == 1 and tags[0][1][:2] in ("nr", "ns", "nt", "nz"))
+    tagged = (
+        word for word in others if len(tags := rjieba.tag(word)) == 1 and tags[0][1][:2] in ("nr", "ns", "nt", "nz")
+    )
     yield ["words", *sorted(tagged)]
     senses = " ".join(sense for entry in every if not entry.is_proper for sense in entry.senses)
     counts = Counter(re.findall(r"(?<![\w\[|])[a-z]{2,}(?![\w:])", senses))

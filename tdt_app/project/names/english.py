@@ -12,42 +12,55 @@ def _words(text: str) -> frozenset[str]:
 
 _TITLES = _words(
     """Mr Mrs Ms Dr Sir Dame Lord Lady Prof Professor President Premier Minister Secretary Chancellor Senator Sen Rep
-    Representative Congressman Congresswoman Governor Gov Mayor Judge Justice General Gen Colonel Col Lt Sgt Capt Captain
-    Admiral Commander Chief Chairman Chairwoman Chair Manager Analyst Economist CEO Director Ambassador Spokesman Spokeswoman Spokesperson Speaker
-    Leader King Queen Prince Princess Pope Sheikh Ayatollah Officer Sheriff Attorney Commissioner Coach PM MP Rev
-    Democrat Republican Executive President-elect Secretary-General Adviser Advisor Counsel"""
+    Representative Congressman Congresswoman Governor Gov Mayor Judge Justice General Gen Colonel Col Lt Sgt Capt
+    Captain Admiral Commander Chief Chairman Chairwoman Chair Manager Analyst Economist CEO Director Ambassador
+    Spokesman Spokeswoman Spokesperson Speaker Leader King Queen Prince Princess Pope Sheikh Ayatollah Officer Sheriff
+    Attorney Commissioner Coach PM MP Rev Democrat Republican Executive President-elect Secretary-General Adviser
+    Advisor Counsel"""
 )
 _ORGANISATIONS = _words(
-    """Inc Corp Co Ltd Plc PLC LLC AG SA NV Corporation Company Group Holdings Industries Bank Airlines Airways Ministry
-    Department Agency Administration Authority Bureau Office Commission Committee Council Board Court Congress Parliament
-    Senate Assembly Party Union Association Federation League Organization Organisation Institute University College
-    School Hospital Foundation Fund Army Navy Force Forces Guard Corps Command Police Service Services Survey Center Centre
-    News Times Post Press Journal Exchange Club Networks Systems Technologies Motors Energy Petroleum Oil Front Movement
-    Church Society Network Media Observatory Program Programme Cooperative Lines Ferries Trust Air Bros Gas"""
+    """Inc Corp Co Ltd Plc PLC LLC AG SA NV Corporation Company Group Holdings Industries Bank Airlines Airways
+    Ministry Department Agency Administration Authority Bureau Office Commission Committee Council Board Court
+    Congress Parliament Senate Assembly Party Union Association Federation League Organization Organisation Institute
+    University College School Hospital Foundation Fund Army Navy Force Forces Guard Corps Command Police Service
+    Services Survey Center Centre News Times Post Press Journal Exchange Club Networks Systems Technologies Motors
+    Energy Petroleum Oil Front Movement Church Society Network Media Observatory Program Programme Cooperative Lines
+    Ferries Trust Air Bros Gas"""
 )
 _PLACES = _words(
-    """City County Province State Region District Oblast Governorate Prefecture Island Islands Isles River Lake Sea Ocean
-    Gulf Bay Strait Mount Mountains Valley Peninsula Coast Beach Port Harbour Harbor Airport Square Street Road Avenue Park
-    Bridge Base Zone Canal Republic Strip Heights North South East West Northern Southern Eastern Western Village Site Plant New Las Los San Cape Fort"""
+    """City County Province State Region District Oblast Governorate Prefecture Island Islands Isles River Lake Sea
+    Ocean Gulf Bay Strait Mount Mountains Valley Peninsula Coast Beach Port Harbour Harbor Airport Square Street Road
+    Avenue Park Bridge Base Zone Canal Republic Strip Heights North South East West Northern Southern Eastern Western
+    Village Site Plant New Las Los San Cape Fort"""
 )
 _THINGS = _words(  # a run that ends in one of these is an event, a law or a product
-    """Act Bill Day Week War Games Olympics Cup Bowl Prize Award Awards Treaty Agreement Accord Summit Festival Eve Year
-    Index Average Amendment Championship Championships Open Series Show Images Photo Report Plan Time Prix Papers Continue"""
+    """Act Bill Day Week War Games Olympics Cup Bowl Prize Award Awards Treaty Agreement Accord Summit Festival Eve
+    Year Index Average Amendment Championship Championships Open Series Show Images Photo Report Plan Time Prix Papers
+    Continue"""
 )
 _CALENDAR = _words(
     """Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July August
     September October November December Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec"""
 )
 _NO_NAMES = _words(
-    """TV CEO CFO GDP GNP DNA AM PM GMT UTC ET EST EDT PT PST BST OK AI PC MP MPs ID IPO CPI LNG USD NOTE II III IV VIP FAQ
-    COVID Covid SUV GPS ICBM UPDATE Shr Revs Avg Qtly Oper Div British French Dutch Swiss Greek Irish Welsh Scottish Spanish
-    Danish Swedish Finnish Polish Turkish Kurdish Thai Czech Filipino Arab Arabs Arabic Jewish Jews Muslim Muslims Islamic
-    Islamist Islam Christian Christians Catholic Sunni Shia Shiite Hindu Buddhist Democrat Democrats Democratic Republican
-    Republicans Soviet Saudi Afghan German Germans English Latin Hispanic Internet God Christmas Olympic Olympics Earth
-    Reuter Inc Corp Co Ltd Eve American Americans Korean Koreans Advertisement Nazi Western Norwegian Portuguese Philippine Somali Peruvian Argentine"""
+    """TV CEO CFO GDP GNP DNA AM PM GMT UTC ET EST EDT PT PST BST OK AI PC MP MPs ID IPO CPI LNG USD NOTE II III IV
+    VIP FAQ COVID Covid SUV GPS ICBM UPDATE Shr Revs Avg Qtly Oper Div British French Dutch Swiss Greek Irish Welsh
+    Scottish Spanish Danish Swedish Finnish Polish Turkish Kurdish Thai Czech Filipino Arab Arabs Arabic Jewish Jews
+    Muslim Muslims Islamic Islamist Islam Christian Christians Catholic Sunni Shia Shiite Hindu Buddhist Democrat
+    Democrats Democratic Republican Republicans Soviet Saudi Afghan German Germans English Latin Hispanic Internet God
+    Christmas Olympic Olympics Earth Reuter Inc Corp Co Ltd Eve American Americans Korean Koreans Advertisement Nazi
+    Western Norwegian Portuguese Philippine Somali Peruvian Argentine"""
+)
+_FUNCTION_WORDS = _words(
+    """The A An In On At By For From To With As But And Or If When While After Before Since Although However Meanwhile
+    Yesterday Today This That These Those Both Some Many Most Former Last Now Then So Yet Even Why How What Is Was
+    Under Between"""
 )
 _CAPITAL = "A-ZÀ-ÖØ-ÞĀČĐİŁŞŠŽ"
-_WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:St|Mr|Mrs|Ms|Dr|Gen|Sen|Rep|Gov|Lt|Col|[A-Z])\.|(?:al-|el-)?[{_CAPITAL}][a-zA-Z0-9À-ž]*(?:[-&][a-zA-ZÀ-ž0-9]+|['’][A-Za-z]{{2,}})*)"
+_WORD = (
+    rf"(?:(?:[A-Z]\.){{2,}}|(?:St|Mr|Mrs|Ms|Dr|Gen|Sen|Rep|Gov|Lt|Col|[A-Z])\.|"
+    rf"(?:al-|el-)?[{_CAPITAL}][a-zA-Z0-9À-ž]*(?:[-&][a-zA-ZÀ-ž0-9]+|['’][A-Za-z]{{2,}})*)"
+)
 _LINK = r"(?:of the|of|for|and|&|de|da|del|bin|van der|van|von)"
 _RUN = re.compile(rf"(?<![a-zA-Z0-9À-ž@#/.'’-]){_WORD}(?:(?: |\n(?=\S))(?:{_LINK} )?{_WORD}){{0,9}}")
 _PARTS = re.compile(r"of the|van der|\S+")
@@ -80,7 +93,9 @@ def _without_title_case(line: str, known: Gazetteer) -> str:
         word = found.group()
         if (word.isupper() and known.kind(word) is not None) or known.kind(word) == PLACE:
             return word if len(word) < 5 else word.title()
-        is_ordinary = is_shouted or any(word.lower().removesuffix(end) in known.words for end in ("", "s", "d", "ed", "ing"))
+        is_ordinary = is_shouted or any(
+            word.lower().removesuffix(end) in known.words for end in ("", "s", "d", "ed", "ing")
+        )
         return word.lower() if is_ordinary else word
 
     return re.sub(r"[A-Z][A-Za-z.]+", plain, line) if sum(w[0].isupper() for w in words) > 0.6 * len(words) else line
@@ -89,7 +104,9 @@ def _without_title_case(line: str, known: Gazetteer) -> str:
 def _split(words: list[str], known: Gazetteer) -> Iterator[list[str]]:
     """One run may hold several names: "Russia and Ukraine", "NATO Secretary General Jens Stoltenberg"."""
     if len(words) > 1 and known.kind(" ".join(words)) is None:
-        titles = [at for at, word in enumerate(words[:-1]) if word.rstrip(".") in _TITLES and words[at + 1][0].isupper()]
+        titles = [
+            at for at, word in enumerate(words[:-1]) if word.rstrip(".") in _TITLES and words[at + 1][0].isupper()
+        ]
         if titles and titles[-1] > 0 and words[-1] not in _ORGANISATIONS | _PLACES:
             office = next(at for at, word in enumerate(words) if word.rstrip(".") in _TITLES)
             if office and known.kind(" ".join(words[:office])) is not None:
@@ -119,7 +136,13 @@ def _named(words: list[str], opens: bool, known: Gazetteer) -> tuple[str, str | 
     if words[0] in ("The", "A") and len(words) > 1 and words[1] != "Hague":
         words = words[1:]
     spelling, last = " ".join(words), words[-1].rstrip(".")
-    if len(spelling) < 2 or spelling in _NO_NAMES or spelling in _CALENDAR or last in _TITLES or _is_people(words, known):
+    if (
+        len(spelling) < 2
+        or spelling in _NO_NAMES
+        or spelling in _CALENDAR
+        or last in _TITLES
+        or _is_people(words, known)
+    ):
         return None
     kind = known.kind(spelling)
     if len(words) > 1:
@@ -163,9 +186,3 @@ def _is_people(words: list[str], known: Gazetteer) -> bool:
         return False
     stem = " ".join([*words[:-1], found[1]])
     return any(known.kind(stem + end) == PLACE for end in ("", "a", "e", "o", "y", "ia", "ea", "an", "on", "ium"))
-
-
-_FUNCTION_WORDS = _words(
-    """The A An In On At By For From To With As But And Or If When While After Before Since Although However Meanwhile
-    Yesterday Today This That These Those Both Some Many Most Former Last Now Then So Yet Even Why How What Is Was Under Between"""
-)

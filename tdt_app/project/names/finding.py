@@ -27,7 +27,9 @@ def mentions(title: str, text: str) -> list[Mention]:
     known, whole = gazetteer(), f"{title}\n\n{text[:CHARACTERS]}"
     found = [*english.mentions(whole, known), *(chinese.mentions(whole, known) if is_chinese(whole) else ())]
     if len(whole.encode(errors="replace")) > 2 * len(whole):  # in Chinese, most words in capitals are technical terms
-        found = [(each, kind) for each, kind in found if is_chinese(each) or " " in each or known.kind(each) is not None]
+        found = [
+            (each, kind) for each, kind in found if is_chinese(each) or " " in each or known.kind(each) is not None
+        ]
     times, kinds = Counter(spelling for spelling, _ in found), dict[str, str]()
     for spelling, kind in found:
         if kind is not None:

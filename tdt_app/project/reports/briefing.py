@@ -51,7 +51,7 @@ class Briefing:
     last_row: int | None = None  # the newest document, if the period reaches it
 
     def key_items(self) -> list[tuple[Section, Item]]:
-        """The things to know: the most important of what is chosen, each halved for every earlier one of its section."""
+        """The most important that are chosen. Each counts half for every more important one of its section."""
         ranked = [
             (item.importance / 2**place, section, item)
             for section in self.sections

@@ -20,14 +20,16 @@ class Schedule:
 
 
 def get(db: Database) -> tuple[Schedule, str] | None:
-    """With the day on which it last ran. A project that came from elsewhere must not write into this machine's folders."""
+    """With the day on which it last ran. A project from elsewhere must not write into this machine's folders."""
     kept = settings.get(db, _SETTING)
     return (Schedule(**kept["schedule"]), kept["day"]) if kept and kept["project"] == str(db.path) else None
 
 
 def put(db: Database, schedule: Schedule | None, day: date | str = "") -> None:
     with db.write(precious=True):
-        settings.put(db, _SETTING, schedule and {"schedule": asdict(schedule), "project": str(db.path), "day": str(day)})
+        settings.put(
+            db, _SETTING, schedule and {"schedule": asdict(schedule), "project": str(db.path), "day": str(day)}
+        )
 
 
 def checked(schedule: Schedule) -> Schedule:

@@ -69,7 +69,9 @@ class Today:
         is_listed = (ranked.topic >= 0) | (ranked.reports > 1) | (not names)
         first, rest = np.split(np.flatnonzero(is_listed), [FIRST])
         topics = dict.fromkeys([*ranked.topic[ranked.topic >= 0].tolist(), *names, -1])
-        chosen = {t: rest[ranked.topic[rest] == t][: A_TOPIC if t >= 0 else OUTSIDE * (1 + (not names))] for t in topics}
+        chosen = {
+            t: rest[ranked.topic[rest] == t][: A_TOPIC if t >= 0 else OUTSIDE * (1 + (not names))] for t in topics
+        }
         entries = self._entries(ranked, np.concatenate([first, *chosen.values()]), names)
         counts = Counter(ranked.routed[1].tolist()) | Counter({-1: len(rows) - len(set(ranked.routed[0].tolist()))})
         groups = [Group(names.get(t), counts[t], [entries[at] for at in chosen[t] if at in entries]) for t in topics]

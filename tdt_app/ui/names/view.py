@@ -1,9 +1,7 @@
 """The list of names, and beside it one name's spellings and documents."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -13,8 +11,32 @@ from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
 from tdt_app.project import Query, Row
 from tdt_app.project.names import MOST_DOCUMENTS, Name
-from tdt_app.ui.kit import Change, Choice, Session, Table, TopicPicker, View, ask_text, command, formats, icon, search_field
-from tdt_app.ui.kit.widgets import ElidedLabel, EmptyState, button, column, frame, header, label, pages, row, set_role, splitter
+from tdt_app.ui.kit import (
+    Change,
+    Choice,
+    Session,
+    Table,
+    TopicPicker,
+    View,
+    ask_text,
+    command,
+    formats,
+    icon,
+    search_field,
+)
+from tdt_app.ui.kit.widgets import (
+    ElidedLabel,
+    EmptyState,
+    button,
+    column,
+    frame,
+    header,
+    label,
+    pages,
+    row,
+    set_role,
+    splitter,
+)
 from tdt_app.ui.names.wording import KIND_ICONS, kind_word, show_name
 
 LISTED, DOCUMENTS_SHOWN = 300, 100
@@ -30,7 +52,12 @@ class NamesView(View):
         self._all: list[Name] = []
         self._scope: Query | None = None  # a story or a list that another view asked about
         self.order = Choice(tr("Order"), {False: tr("Most mentioned"), True: tr("Rising")})
-        kinds = {None: tr("All kinds"), "person": tr("People"), "organisation": tr("Organisations"), "place": tr("Places")}
+        kinds = {
+            None: tr("All kinds"),
+            "person": tr("People"),
+            "organisation": tr("Organisations"),
+            "place": tr("Places"),
+        }
         self.kind, self.picker = Choice(tr("Kind"), kinds), TopicPicker(session, tr("All topics"))
         self.scope, self.back = ElidedLabel(role="muted"), button(tr("All documents"), self.reveal, role="link")
         self.search, self.extent = search_field(tr("In documents that say…")), label(role="caption")
@@ -151,7 +178,9 @@ class NamesView(View):
             return
         rise = tr("{count} recent, where about {expected:,.0f} is usual", count=name.recent, expected=name.expected)
         self.title.setText(name.name)
-        self.facts.setText(formats.dotted(kind_word(name.kind), formats.documents(name.documents), rise * bool(name.rise)))
+        self.facts.setText(
+            formats.dotted(kind_word(name.kind), formats.documents(name.documents), rise * bool(name.rise))
+        )
         self.spellings.set_rows([[each] for each in name.spellings], name.spellings)
         self._offer_parting()
         work = partial(self.session.project.library.rows, name.rows[:DOCUMENTS_SHOWN])
@@ -182,7 +211,13 @@ class NamesView(View):
             self._edit(partial(join, chosen), said)
         else:
             title = tr("Join to “{name}”", name=name.name)
-            ask_text(self, title, tr("Another spelling"), "", lambda typed: self._edit(partial(join, [name.spellings[0], typed]), said))
+            ask_text(
+                self,
+                title,
+                tr("Another spelling"),
+                "",
+                lambda typed: self._edit(partial(join, [name.spellings[0], typed]), said),
+            )
 
     def _part(self, name: Name) -> None:
         self._edit(partial(self.session.project.names.part, self.spellings.selected_keys()), tr("Parted the name."))

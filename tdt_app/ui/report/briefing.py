@@ -40,7 +40,9 @@ class BriefingDialog(Dialog):
         self.days = [day_field(tr("First day")), day_field(tr("Last day"))]
         self.notes = check_box(tr("Include my private notes"))
         self.outline, self.preview = Outline(session), _Preview()
-        self.note = QPlainTextEdit(placeholderText=tr("Your note, as it will appear in the briefing"), tabChangesFocus=True)
+        self.note = QPlainTextEdit(
+            placeholderText=tr("Your note, as it will appear in the briefing"), tabChangesFocus=True
+        )
         self.saved, self.open_it = ElidedLabel(role="good"), button(tr("Open it"), self._open, role="link")
         self.copy = button(tr("Copy for an e-mail"), self._copy, icon="content-copy")
         self._pause = QTimer(self, singleShot=True, interval=PREVIEW_MS)
@@ -61,7 +63,9 @@ class BriefingDialog(Dialog):
         if self.briefing is None:
             return
         briefing = self._edited(self.briefing)
-        if path := choose_save_path(self, self.windowTitle(), f"{briefing.title} {briefing.last_day}", briefing_kinds()):
+        if path := choose_save_path(
+            self, self.windowTitle(), f"{briefing.title} {briefing.last_day}", briefing_kinds()
+        ):
             self.ok.setEnabled(False)
 
             def done(_: None) -> None:

@@ -98,7 +98,12 @@ class TodayView(View):
         read(lambda: project.today.news(digest), self.page.show_news, key="news")
         read(lambda: (project.today.alerts.missed(), project.today.quiet_sources()), self._show_side, key="side")
         scope = Query(after_row=digest.after_row - NAMES_BASELINE, hide_muted=True)
-        read(lambda: project.names.ranked(scope, rising=True, after_row=digest.after_row), self._show_names, key="names", lane="job")
+        read(
+            lambda: project.names.ranked(scope, rising=True, after_row=digest.after_row),
+            self._show_names,
+            key="names",
+            lane="job",
+        )
 
     def _show_side(self, found: "tuple[list[Alert], list[QuietSource]]") -> None:
         self.alerts.show_things(found[0], list(map(alert_line, found[0])))
@@ -130,9 +135,13 @@ class TodayView(View):
         library, newest = self.session.project.library, self.page.digest.last_row if self.page.digest else -1
 
         def work() -> None:
-            library.mark_read(library.ids_of([row for row in library.find(Query(story=entry.story.id)) if row <= newest]))
+            library.mark_read(
+                library.ids_of([row for row in library.find(Query(story=entry.story.id)) if row <= newest])
+            )
 
-        self.session.write(work, Change.MARKS, lambda _: self._start_again(), owner=self, say=tr("Marked the story as read."))
+        self.session.write(
+            work, Change.MARKS, lambda _: self._start_again(), owner=self, say=tr("Marked the story as read.")
+        )
         self.page.step(1)
 
     def _mute(self, entry: "Entry") -> None:
@@ -146,7 +155,9 @@ class TodayView(View):
 
     def _dismiss(self, alerts: list) -> None:
         project = self.session.project
-        self.session.write(lambda: project.today.alerts.dismiss(alerts), Change.NOTHING, lambda _: self._start_again(), owner=self)
+        self.session.write(
+            lambda: project.today.alerts.dismiss(alerts), Change.NOTHING, lambda _: self._start_again(), owner=self
+        )
 
     def _catch_up(self) -> None:
         self._dismiss(self.alerts.things)
