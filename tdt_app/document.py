@@ -1,5 +1,6 @@
 """What goes into a project, and what comes out."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal
 
 Status = Literal["routed", "unsure", "new", "none"]
+SET_ASIDE = re.compile(r"~[0-9a-f]{8}(-\d+)?$")  # ends the id of a document whose file now holds something else
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 

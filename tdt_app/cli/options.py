@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Collection
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,12 +22,21 @@ class Place(click.Path):
         return super().convert(value, param, ctx) if value else self.fail("a path is empty", param, ctx)
 
 
+def _expanded(_context: click.Context, _argument: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Windows' shells leave wildcards to the program."""
+
+    def matches(path: Path) -> list[str]:
+        return [] if os.path.lexists(path) else sorted(glob(os.path.expanduser(path), recursive=True))  # noqa: PTH111, PTH207
+
+    return tuple(Path(match) for path in paths for match in matches(path) or [path])
+
+
 FILE = click.Path(dir_okay=False, path_type=Path)
 DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%d日"])
 
 project_argument = click.argument("project_path", metavar="PROJECT", type=FILE)
 paths_argument = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=Place(readable=False, path_type=Path)
+    "paths", metavar="PATH...", nargs=-1, required=True, type=Place(readable=False, path_type=Path), callback=_expanded
 )
 json_option = click.option(
     "--json",

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, TypeVar, cast
 
 import numba
@@ -28,11 +28,18 @@ def summing_kernel(function: Function) -> Function:
     return _compiled(function, fastmath={"reassoc", "contract"})
 
 
+def unlimited(folder: PurePath) -> str:
+    """Spelled so that Windows allows paths of more than 260 characters below it: numba's names add 130."""
+    if not folder.drive or folder.drive.startswith("\\\\?"):
+        return str(folder)
+    return f"\\\\?\\UNC{str(folder)[1:]}" if folder.drive.startswith("\\") else f"\\\\?\\{folder}"
+
+
 def _compiled(function: Function, **options: Any) -> Function:
     config: Any = numba.config
     chosen = config.CACHE_DIR
     # Read as the function is wrapped. Where this folder cannot be written, numba takes the user's cache folder.
-    config.CACHE_DIR = str(Path(chosen or _ENGINE / "__pycache__", f"kernels-{EDITION}"))
+    config.CACHE_DIR = unlimited(Path(chosen or _ENGINE / "__pycache__", f"kernels-{EDITION}").absolute())
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
     finally:

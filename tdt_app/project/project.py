@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tdt_app.document import Decision, Document
+from tdt_app.errors import StorageError
 from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import intake
 from tdt_app.project.documents.library import Library
@@ -21,6 +23,7 @@ from tdt_app.project.labels.topics import Topics
 from tdt_app.project.routing.routing import Routing
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources.tables.frames import is_frame, read_frame
+from tdt_app.store import settings
 
 if TYPE_CHECKING:
     from tdt_app.project.demo import Demo
@@ -72,7 +75,13 @@ class Project:
         `author` signs the labels; by default, the name set on this computer. `live` is for a window: lists and counts
         then never wait for a refit, and the caller brings them up to date with `routing.reroute`.
         """
-        return cls(Workspace(Path(path).expanduser().resolve(), readonly, author, live))
+        workspace = Workspace(Path(path).expanduser().resolve(), readonly, author, live)
+        if not readonly and settings.get(workspace.db, "archive"):
+            from tdt_app.project.review import examples
+
+            with suppress(StorageError):  # a full disk must not keep it shut
+                examples.drop_texts(workspace)
+        return cls(workspace)
 
     def add(self, documents: Iterable[Document], *, progress: Progress = silent) -> list[Decision]:
         """Store and route documents, or a pandas DataFrame's rows. One decision for each, in order."""

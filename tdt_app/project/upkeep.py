@@ -12,6 +12,7 @@ from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.revisions import index_entries
 from tdt_app.project.files.output import whole_file
+from tdt_app.project.hand_over import drop_examples, hide_paths
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.withholding import erase_withheld
 from tdt_app.project.state.workspace import Workspace
@@ -55,8 +56,12 @@ class Upkeep:
                     sources.scrub_for_hand_over(db, addresses)
                     erase_withheld(db)
                     journal.forget_old_notes(db)
-                    db.compact()
-            copy.replace(scratch)
+            with closing(Database(copy, readonly=False)) as db:
+                with db.write():
+                    drop_examples(db)
+                    hide_paths(db)
+                db.compact_to(clean := copy.with_name("clean.tdt"))
+            clean.replace(scratch)
 
     def check(self, *, progress: Progress = silent) -> list[str]:
         """Verify the file, and return a sentence for each fault. Unless it is open for reading, rebuild its caches."""
@@ -116,6 +121,8 @@ class Upkeep:
             integrity.copy_primary(db, new)
             for rows in self._pages(progress):
                 search.index(new, index_entries(db, rows))
+        for rows in self._pages(progress) if workspace.terms.model else ():
+            workspace.terms.embed(rows)
         workspace.terms.clear()
         workspace.filter.reset()
         workspace.stories.reset()

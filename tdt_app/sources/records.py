@@ -42,6 +42,8 @@ class Record:
     folder: str | None = None
     export: str | None = None  # the path of the file, if it is one of TDT's exports: the document is from elsewhere
     judged: str = ""  # that export's own record of the verdicts that it was written with, as JSON
+    starred: bool = False  # in that export
+    note: str = ""
     names: str | None = None  # in a sheet of ids and labels, the id of the stored document that the row may mean
 
 

@@ -139,13 +139,24 @@ class Database:
         with self._reader() as source, closing(sqlite3.connect(path)) as target:
             source.backup(target)
 
-    def compact(self) -> None:
-        """Rewrite the file, so that neither it nor its log holds a trace of what has been changed or removed.
+    def compact_to(self, path: Path) -> None:
+        """A copy that holds no trace of what has been changed or removed.
 
         Secure deletion is not enough: a row that moves to another page can leave its bytes in the old one.
         """
+        with self._turns.take(urgent=False), plain_errors(self.path):
+            self._writer.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(path)])
+
+    def rewrite(self, change: Callable[["Database"], None]) -> None:
+        """Make a change that leaves no trace in the file or its log; or, if it fails, no change at all."""
         with self._overwritten_from() as path:
-            self._writer.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(path)])  # plain VACUUM works in memory
+            self.copy_to(draft := path.with_name(f"draft {path.name}"))
+            with closing(Database(draft, readonly=False)) as db:
+                db.path = self.path  # for its messages
+                with db.write():
+                    change(db)
+                db.compact_to(path)
+            draft.unlink()
 
     @contextmanager
     def replacement(self) -> Iterator["Database"]:
@@ -164,6 +175,7 @@ class Database:
             try:
                 self._scratch.mkdir(exist_ok=True)
                 yield (path := self._scratch / self.path.name)
+                self._writer.execute("PRAGMA synchronous = FULL")
                 with closing(sqlite3.connect(path)) as made:
                     made.backup(self._writer)
             finally:

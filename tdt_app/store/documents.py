@@ -1,10 +1,11 @@
 """Documents: their fields, their texts, and the texts that they had before."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tdt_app.document import Document, is_zoneless, timestamp
+from tdt_app.store import variants
 from tdt_app.store.database import AMONG, Database, as_json
 
 # A document's moment, as `from_timestamp` gives it.
@@ -144,32 +145,36 @@ def former_rows(db: Database, rows: Sequence[int]) -> list[int]:
     return [row for (row,) in db.query(sql, [as_json(rows)])]
 
 
-def erase(db: Database, id_digests: dict[int, int]) -> None:
+def erase(db: Database, id_digests: Mapping[int, int | None]) -> None:
     """Wipe these rows and their earlier texts. Digests of ids and texts stay, so that no source brings them back."""
-    tombstones = dict.fromkeys(former_rows(db, list(id_digests))) | id_digests
+    tombstones = dict.fromkeys(former_rows(db, list(id_digests))) | dict(id_digests)
     rows = [as_json(list(tombstones))]
     db.execute_many("INSERT OR REPLACE INTO deleted VALUES (?, ?)", tombstones.items())
     _keep_digests(db, list(id_digests))
-    for table in ("revisions", "former_ids", "stamps", "imported_labels"):
+    for table in ("revisions", "former_ids", "stamps", "imported_labels", "reasons", "borrowed"):
         db.execute(f"DELETE FROM {table} WHERE row {AMONG}", rows)
-    db.execute(f"UPDATE texts SET text = '', meta = NULL WHERE row {AMONG}", rows)
-    blank = "digest = 0, title = '', source = NULL, url = NULL, note = '', starred = 0"
-    db.execute(f"UPDATE documents SET {blank} WHERE row {AMONG}", rows)
+    blank(db, list(tombstones))
     retire(db, list(tombstones))
+
+
+def blank(db: Database, rows: list[int]) -> None:
+    """Empty every field that holds words."""
+    db.execute(f"UPDATE texts SET text = '', meta = NULL WHERE row {AMONG}", [as_json(rows)])
+    emptied = "digest = 0, title = '', source = NULL, url = NULL, note = '', starred = 0"
+    db.execute(f"UPDATE documents SET {emptied} WHERE row {AMONG}", [as_json(rows)])
 
 
 def retire(db: Database, rows: list[int]) -> None:
     """Take these rows out of every list. Their texts and labels go on teaching."""
     among = [as_json(rows)]
-    db.execute(f"UPDATE documents SET id = NULL, copy_of = NULL WHERE row {AMONG}", among)
+    db.execute(f"UPDATE documents SET id = NULL WHERE row {AMONG}", among)
     db.execute(f"DELETE FROM claims WHERE row {AMONG}", among)
-    # Copies must not stay folded under a document that is no longer shown: the first of them takes its place.
-    heirs = db.query(f"SELECT min(row), copy_of FROM documents WHERE copy_of {AMONG} GROUP BY copy_of", among)
-    db.execute_many("UPDATE documents SET copy_of = nullif(?, row) WHERE copy_of = ?", heirs)
+    variants.remove(db, rows)
 
 
 def _keep_digests(db: Database, rows: list[int]) -> None:
-    db.execute(f"INSERT OR IGNORE INTO digests SELECT row, digest FROM documents WHERE row {AMONG}", [as_json(rows)])
+    sql = f"INSERT OR IGNORE INTO digests SELECT row, digest FROM documents WHERE digest AND row {AMONG}"
+    db.execute(sql, [as_json(rows)])
 
 
 def _in_order(db: Database, columns: str, rows: Sequence[int]) -> list:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from tdt_app.store import variants
 from tdt_app.store.database import AMONG, Database, as_json
 from tdt_app.store.documents import WHEN
 from tdt_app.store.journal import Change, Table
@@ -42,7 +43,7 @@ class Reports(NamedTuple):
     source: list[str | None]
     url: list[str | None]
     stated_outlet: list[object]
-    copy_of: list[int | None]
+    copy_of: list[int | None]  # the first of its variants, which are no independent reports either
     backlog: list[int]
     is_dated: list[int]
 
@@ -166,7 +167,7 @@ def latest_date(db: Database, before: float) -> float | None:
 
 def _reports(db: Database, where: str, parameters: Sequence[Any]) -> Reports:
     # A value for each column: fetching row by row would take the GIL from the window each time.
-    derived = {"time": _WHEN, "stated_outlet": STATED_OUTLET, "is_dated": _DATED}
+    derived = {"time": _WHEN, "copy_of": variants.ORIGINAL, "stated_outlet": STATED_OUTLET, "is_dated": _DATED}
     columns = ", ".join(f"json_group_array({derived.get(name, name)})" for name in Reports._fields)
     (found,) = db.query(f"SELECT {columns} FROM documents d WHERE {where} AND {_LIVE}", parameters)
     return Reports(*map(orjson.loads, found))

@@ -1,6 +1,7 @@
 import pytest
 from news import articles
 
+from tdt_app import TdtError
 from tdt_app.engine.routing import shortlist
 
 
@@ -13,3 +14,16 @@ def test_a_project_too_large_to_read_at_once_is_read_where_the_topics_words_are(
     for _ in range(9):
         queue = empty.review_queue("wanted", 97)
     assert set(queue) == {f"{subject}-{number}" for number in range(3, 100)}
+
+
+def test_a_topic_that_is_deleted_during_the_call_is_not_found(taught, monkeypatch):
+    live = taught._workspace.filter
+    fitted_router = live.fitted_router
+
+    def after_a_deletion():
+        taught.topics.delete("oil")
+        return fitted_router()
+
+    monkeypatch.setattr(live, "fitted_router", after_a_deletion)
+    with pytest.raises(TdtError, match="deleted"):
+        taught.review_queue("oil", 5)

@@ -146,3 +146,27 @@ def test_the_command_shows_and_chooses(taught, model):
     assert run("semantic", taught.path).stdout == f"{model}\n"
     run("semantic", taught.path, model, "--off", status=2)
     assert run("semantic", taught.path, "--off").stdout == "off\n"
+
+
+def test_reading_stores_no_embedding_so_an_undo_after_a_delete_does_not_wait_for_itself(empty, model):
+    documents = articles(300)
+    empty.semantic.enable(model)
+    empty.add(documents)
+    empty.label(TAUGHT)
+    empty.label({document.id: ["all"] for document in documents})
+    empty.library.delete([documents[-1].id])
+    empty.add([Document(documents[0].text + " More.", documents[0].id, documents[0].title)])
+    empty.history.undo()
+    assert (len(list(empty.decisions())), stored(empty)) == (1199, 1199)
+
+
+def test_a_download_that_is_cut_off_is_an_error_for_people(empty, monkeypatch):
+    class DroppedError(Exception):
+        pass
+
+    def download(*_, **__):
+        raise DroppedError("peer closed connection")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    with pytest.raises(InputError, match="could not be downloaded"):
+        empty.semantic.enable("some/model", download=True)

@@ -71,7 +71,7 @@ def test_a_kill_in_the_middle_of_rewriting_the_file_changes_nothing(taught, tmp_
 def test_a_label_that_finds_the_disk_full_is_not_acknowledged_and_leaves_nothing(taught):
     db, before = taught._workspace.db, snapshot(taught)
     labels = {document.id: [f"topic {n}" for n in range(50)] for document in articles(30)}
-    db.compact()
+    db.rewrite(lambda _: None)
     db.execute("PRAGMA max_page_count = 1")  # SQLite takes that as "no more than now"
     with pytest.raises(StorageError, match="is full"):
         taught.label(labels)

@@ -117,3 +117,16 @@ def test_an_export_names_the_first_copy(empty):
     text = article("oil", 0).text
     empty.add([Document(text, "first"), Document(text, "second")])
     assert [row["copy_of"] for row in stored(empty)] == [None, "first"]
+
+
+@pytest.mark.parametrize("extension", ["jsonl", "csv", "xlsx"])
+def test_an_export_brings_its_stars_and_notes_but_overwrites_none(desk, tmp_path, extension):
+    desk.library.star(["oil-0"])
+    desk.library.note("oil-1", "=Ask Ada")
+    desk.files.export(path := tmp_path / f"all.{extension}")
+    with Project.open(tmp_path / "new.tdt") as new:
+        new.files.learn(path)
+        assert [(row["starred"], row["note"]) for row in stored(new)[:2]] == [(True, ""), (False, "=Ask Ada")]
+        new.library.note("oil-1", "Asked")
+        new.files.learn(path)
+        assert stored(new)[1]["note"] == "Asked"

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterable, Iterator, Sized
 from concurrent.futures import wait
-from itertools import repeat
+from functools import cache
+from itertools import repeat, starmap
 from typing import TypeVar
 
 import numpy as np
@@ -18,8 +19,9 @@ from tdt_app.project.state.backlog import as_stored
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import claims, documents, identity, journal, search
+from tdt_app.store import Database, claims, documents, identity, journal, search, variants
 from tdt_app.store.database import as_json
+from tdt_app.wording import wording_digest
 
 Item = TypeVar("Item")
 
@@ -147,12 +149,13 @@ def _store(
                 [document.url for document in new],
                 repeat(backlog),
                 *stories,
-                [None if row < 0 else row for row in found.copy_of.tolist()],
+                repeat(None),
                 _arrivals(claimed, rows),
                 [is_zoneless(document.date) for document in new],
                 *list(zip(*summaries, strict=True))[1:],
             )
             documents.insert(db, zip(*columns, strict=False))
+            _fold_copies(db, rows, found.copy_of.tolist())
             claims.insert(db, claimed)
             documents.inherit_marks(db, successors)
             workspace.stories.record(found)
@@ -166,6 +169,16 @@ def _store(
         raise
     workspace.terms.arrived()
     return decider.decisions(ids, outcome, stories)
+
+
+def _fold_copies(db: Database, rows: range, originals: list[int]) -> None:
+    """The detector names the earlier document that each resembles, or -1. Only the words show a copy."""
+    pairs = [(row, original) for row, original in zip(rows, originals, strict=True) if original >= 0]
+    involved = [each.row for each in identity.by_row(db, list({row for pair in pairs for row in pair}))]
+    wording = dict(zip(involved, starmap(cache(wording_digest), documents.texts(db, involved)), strict=True))
+    for row, original in pairs:
+        if original in wording:  # else it has been deleted or replaced
+            variants.add(db, row, original, wording[row], wording[row] == wording[original])
 
 
 def _arrivals(claimed: list[claims.Claim], rows: range) -> list[str]:

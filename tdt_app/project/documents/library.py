@@ -19,7 +19,7 @@ from tdt_app.project.documents.threads import Message, thread_of
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, browse, claims, documents, journal, settings
+from tdt_app.store import Database, borrowed, browse, claims, documents, journal, settings
 from tdt_app.store.browse import Query
 from tdt_app.store.database import as_json
 
@@ -64,6 +64,11 @@ class Library:
 
     def __len__(self) -> int:
         return documents.count(self._db) - len(documents.retired(self._db))
+
+    @property
+    def has_borrowed_examples(self) -> bool:
+        """Whether examples from outside this archive teach its topics. Only their hashed terms are kept."""
+        return bool(borrowed.rows(self._db))
 
     def last_row(self) -> int:
         """The newest document's row, or -1: what `Query.after_row` takes."""

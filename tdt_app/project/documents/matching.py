@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.document import Document, timestamp
+from tdt_app.document import SET_ASIDE, Document, timestamp
 from tdt_app.project.documents import likeness
 from tdt_app.project.documents.disk import Disk
 from tdt_app.project.documents.library import stored_documents
@@ -25,7 +25,6 @@ Matches = dict[str, Stored]
 Holders = dict[int, list[Stored]]  # by the digest of a text, the documents that have or had it
 _NEARBY_FILES = 2000
 _STEP = re.compile(r"(?=[/\\#!])")
-_SET_ASIDE = re.compile(r"~[0-9a-f]{8}(-\d+)?$")
 
 
 class Matcher:
@@ -141,7 +140,7 @@ def in_same_tables(run: Run, edits: Matches, changed: Iterable[str], unchanged: 
 
 def _part(id_: str, source: str) -> str:
     """What an id says beyond its file: a row's number, say, or nothing."""
-    return _SET_ASIDE.sub("", id_[len(source) :])
+    return SET_ASIDE.sub("", id_[len(source) :])
 
 
 def _take(stored: Stored, taken: set[int]) -> bool:

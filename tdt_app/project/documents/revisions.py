@@ -6,7 +6,8 @@ from tdt_app.document import Document
 from tdt_app.engine.terms import spaced
 from tdt_app.project.documents import incoming, likeness
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, documents, search
+from tdt_app.store import Database, documents, search, variants
+from tdt_app.wording import wording_digest
 
 
 def is_alike(db: Database, row: int, document: Document) -> bool:
@@ -21,11 +22,14 @@ def revise(workspace: Workspace, revised: dict[int, Document]) -> None:
         with db.write():
             workspace.teaching.topics()  # loaded first, or these revisions might be counted twice
             search.unindex(db, index_entries(db, rows))
-            for row, new in revised.items():
+            for (row, new), old in zip(revised.items(), documents.texts(db, rows), strict=True):
+                if (wording := wording_digest(new.title or "", new.text)) != wording_digest(*old):
+                    variants.reword(db, row, wording)
                 documents.revise(db, row, incoming.text_digest(new), new, incoming.stored_meta(new))
             search.index(db, index_entries(db, rows))
             workspace.teaching.note_revisions(rows)
         workspace.terms.note_revisions(rows)
+    workspace.terms.embed(rows)
     workspace.backlog.refresh(rows)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import orjson
 
+from tdt_app.document import well_formed
 from tdt_app.language import tr
 from tdt_app.project.documents import incoming
 from tdt_app.project.labels.naming import checked_name, ensure_topics, folded
@@ -21,7 +22,7 @@ from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Record
-from tdt_app.store import Database, imported_labels, labels
+from tdt_app.store import Database, documents, imported_labels, journal, labels
 from tdt_app.store.database import as_json
 
 Judged = dict[str, tuple[bool, float]]  # by topic, a verdict and its time
@@ -81,12 +82,16 @@ class ImportedLabels:
         self._known = {topic.name for topic in workspace.teaching.topics()}
         self._spellings = {folded(name): name for name in sorted(self._known)}
         self._times: dict[str, tuple[float, float]] = {}
+        self._first_row = documents.count(workspace.db)
+        self._marks: dict[str, tuple[bool, str]] = {}
         self.changed = self.held_back = 0
 
     def __len__(self) -> int:
         return len(self._statements)
 
     def note(self, id_: str, record: Record) -> None:
+        if record.starred or record.note:
+            self._marks[id_] = record.starred, well_formed(record.note)
         by_folder = record.labels is None and not record.verdicts
         if by_folder and record.folder is None:
             return
@@ -107,7 +112,7 @@ class ImportedLabels:
     @uncollected()
     def apply(self, representative: bool) -> None:
         """As one undoable action."""
-        if not self._statements:
+        if not (self._statements or self._marks):
             return
         workspace, db = self._workspace, self._workspace.db
         with workspace.edit(tr("Import labels")) as edit:
@@ -127,6 +132,14 @@ class ImportedLabels:
                     marks += _later_mark(mark, mine, is_export=statement.exported is not None)
             edit.put(labels.VERDICTS, verdicts)
             edit.put(labels.LABELLED, marks)
+            self._restore_marks(edit)
+
+    def _restore_marks(self, edit: journal.Edit) -> None:
+        """An export's stars and notes have no time, so only the documents that it brought get them."""
+        rows = self._workspace.rows_of(self._marks)
+        new = {row: marks for row, marks in zip(rows, self._marks.values(), strict=True) if row >= self._first_row}
+        edit.mark(journal.STARRED, {row: starred for row, (starred, _) in new.items()})
+        edit.mark(journal.NOTE, {row: note for row, (_, note) in new.items()})
 
     def _later(
         self, row: int, stated: dict[int, tuple[bool, float]], edited: float, mine: _Present

@@ -13,7 +13,7 @@ from tdt_app.project.labels import labelling
 from tdt_app.project.labels.naming import ensure_topics
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import labels
+from tdt_app.store import borrowed, labels
 
 
 def copy_topics(
@@ -22,7 +22,8 @@ def copy_topics(
     """All topics, or those named. Notes, stars and unlabelled documents stay behind."""
     every, lessons = source.teaching.snapshot()
     topics = every if names is None else [source.teaching.topic(name) for name in names]
-    rows = sorted({row for topic in topics for row in lessons[topic.id].rows.tolist()})
+    textless = set(borrowed.rows(source.db))
+    rows = sorted({row for topic in topics for row in lessons[topic.id].rows.tolist()} - textless)
     row_there: dict[int, int] = {}
     for at in range(0, len(rows), PAGE):
         page = rows[at : at + PAGE]
@@ -40,7 +41,8 @@ def copy_topics(
             lesson = lessons[topic.id]
             spoken = lesson.relevant | ~np.isin(lesson.rows, complete)  # a complete label's no goes without saying
             for row, relevant in zip(lesson.rows[spoken].tolist(), lesson.relevant[spoken].tolist(), strict=True):
-                said[number[topic.name], row_there[row]] = relevant
+                if row in row_there:
+                    said[number[topic.name], row_there[row]] = relevant
         labelling.record(target, edit, said, "import")
         for representative in (False, True):
             alike = [row_there[mark.row] for mark in marks if mark.representative == representative]

@@ -10,14 +10,14 @@ from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project.documents import intake
-from tdt_app.project.documents.revisions import index_entries
 from tdt_app.project.labels import labelling
 from tdt_app.project.labels.topics import Topics
 from tdt_app.project.labels.transfer import copy_topics
+from tdt_app.project.review import examples
 from tdt_app.project.review.criteria import criteria_of, set_criteria
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Problem, read_paths
-from tdt_app.store import documents, search, settings
+from tdt_app.store import settings
 
 Example = Document | str | os.PathLike[str] | None  # a document, or the path of a file that holds one
 _SETTING = "archive"
@@ -45,7 +45,7 @@ def new_project(path: str | os.PathLike[str], author: str | None) -> Iterator[Wo
     try:
         settings.put(workspace.db, _SETTING, True)
         yield workspace
-        _hide_examples(workspace)
+        examples.hide(workspace)
     except BaseException:
         workspace.close(settle=False)
         path.unlink()
@@ -84,12 +84,3 @@ def _read_example(path: Path) -> Document:
     if len(found) != 1:
         raise InputError(tr("The example must be a file that holds one document."))
     return found[0]
-
-
-def _hide_examples(workspace: Workspace) -> None:
-    """They go on teaching, but are no part of the archive: no list, count, export or proof sees them."""
-    db = workspace.db
-    rows = documents.current(db, 0, documents.count(db))
-    with db.write():
-        search.unindex(db, index_entries(db, rows))
-        documents.retire(db, rows)

@@ -22,7 +22,7 @@ from tdt_app.project.documents.library import stored_documents
 from tdt_app.project.labels import labelling
 from tdt_app.project.quality.ledger import Ledger
 from tdt_app.project.quality.proof import Proof, ProofPlan, StoppingTest
-from tdt_app.project.review import archive
+from tdt_app.project.review import archive, examples
 from tdt_app.project.review.candidates import Candidates
 from tdt_app.project.review.criteria import checked_text, criteria_of, set_criteria
 from tdt_app.project.review.languages import Languages
@@ -71,6 +71,10 @@ class Review:
     def is_archive(self) -> bool:
         """Whether `start_archive` made this project."""
         return archive.is_archive(self._workspace)
+
+    def forget_examples(self) -> None:
+        """Delete the examples that this archive was started from, for good. Only its own verdicts then teach."""
+        examples.forget(self._workspace)
 
     def queue(
         self, topic: str | None, aim: Aim = "teach", count: int = 10, passed: Collection[tuple[str, str]] = ()

@@ -37,7 +37,7 @@ class Semantic:
         while done < (total := documents.count(self._db)):
             with self._workspace.intake_lock:
                 rows = list(range(done, min(done + _PAGE, total)))
-                self._workspace.terms.embeddings(found, rows)
+                self._workspace.terms.embed(rows, found)
             done += len(rows)
             progress(done, total)
         self._use(found)

@@ -134,12 +134,11 @@ def _file(name: str, choices: Sequence[str], download: bool) -> Path | None:
     if Path(name).is_absolute():
         return next((path for choice in choices if (path := Path(name, choice)).is_file()), None)
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from httpx import HTTPError
     from huggingface_hub import hf_hub_download
 
     for choice in choices:
         try:
             return Path(hf_hub_download(name, choice, local_files_only=not download, token=False))
-        except (OSError, ValueError, HTTPError):
+        except Exception:  # the hub's library passes on the errors of whichever client it uses
             continue
     return None

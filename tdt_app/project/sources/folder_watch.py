@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tdt_app.document import Document
 from tdt_app.project.documents.file_intake import Added, FileIntake
 from tdt_app.project.files.label_sheets import labels_only
-from tdt_app.project.sources.types import columns_of
+from tdt_app.project.sources.types import Update, columns_of
 from tdt_app.project.sources.watch import Watch
 from tdt_app.sources import Problem, Record
 from tdt_app.sources.folders.events import FolderEvents
@@ -178,7 +178,8 @@ class FolderWatch(Watch):
             self.tell(problems=[problem for _, found in batch.finished for problem in found])
 
     def _announce(self, added: Added, first: int, backlog: bool) -> None:
-        self.tell(self.new_among([decision for _, decision in added], first), backlog)
+        new = self.new_among([decision for _, decision in added], first)
+        self.post.listener(Update(self.row.id, new, backlog, revised=len(new) < len(added)))
 
     def _path(self, name: str) -> str:
         return str(Path(self.row.location, name))

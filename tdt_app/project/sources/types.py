@@ -82,6 +82,7 @@ class Update:
     decisions: Sequence[Decision] = ()
     backlog: bool = False
     problems: Sequence[Problem] = ()
+    revised: bool = False  # stored documents may have new texts or ids
 
 
 Listener = Callable[[Update], object]

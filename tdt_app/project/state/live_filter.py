@@ -39,17 +39,7 @@ class LiveFilter:
     def current(self) -> Decider:
         """A decider that reflects every label so far, after a refit if one is due."""
         with self._lock:
-            lessons = self._teaching.lessons()
-            if not _teaches(lessons):
-                self._model = None
-            else:
-                router = self._loaded()
-                self._unsaved |= not router.is_current(self._terms, lessons)
-                try:
-                    self._model = router.fit(self._terms, lessons)
-                except BaseException:
-                    self._router = None  # it may have been left half changed
-                    raise
+            self._fit()
             return self.last()
 
     def prepare(self) -> None:
@@ -84,9 +74,7 @@ class LiveFilter:
     def fitted_router(self) -> Iterator[tuple[Router, dict[int, Lesson]]]:
         """The router, for this thread alone, and the lessons that it has just been fitted to."""
         with self._lock:
-            lessons = self._teaching.lessons()
-            while self.current().model and not self._loaded().is_current(self._terms, lessons):
-                lessons = self._teaching.lessons()  # a label came in between
+            lessons = self._fit()
             yield self._loaded(), lessons
 
     @contextmanager
@@ -124,6 +112,20 @@ class LiveFilter:
         with self._lock, self._db.write(precious=True):
             self.discard()
             settings.put(self._db, "method", (reducer, filter_))
+
+    def _fit(self) -> dict[int, Lesson]:
+        lessons = self._teaching.lessons()
+        if not _teaches(lessons):
+            self._model = None
+            return lessons
+        router = self._loaded()
+        self._unsaved |= not router.is_current(self._terms, lessons)
+        try:
+            self._model = router.fit(self._terms, lessons)
+        except BaseException:
+            self._router = None  # it may have been left half changed
+            raise
+        return lessons
 
     def _is_worth_saving(self) -> bool:
         is_small = documents.count(self._db) < _FEW_DOCUMENTS and documents.characters(self._db) < _FEW_CHARACTERS

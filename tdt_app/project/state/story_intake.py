@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tdt_app.errors import StorageError
 from tdt_app.project.state import saved_state
 from tdt_app.project.state.term_cache import TermCache
 from tdt_app.store import Database, documents, stories
@@ -72,7 +73,8 @@ class StoryIntake:
         if detector:
             detector.forget(np.array(rows, np.int64), bags)
             self._detector = detector
-            self.save()
+            with suppress(StorageError):  # the documents have gone, and a full disk may refuse this cache
+                self.save()
 
     def save(self) -> None:
         if self._detector is not None and len(self._detector) > self._saved_rows:

@@ -41,6 +41,12 @@ class Topic:
         return labels.TopicRow(**asdict(self))._replace(rules=orjson.dumps(self.rules).decode())
 
 
+class _Lessons(dict[int, Lesson]):
+    def __missing__(self, topic: int) -> Lesson:
+        """Another thread may delete a topic between the look-up of its name and that of its lesson."""
+        raise NotFoundError(tr("The topic has just been deleted."))
+
+
 class Teaching:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -72,7 +78,7 @@ class Teaching:
 
     def snapshot(self) -> tuple[tuple[Topic, ...], dict[int, Lesson]]:
         with self._lock:
-            return self.topics(), self._labels.lessons()
+            return self.topics(), _Lessons(self._labels.lessons())
 
     def apply(self, changes: list[journal.Change]) -> None:
         with self._lock:

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tdt_app.engine.terms import Bags, count_terms
+from tdt_app.engine.terms import TERMS, Bags, count_terms
 from tdt_app.project.routing.sentence_model import SentenceModel
-from tdt_app.store import Database, documents, embeddings, settings
+from tdt_app.store import Database, borrowed, documents, embeddings, settings
 
 Encoder = Callable[[Sequence[str], Sequence[str]], Bags]  # titles and texts to bags; it must pickle
 
@@ -17,6 +17,7 @@ MODEL_SETTING = "sentence_model"
 _ENTRIES = 24_000_000  # 144 MB when full; the system gives the memory only as it is used
 _DOCUMENTS = 400_000
 _READ_AT_ONCE = 4000
+_ENTRY = np.dtype([("term", "<i4"), ("count", "u1"), ("flags", "u1")])
 
 
 class TermCache:
@@ -54,20 +55,20 @@ class TermCache:
         return replace(bags, embeddings=self.embeddings(model, rows.tolist())) if model else bags
 
     def embeddings(self, model: SentenceModel, rows: list[int]) -> NDArray[np.float32]:
-        """Those not yet stored are made, and stored if the project can be written to."""
+        """One that is missing is made, but not stored: a transaction may be waiting for this very call."""
         arriving = self._arriving
         found = embeddings.find(self._db, model.fingerprint, model.dimensions, rows)
         if arriving and arriving[1].embeddings is not None:
             found.update(enumerate(model.to_bytes(arriving[1].embeddings), arriving[0]))
-        if missing := sorted(set(rows) - found.keys()):
-            texts = documents.texts(self._db, missing)
-            made = dict(zip(missing, model.embed(*zip(*texts, strict=True)), strict=True))
-            found |= made
-            if not self._db.readonly:
-                with self._db.write():
-                    if documents.texts(self._db, missing) == texts:  # none was deleted or revised meanwhile
-                        embeddings.put(self._db, model.fingerprint, made.items())
+        found |= self._embedded(model, sorted(set(rows) - found.keys()))
         return model.from_bytes([found[row] for row in rows])
+
+    def embed(self, rows: list[int], model: SentenceModel | None = None) -> None:
+        """Store the embeddings that these rows lack, by this model or the one in use. Hold the `intake_lock`."""
+        if model := model or self.model:
+            stored = embeddings.find(self._db, model.fingerprint, model.dimensions, rows)
+            if made := self._embedded(model, [row for row in rows if row not in stored]):
+                embeddings.put(self._db, model.fingerprint, made.items())
 
     def store_embeddings(self, rows: range, bags: Bags) -> None:
         """Inside the transaction that stores these documents."""
@@ -110,6 +111,10 @@ class TermCache:
                 first_row, bags = self._arriving
                 self._keep(first_row + np.arange(len(bags)), bags)
 
+    def _embedded(self, model: SentenceModel, rows: list[int]) -> dict[int, bytes]:
+        made = model.embed(*zip(*documents.texts(self._db, rows), strict=True)) if rows else []
+        return dict(zip(rows, made, strict=True))
+
     def _terms(self, rows: NDArray[np.int64], keep: bool) -> Bags:
         with self._lock:
             slots = self._slots(rows)
@@ -131,7 +136,12 @@ class TermCache:
             documents.texts(self._db, rows[at : at + _READ_AT_ONCE].tolist())
             for at in range(0, len(rows), _READ_AT_ONCE)
         )
-        return Bags.stack([count_terms(*zip(*page, strict=True)) for page in pages])
+        counted = Bags.stack([count_terms(*zip(*page, strict=True)) for page in pages])
+        if not (lent := borrowed.find(self._db, rows.tolist())):
+            return counted
+        places = dict(zip(lent, range(len(rows), len(rows) + len(lent)), strict=True))
+        both = Bags.stack([counted, *map(_unpacked, lent.values())])
+        return both.take([places.get(row, place) for place, row in enumerate(rows.tolist())])
 
     def _slots(self, rows: NDArray[np.int64]) -> NDArray[np.int32]:
         if (needed := rows.max(initial=-1) + 1) > len(self._slot_of):
@@ -152,3 +162,18 @@ class TermCache:
         held.terms[entries], held.counts[entries], held.flags[entries] = bags.terms, bags.counts, bags.flags
         self._slots(rows)
         self._slot_of[rows] = np.arange(first, self._used)
+
+
+def packed(bag: Bags) -> bytes:
+    """One document's terms. Their order is lost, but for which come early, so that no sentence can be read off."""
+    entries = np.array(list(zip(bag.terms, bag.counts, bag.flags, strict=True)), _ENTRY)
+    blocks = np.log2(1 + np.arange(len(entries)) // 24).astype(int)
+    return entries[np.lexsort((entries["term"], blocks))].tobytes()
+
+
+def _unpacked(data: bytes) -> Bags:
+    entries = np.frombuffer(data, _ENTRY, len(data) // _ENTRY.itemsize)
+    entries = entries[(entries["term"] >= 0) & (entries["term"] < TERMS)]  # compiled loops check no index
+    return Bags(
+        np.array([0, len(entries)]), entries["term"].astype(np.int32), entries["count"].copy(), entries["flags"].copy()
+    )

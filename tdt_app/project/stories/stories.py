@@ -17,7 +17,7 @@ from tdt_app.project.labels.naming import checked_name, ensure_topics, namesake
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories import editing, linking, reading
 from tdt_app.project.stories.types import Account, Story
-from tdt_app.store import documents, stories
+from tdt_app.store import documents, stories, variants
 from tdt_app.store.browse import Query
 
 ORDERS = ("breaking", "latest", "largest")
@@ -127,10 +127,10 @@ class Stories:
 
     def differences(self, copy: str) -> list[Passage]:
         """A near-duplicate's title and text, marked where they differ from the first copy's. Empty for any other."""
-        (fields,) = documents.fields(self._db, self._workspace.rows_of([copy]))
-        if fields.copy_of is None:
+        (row,) = self._workspace.rows_of([copy])
+        if (original := variants.original_of(self._db, row)) is None:
             return []
-        both = documents.texts(self._db, [fields.copy_of, fields.row])
+        both = documents.texts(self._db, [original, row])
         return differences(*(f"{title}\n\n{text}".strip() for title, text in both))
 
     def merge(self, ids: Iterable[int]) -> int:

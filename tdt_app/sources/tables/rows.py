@@ -223,6 +223,8 @@ class Layout:
             document = Document(text, key, title, date, cell_text(row["source"]) or None, url, meta or None)
             record = Record(document, *read_exported(row, roles.get("label", "")), export=origin.path)
             record.judged, record.names = cell_text(row.get("judged")), None if "text" in roles else key
+            record.starred = cell_text(row.get("starred")).lower() in ("true", "1")
+            record.note = cell_text(row.get("note"))
             return record
         names_document = key if key and "text" not in roles else None
         if key and not self._table.is_log:

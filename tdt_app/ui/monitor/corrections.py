@@ -164,17 +164,18 @@ class Corrections(QObject):
         if not keys:
             return
         # What is on the screen is what the analyst answered, whatever the filter says by the time of the write.
-        known = {key: (loaded[key].id, verdicts(loaded[key])) for key in loaded.keys() & keys}
+        known = {key: verdicts(loaded[key]) for key in loaded.keys() & keys}
 
         def work() -> None:
-            others = (
-                (row.id, verdicts(row)) for row in project.library.rows([key for key in keys if key not in known])
+            # The ids are read afresh: a file that has been overwritten since has passed its id on.
+            said = (
+                (row.id, known[row.row] if row.row in known else verdicts(row)) for row in project.library.rows(keys)
             )
-            project.judge([(id, *verdict) for id, given in (*known.values(), *others) for verdict in given.items()])
+            project.judge([(id, *verdict) for id, given in said for verdict in given.items()])
 
         self.session.rerouter.judged = set(keys)
         said = said if len(keys) == 1 else f"{formats.documents(len(keys))}: {said}"
-        self._write(keys, lambda row: _apply(row, known[row.row][1]), work, Change.LABELS, said)
+        self._write(keys, lambda row: _apply(row, known[row.row]), work, Change.LABELS, said)
 
     def _with_folded(self, keys: list[int]) -> Callable[[], list[int]]:
         """For the writer's thread: these rows, and the duplicates that the list now folds under them."""

@@ -47,8 +47,8 @@ class Reader(View):
         self.opened: Opened | None = None
         self._wanted: str | None = None
         self._prepared: tuple[str, str, Opened | None] | None = None
-        self._notes: dict[str, str] = {}  # as typed, which may be ahead of what was read
-        self._unsaved_note: tuple[str, str] | None = None
+        self._notes: dict[int, str] = {}  # as typed, which may be ahead of what was read
+        self._unsaved_note: tuple[int, str] | None = None
         self.page, self.why = Page(), Why(session)
         self.reports = Table(tr("Other reports of this story"), 2, numeric=[1])
         self.reports.setProperty("role", "flush")
@@ -139,7 +139,8 @@ class Reader(View):
         note, library = self._unsaved_note, self.session.project.library
         self._unsaved_note = None
         if note:
-            self.session.write(lambda: library.note(*note), Change.MARKS)
+            # By its row: the id passes to another document if its file is overwritten.
+            self.session.write(lambda: [library.note(id, note[1]) for id in library.ids_of([note[0]])], Change.MARKS)
 
     def _read_verdicts(self) -> None:
         """Only while they are in sight, since the first call reads the whole log."""
@@ -166,8 +167,11 @@ class Reader(View):
 
         def show(rows: list[Row]) -> None:
             if typed == self._notes and not self._unsaved_note:
-                self._notes = {row.id: row.note for row in rows}
-                if self.opened and (note := self._notes.get(self.opened.row.id)) not in (None, self.note.toPlainText()):
+                self._notes = {row.row: row.note for row in rows}
+                if self.opened and (note := self._notes.get(self.opened.row.row)) not in (
+                    None,
+                    self.note.toPlainText(),
+                ):
                     with QSignalBlocker(self.note):
                         self.note.setPlainText(note or "")
 
@@ -176,7 +180,7 @@ class Reader(View):
 
     def _note_typed(self) -> None:
         if self.opened:
-            self._unsaved_note = self.opened.row.id, self.note.toPlainText()
+            self._unsaved_note = self.opened.row.row, self.note.toPlainText()
             self._notes.update([self._unsaved_note])
             self._typing.start()
 
@@ -189,7 +193,7 @@ class Reader(View):
         if opened:
             self._write_page()
             with QSignalBlocker(self.note), QSignalBlocker(self.why.picker):
-                self.note.setPlainText(note := self._notes.get(opened.row.id, opened.row.note))
+                self.note.setPlainText(note := self._notes.get(opened.row.row, opened.row.note))
                 self.why.picker.pick(topic or _likeliest(opened.row))
             self.tabs.setTabText(2, tr("Note") + (" •" if note else ""))
             self.why.show_nothing()

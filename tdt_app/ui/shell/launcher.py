@@ -1,5 +1,6 @@
 """A launcher in the system's list of applications, so that nobody needs a terminal twice."""
 
+import platform
 import plistlib
 import shlex
 import sys
@@ -43,10 +44,14 @@ def _mac_bundle(folder: Path) -> None:
     contents = folder / "TDT.app" / "Contents"
     script = contents / "MacOS" / "tdt"
     script.parent.mkdir(parents=True, exist_ok=True)
-    script.write_text(f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -m tdt_app.ui\n", encoding="utf-8")
+    # macOS starts a bundle that holds only a script under Rosetta, where Python cannot load the installed libraries.
+    machine = platform.machine()
+    script.write_text(
+        f"#!/bin/sh\nexec /usr/bin/arch -{machine} {shlex.quote(sys.executable)} -m tdt_app.ui\n", encoding="utf-8"
+    )
     script.chmod(0o755)
     facts = {"CFBundleName": "TDT", "CFBundleExecutable": "tdt", "CFBundlePackageType": "APPL"}
-    (contents / "Info.plist").write_bytes(plistlib.dumps(facts))
+    (contents / "Info.plist").write_bytes(plistlib.dumps({**facts, "LSArchitecturePriority": [machine]}))
 
 
 def _windows_link(folder: Path) -> None:

@@ -73,6 +73,9 @@ class ProjectMenus(QObject):
         add(menu, tr("Share out the work…"), share_out)
         add(menu, tr("Merge a colleague's copy…"), merge_copy)
         add(menu, tr("Check the project"), upkeep.check)
+        forget = command(menu, tr("Forget the borrowed examples…"), partial(upkeep.forget_examples, session, window))
+        forget.setVisible(False)
+        session.read(menu, lambda: session.project.library.has_borrowed_examples, forget.setVisible)
 
     def _fill_edit(self, menu: QMenu) -> None:
         menu.addActions([self.undoing.undo, self.undoing.redo])

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui.kit import Change, Dialog, Session, choose_save_path, show_lines
+from tdt_app.ui.kit.dialogs import confirm
 from tdt_app.ui.kit.files import project_kind
 from tdt_app.ui.kit.widgets import label
 from tdt_app.ui.sources import AddressTicks
@@ -30,6 +31,22 @@ def check(session: Session, parent: QWidget) -> None:
         changes=Change.DECISIONS,
         owner=parent,
     )
+
+
+def forget_examples(session: Session, parent: QWidget) -> None:
+    def forget() -> None:
+        session.job(
+            tr("Deleting"),
+            lambda _: session.project.review.forget_examples(),
+            lambda _: session.say(tr("The borrowed examples have been forgotten.")),
+            changes=Change.LABELS,
+        )
+
+    warning = tr(
+        "This archive's topics learn from the word counts of examples from outside it. "
+        "Delete those, and learn only from the verdicts given here? This cannot be undone."
+    )
+    confirm(parent, tr("Forget the borrowed examples"), warning, tr("Delete"), forget)
 
 
 def hand_over(session: Session, parent: QWidget) -> None:

@@ -48,7 +48,7 @@ class Watcher(QObject):
         self._session.project.sources.start(self._updated.emit)
 
     def note(self, update: Update) -> None:
-        arrivals = Change.DOCUMENTS | Change.STORIES if update.decisions else Change.NOTHING
+        arrivals = Change.DOCUMENTS | Change.STORIES if update.decisions or update.revised else Change.NOTHING
         self._session.changed.emit(Change.SOURCES | arrivals)
         if update.decisions and not update.backlog:
             self._arrivals += update.decisions
