@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 Status = Literal["routed", "unsure", "new", "none"]
 SET_ASIDE = re.compile(r"~[0-9a-f]{8}(-\d+)?$")  # ends the id of a document whose file now holds something else
+PAGE_BREAK = "\n\n\f"  # in the text of a PDF or scan: each page but the first begins with a form feed
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 

@@ -16,7 +16,9 @@ Task = Callable[[str, IO[bytes], Origin], Iterator[Any]]
 
 HEAD_BYTES = 8192
 # These run other people's parsers on other people's files, so they run in a child process.
-RISKY = frozenset({"feed_file", "html", "mail", "markdown", "markup_table", "office", "outlook", "pdf", "sheets"})
+RISKY = frozenset(
+    {"feed_file", "html", "image", "mail", "markdown", "markup_table", "office", "outlook", "pdf", "sheets"}
+)
 TABULAR = frozenset({"delimited", "json_file", "json_lines", "markup_table", "references", "sheets"})
 
 _EXTENSIONS = {
@@ -24,6 +26,7 @@ _EXTENSIONS = {
     "markdown": "md markdown mdown",
     "html": "html htm xhtml shtml",
     "pdf": "pdf",
+    "image": "jpg jpeg png tif tiff webp gif bmp heic heif avif jp2",
     "office": "doc docx docm dotx odt rtf epub ppt pptx pptm ppsx odp",
     "sheets": "xlsx xlsm xlsb xls ods",
     "delimited": "csv tsv tab",
@@ -43,6 +46,7 @@ _BY_EXTENSION = {extension: kind for kind, extensions in _EXTENSIONS.items() for
 _SIGNATURES = re.compile(
     rb"(?P<pdf>%PDF-)|(?P<office>\{\\rtf)|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<ole>\xd0\xcf\x11\xe0)"
     rb"|(?P<pst>!BDN.{4}S[MO])"
+    rb"|(?P<image>\xff\xd8\xff|\x89PNG\r\n|II\*\0|MM\0\*|RIFF.{4}WEBP|\0{3}.ftyp(?:hei[cx]|mif1|avif))"
     rb"|(?P<gzip>\x1f\x8b\x08)|(?P<lzma>\xfd7zXZ\0)|(?P<bz2>BZh\d1AY&SY)|(?P<tar>.{257}ustar[\0 ])",
     re.DOTALL,
 )

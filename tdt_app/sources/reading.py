@@ -12,6 +12,7 @@ from tdt_app.sources.archives.unpacking import Items, unpack
 from tdt_app.sources.folders.walking import printable, topic_folders, walk
 from tdt_app.sources.parsing.pool import Parsers
 from tdt_app.sources.records import Columns, Origin, Problem, Record, Results, UnreadableError
+from tdt_app.sources.scans.waiting import Recogniser
 from tdt_app.sources.tables.rows import BATCH_CHARACTERS, BATCH_RECORDS
 
 SHARE_BYTES = 16 * limits.MB
@@ -39,14 +40,14 @@ class Share:
     size: int
 
 
-def read_paths(paths: Paths, columns: Columns | None = None) -> Results:
+def read_paths(paths: Paths, columns: Columns | None = None, recognise: Recogniser = lambda _: None) -> Results:
     """The records of files, folders and archives, and what could not be read. The order is always the same."""
-    return _read(pieces(paths), columns, None)
+    return _read(pieces(paths), columns, Parsers(None, recognise))
 
 
 def read_share(share: Share, columns: Columns | None = None) -> Results:
     """The shares' records, one share after another, are those of `read_paths`."""
-    return _read(share.pieces, columns, 1)
+    return _read(share.pieces, columns, Parsers(1))
 
 
 def shares(paths: Paths, size: int = SHARE_BYTES) -> Iterator[Share]:
@@ -123,10 +124,10 @@ def _ranges(piece: Piece, size: int) -> list[Piece]:
     ]
 
 
-def _read(listed: Iterable[Piece | Problem], columns: Columns | None, children: int | None) -> Results:
+def _read(listed: Iterable[Piece | Problem], columns: Columns | None, parsers: Parsers) -> Results:
     batch: list[Record] = []
     size = 0
-    with Parsers(children) as parsers:
+    with parsers:
         for result in parsers.resolve(item for piece in listed for item in open_piece(piece, columns)):
             if isinstance(result, Problem):
                 yield result

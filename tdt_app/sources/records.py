@@ -21,6 +21,7 @@ Cause = Literal[
     "encrypted",
     "missing",
     "no text layer",
+    "scan",
     "too large",
     "unreachable",
     "unsupported",
@@ -132,6 +133,7 @@ class Origin:
     folder: str | None = None
     columns: Columns = field(default_factory=Columns)
     charset: str | None = None  # as a web server declared it
+    recognised: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # scans' texts, by digest and page
 
     def whole(
         self, text: str, title: str | None = None, date: datetime | None = None, url: str | None = None, **meta: Any

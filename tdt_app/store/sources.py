@@ -70,6 +70,7 @@ def scrub_for_hand_over(db: Database, addresses: Iterable[int] = ()) -> None:
         db.execute("UPDATE sources SET paused = 1, etag = '', modified = ''")
         feeds.keep_only_addresses(db, addresses)
         db.execute("DELETE FROM problems")
+        db.execute("DELETE FROM recognised")  # which may hold pages of files that never became documents
 
 
 def ledger(db: Database, source: int) -> list[tuple]:

@@ -216,7 +216,7 @@ def test_what_is_passed_over(inbox):
 
 def test_problems_are_listed_retried_and_cleared(project, inbox, source):
     write(inbox / "a.csv", "text,date\nOne,01/02/2026\n")
-    photo = write(inbox / "b.png", b"\0\0\0\0")
+    program = write(inbox / "b.exe", b"\0\0\0\0")
     visit(project)
     assert sorted(problem.cause for problem in project.sources.problems.latest()) == ["ambiguous", "unsupported"]
     before = {problem.id for problem in project.sources.problems.latest()}
@@ -224,7 +224,7 @@ def test_problems_are_listed_retried_and_cleared(project, inbox, source):
     visit(project)
     assert len({problem.id for problem in project.sources.problems.latest()} - before) == 2
     project.sources.update(source.id, columns=Columns(date_order="dmy"))
-    photo.unlink()
+    program.unlink()
     assert (len(visit(project)), len(project.sources.problems)) == (1, 0)
 
 

@@ -152,12 +152,12 @@ def test_each_refusal_names_its_cause(shelf):
     assert shelf[1] == {
         "locked.pdf": "encrypted",
         "attached.eml!locked.pdf": "encrypted",
-        "attached.eml!logo.png": "unsupported",
-        "scan.pdf": "no text layer",
+        "attached.eml!logo.png": "damaged",
+        "scan.pdf": "scan",
         "cut.pdf": "damaged",
         "cut.xlsx": "damaged",
         "mixed.zip!bad.docx": "damaged",
-        "photo.png": "unsupported",
+        "photo.png": "damaged",
         "blank.txt": "empty",
     }
 

@@ -99,7 +99,7 @@ def test_scanned_pages_are_named_and_the_others_read(tmp_path):
     mail.add_attachment(partly_scanned(), "application", "pdf", filename="a.pdf")
     records, problems = read(write(tmp_path / "a.pdf", partly_scanned()), write(tmp_path / "b.eml", bytes(mail)))
     assert [ENGLISH[:30] in record.document.text for record in records] == [True, True]
-    assert [(problem.cause, "1 (page 3)" in problem.message) for problem in problems] == [("no text layer", True)] * 2
+    assert [(problem.cause, problem.message.endswith(": 1.")) for problem in problems] == [("scan", True)] * 2
 
 
 def with_unnamed_characters(named, unnamed):
@@ -111,12 +111,17 @@ def with_unnamed_characters(named, unnamed):
 
 
 def test_text_that_a_pdf_garbles_is_never_passed_off_as_right(tmp_path):
-    records, (partly, wholly) = read(
+    records, problems = read(
+        write(tmp_path / "slightly.pdf", with_unnamed_characters(ENGLISH, 7)),
         write(tmp_path / "a.pdf", with_unnamed_characters(ENGLISH, 20)),
         write(tmp_path / "b.pdf", with_unnamed_characters("1", 40)),
     )
-    assert [record.document.text.startswith(ENGLISH) for record in records] == [True]
-    assert ("may be garbled" in partly.message, "no usable text layer" in wholly.message) == (True, True)
+    assert [record.document.text.startswith(ENGLISH) for record in records] == [True, True]
+    assert ["may be garbled" in problems[0].message, *(problem.cause for problem in problems[1:])] == [
+        True,
+        "scan",
+        "scan",
+    ]
 
 
 def test_a_page_saved_as_one_file_keeps_its_address(tmp_path):

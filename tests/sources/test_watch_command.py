@@ -26,10 +26,10 @@ def test_once(tmp_path, inbox, web):
     options = ("--text-column", "notes", "--date-column", "day", "--date-order", "dmy", "--group", "Desk")
     decisions = rows(run("watch", path, inbox, web.url("/feed"), "--once", *options))
     assert [decision["backlog"] for decision in decisions] == [True, True]
-    write(inbox / "b.png", b"\0\0\0")
+    write(inbox / "b.exe", b"\0\0\0")
     listed = rows(run("sources", path, "--pause", 2))
     assert [(row["group"], row["health"]) for row in listed] == [("Desk", "paused"), ("Desk", "ok")]
-    assert "b.png: This kind of file is not supported" in run("watch", path, "--once", status=1).stderr
+    assert "b.exe: This kind of file is not supported" in run("watch", path, "--once", status=1).stderr
     assert [row["cause"] for row in rows(run("sources", path, "--problems"))] == ["unsupported"]
     with Project.open(path) as project:
         assert texts(project) == [ENGLISH, "Tugs"]

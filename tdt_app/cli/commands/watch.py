@@ -91,7 +91,7 @@ class _Printer:
     def show(self, update: Update) -> None:
         self.added += len(update.decisions)
         self.arrivals.extend(() if update.backlog else update.decisions)
-        self.problems += len(update.problems)
+        self.problems += sum(problem.cause != "scan" for problem in update.problems)
         try:
             for problem in update.problems:
                 say(problem)

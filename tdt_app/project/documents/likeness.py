@@ -34,7 +34,9 @@ def shares(old: Sequence[Document], new: Sequence[Document]) -> NDArray[np.float
 def is_alike(old: Document, new: Document) -> bool:
     bags = count_terms([old.title or "", new.title or ""], [old.text, new.text])
     before, after = (bag.terms[bag.flags & COMMON == 0] for bag in (bags.take([0]), bags.take([1])))
-    return 2 * len(np.intersect1d(before, after)) >= SAME_SHARE * (len(before) + len(after))
+    # Text recognition adds the scanned pages to those that had a text layer, however few they were.
+    size = len(before) if (new.meta or {}).get("scans") else (len(before) + len(after)) / 2
+    return len(np.intersect1d(before, after)) >= SAME_SHARE * size
 
 
 def is_edit(old: Document, new: Document) -> bool:

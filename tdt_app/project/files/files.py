@@ -22,11 +22,13 @@ from tdt_app.project.files.imported_labels import ImportedLabels
 from tdt_app.project.files.output import Target
 from tdt_app.project.labels import labelling
 from tdt_app.project.sources.imported import ImportLog
+from tdt_app.project.sources.scan_queue import ScanQueue, read_with_scans, remembered
+from tdt_app.project.sources.types import Update
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
 from tdt_app.sources.folders.walking import printable
-from tdt_app.store import Database, documents
+from tdt_app.store import Database, documents, problems, scans
 from tdt_app.store.browse import Query
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -43,6 +45,7 @@ class Tally:
     held_back: int = 0  # verdicts in the files that are older than the project's, and differ
     routed: int = 0
     problems: list[Problem] = field(default_factory=list)
+    waiting: list[str] = field(default_factory=list)  # scans left to the background, which only a window does
 
 
 class _NothingReadError(Exception):
@@ -67,6 +70,7 @@ class Files:
         tally = Tally()
         for _ in self._added(paths, columns, tally, progress, on_problem, learn=False):
             pass
+        self._recognise(tally, progress, on_problem)
         return tally
 
     def learn(
@@ -87,6 +91,7 @@ class Files:
             imported.note(id_, record)
         imported.apply(labelling.checked_flag(representative))
         tally.labelled, tally.changed, tally.held_back = len(imported), imported.changed, imported.held_back
+        self._recognise(tally, progress, on_problem)
         return tally
 
     def filter(
@@ -107,7 +112,9 @@ class Files:
         results: Iterator[records.Filtered | Problem]
         if scheduler is None:
             work = partial(records.filtered, sieve)
-            results = parallel.stream_map(lambda read: parallel.start(partial(work, read)), read_paths(listed, columns))
+            results = parallel.stream_map(
+                lambda read: parallel.start(partial(work, read)), read_with_scans(listed, columns)
+            )
         else:
             from tdt_app.project.files.cluster import filter_on_cluster
 
@@ -152,6 +159,27 @@ class Files:
             output.write(lines(db), to, keep_safe=[workspace.db.path])
         return written
 
+    def _recognise(self, tally: Tally, progress: Progress, on_problem: Callable[[Problem], None] | None) -> None:
+        """Read the import's scans, which wait until all else is in."""
+        if self._workspace.live or not tally.waiting:
+            return
+        own, tally.waiting = set(tally.waiting), []
+        rows = [row for row in scans.waiting(self._workspace.db) if row.source == problems.IMPORTED and row.path in own]
+
+        def hear(update: Update) -> None:
+            tally.read += len(update.decisions)
+            tally.added += len(update.decisions)
+            tally.routed += sum(decision.status == "routed" for decision in update.decisions)
+            for problem in update.problems:
+                _note(problem, tally, on_problem)
+            if now := update.recognising:
+                progress(100 * (len(rows) - now.waiting) + 100 * (now.page - 1) // now.pages, 100 * len(rows))
+
+        queue = ScanQueue(self._workspace, hear)
+        with queue.parsers:
+            queue.run(rows)
+        tally.labelled += queue.labelled
+
     def _added(
         self,
         paths: Paths,
@@ -163,16 +191,19 @@ class Files:
     ) -> Iterator[tuple[str, Record]]:
         workspace, listed = self._workspace, _listed(paths)
         log = ImportLog(workspace.db, listed, columns, learn)
-        before = documents.count(workspace.db)
+        before, known = documents.count(workspace.db), remembered(workspace.db)
 
         def documents_in(files: list[str]) -> Iterator[Document]:
-            batches = (read for read in read_paths(files, columns) if not isinstance(read, Problem))
+            batches = (read for read in read_paths(files, columns, known) if not isinstance(read, Problem))
             return (record.document for batch in batches for record in batch)
 
         def note(problem: Problem) -> None:
             if problem not in tally.problems[-1:]:
                 log.note(problem)
-                _note(problem, tally, on_problem)
+                if problem.cause == "scan":
+                    tally.waiting.append(problem.path)
+                else:
+                    _note(problem, tally, on_problem)
 
         def counted(added: Added) -> Iterator[tuple[str, Record]]:
             tally.added = documents.count(workspace.db) - before
@@ -200,7 +231,7 @@ class Files:
             yield from counted(intake.add(own, backlog=True))
 
         bare: list[Record] = []  # they wait for the documents that they name
-        for read in read_paths(listed, columns):
+        for read in read_paths(listed, columns, known):
             if isinstance(read, Problem):
                 note(read)
             else:

@@ -8,7 +8,7 @@ from tdt_app.language import tr
 from tdt_app.project.documents import revisions
 from tdt_app.project.documents.library import stored_documents
 from tdt_app.project.sources import feed_names
-from tdt_app.project.sources.types import columns_of
+from tdt_app.project.sources.types import Update, columns_of
 from tdt_app.project.sources.watch import Watch
 from tdt_app.sources import Problem
 from tdt_app.sources.feeds.discovery import discover
@@ -135,6 +135,7 @@ class FeedWatch(Watch):
                     self.tell(self.add([whole], backlog=True), backlog=True)
                 else:
                     revisions.complete(workspace, whole)
+                    self.post.listener(Update(self.row.id, revised=True))
 
     def _fetch(self, key: str, link: str, title: str) -> str | None:
         """An item's article. If there is none yet, that is listed as a problem and another try is planned."""

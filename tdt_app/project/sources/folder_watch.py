@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tdt_app.document import Document
 from tdt_app.project.documents.file_intake import Added, FileIntake
 from tdt_app.project.files.label_sheets import labels_only
+from tdt_app.project.sources.scan_queue import remembered
 from tdt_app.project.sources.types import Update, columns_of
 from tdt_app.project.sources.watch import Watch
 from tdt_app.sources import Problem, Record
@@ -155,7 +156,7 @@ class FolderWatch(Watch):
                 yield _Read(change)
 
     def _documents_in(self, files: list[str]) -> Iterator[Document]:
-        for read in read_paths(files, columns_of(self.row)):
+        for read in read_paths(files, columns_of(self.row), remembered(self.db)):
             if not isinstance(read, Problem):
                 yield from self.items([record.document for record in read])
 

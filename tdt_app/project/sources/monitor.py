@@ -8,11 +8,13 @@ from contextlib import suppress
 from tdt_app.errors import StorageError
 from tdt_app.project.sources.feed_watch import FeedWatch
 from tdt_app.project.sources.folder_watch import FolderWatch
+from tdt_app.project.sources.scan_queue import remembered
+from tdt_app.project.sources.scan_watch import ScanWatch
 from tdt_app.project.sources.types import Listener
 from tdt_app.project.sources.watch import Post, Watch
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources.parsing.pool import Parsers
-from tdt_app.store import documents, sources
+from tdt_app.store import documents, scans, sources
 
 _FEEDS_AT_ONCE = 48
 _BUSY_TICK = 0.05
@@ -29,11 +31,13 @@ class Monitor:
     def __init__(self, workspace: Workspace, gate: threading.RLock, listener: Listener, once: bool) -> None:
         self._workspace, self._gate, self._once = workspace, gate, once
         # Feeds have parsers of their own, or a folder of long PDFs would hold them up.
-        self._folder_post = Post(workspace, gate, Parsers(), listener)
+        self._folder_post = Post(workspace, gate, Parsers(recognise=remembered(workspace.db)), listener)
         self._feed_post = Post(workspace, gate, Parsers(2), listener)
         self._watches: dict[int, Watch] = {}
         self._abandoned: list[Watch] = []
         self._resting: dict[int, float] = {}
+        self._scans: ScanWatch | None = None
+        self._scans_rest_until = 0.0
         self._wake = threading.Event()
         self._stopping = False
         self.thread = threading.Thread(target=self._run, name="tdt-monitor", daemon=True)
@@ -62,7 +66,8 @@ class Monitor:
                 self._wake.clear()
                 with self._gate:
                     is_busy = self._dispatch()
-                if self._once and not self._watches:
+                    is_recognising = self._dispatch_scans()
+                if self._once and not self._watches and not is_recognising:
                     return
                 if time.monotonic() - saved_at > _SAVING_PERIOD:
                     with suppress(StorageError):
@@ -93,13 +98,22 @@ class Monitor:
                 self._start(FeedWatch(self._feed_post, row, self._once))
         return self._once or room < 0
 
+    def _dispatch_scans(self) -> bool:
+        """True while text recognition is at work."""
+        if self._scans and not self._scans.thread.is_alive():
+            self._scans_rest_until, self._scans = time.time() + _AFTER_FAULT * self._scans.failed, None
+        if not self._scans and time.time() >= self._scans_rest_until and scans.waiting(self._workspace.db):
+            self._scans = ScanWatch(self._folder_post)
+            self._scans.thread.start()
+        return self._scans is not None
+
     def _start(self, watch: Watch) -> None:
         self._watches[watch.row.id] = watch
         watch.thread.start()
 
     def _wind_up(self) -> None:
         with self._gate:
-            watches = [*self._watches.values(), *self._abandoned]
+            watches: list[Watch | ScanWatch] = [*self._watches.values(), *self._abandoned, *filter(None, [self._scans])]
             for watch in watches:
                 watch.stop()
         self._folder_post.parsers.close()

@@ -75,14 +75,28 @@ class ListedProblem:
 
 
 @dataclass(frozen=True, slots=True)
+class Recognising:
+    """The page that text recognition is reading, and how many scans wait, this one included."""
+
+    path: str
+    page: int
+    pages: int
+    waiting: int
+
+
+@dataclass(frozen=True, slots=True)
 class Update:
-    """News from a source: its new documents' decisions, or only its health. A `backlog` deserves no notification."""
+    """News from a source: its new documents' decisions, or only its health. A `backlog` deserves no notification.
+
+    Text recognition tells its progress as source 0, and ends with an update that is `recognising` nothing.
+    """
 
     source: int
     decisions: Sequence[Decision] = ()
     backlog: bool = False
     problems: Sequence[Problem] = ()
     revised: bool = False  # stored documents may have new texts or ids
+    recognising: Recognising | None = None
 
 
 Listener = Callable[[Update], object]

@@ -68,7 +68,7 @@ class Watch:
 
     def items(self, arrived: Sequence[Document]) -> Sequence[Document]:
         """The documents, or the items that they are cut into if the source holds bulletins."""
-        return list(_segmented(arrived)) if self.row.segment else arrived
+        return list(segmented(arrived)) if self.row.segment else arrived
 
     def new_among(self, decisions: Sequence[Decision], first: int) -> list[Decision]:
         """Those on documents stored from this row on."""
@@ -97,7 +97,7 @@ class Watch:
                 self.tell(problems=[Problem(self.row.location, "busy", message)])
 
 
-def _segmented(bulletins: Iterable[Document]) -> Iterator[Document]:
+def segmented(bulletins: Iterable[Document]) -> Iterator[Document]:
     from tdt_app.engine.stories import segment
 
     for bulletin in bulletins:

@@ -7,10 +7,11 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -18,6 +19,7 @@ from tdt_app.errors import CancelledError
 from tdt_app.language import current_language, tr
 from tdt_app.sources import formats, limits
 from tdt_app.sources.records import Origin, Problem
+from tdt_app.sources.scans.waiting import Pages, Recogniser, with_recognised_text
 
 T = TypeVar("T")
 _MOST_CHILDREN = 8
@@ -33,12 +35,14 @@ class Job:
     origin: Origin
     data: bytes
     task: formats.Task = formats.read
+    seconds: float = 0  # that it may take beyond the usual limit
 
 
 class Parsers:
     """A pool of children, each started when first needed. Threads may share it."""
 
-    def __init__(self, children: int | None = None) -> None:
+    def __init__(self, children: int | None = None, recognise: Recogniser = lambda _: None) -> None:
+        self._recognise = recognise
         self._size = children or min(os.cpu_count() or 1, _MOST_CHILDREN)
         self._threads = ThreadPoolExecutor(self._size, "tdt-parser")
         self._lock = threading.Lock()
@@ -63,13 +67,21 @@ class Parsers:
 
     def resolve(self, items: Iterable[T | Job]) -> Iterator[T | Any]:
         """The items in their order, with each job replaced by what it yields. Several jobs run at once."""
-        waiting: deque[T | Future[list[Any]]] = deque()
+        waiting: deque[tuple[T | Job, Future[list[Any]] | None]] = deque()
         for item in items:
-            waiting.append(self._submit(item) if isinstance(item, Job) else item)
-            while waiting and (not isinstance(waiting[0], Future) or len(waiting) > self._size * _JOBS_AHEAD):
-                yield from _outcome(waiting.popleft())
+            waiting.append((item, self._submit(item) if isinstance(item, Job) else None))
+            while waiting and (waiting[0][1] is None or len(waiting) > self._size * _JOBS_AHEAD):
+                yield from self._outcome(*waiting.popleft())
         while waiting:
-            yield from _outcome(waiting.popleft())
+            yield from self._outcome(*waiting.popleft())
+
+    def _outcome(self, item: T | Job, future: Future[list[Any]] | None) -> Iterable[T | Any]:
+        if future is None or not isinstance(item, Job):
+            return (item,)
+        return with_recognised_text(future.result(), self._recognise, partial(self._run_again, item))
+
+    def _run_again(self, job: Job, recognised: Mapping[str, Pages]) -> list[Any]:
+        return self._submit(replace(job, origin=replace(job.origin, recognised=recognised))).result()
 
     def _submit(self, job: Job) -> Future[list[Any]]:
         with self._lock:
@@ -80,7 +92,7 @@ class Parsers:
     def _run(self, job: Job) -> list[Any]:
         child = self._borrow()
         assert child.stdin and child.stdout
-        seconds = limits.PARSER_SECONDS + limits.PARSER_SECONDS_PER_MB * len(job.data) / limits.MB
+        seconds = job.seconds + limits.PARSER_SECONDS + limits.PARSER_SECONDS_PER_MB * len(job.data) / limits.MB
         began = time.monotonic()
         try:
             pickle.dump((job, seconds, current_language()), child.stdin)
@@ -135,7 +147,3 @@ def reap(child: "subprocess.Popen[bytes]") -> None:
     child.kill()
     with suppress(OSError), child:
         pass  # Leaving the block closes its pipes and waits for it.
-
-
-def _outcome(item: T | Future[list[Any]]) -> Iterable[T | Any]:
-    return item.result() if isinstance(item, Future) else (item,)

@@ -7,8 +7,9 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from tdt_app.language import tr
+from tdt_app.project.sources import Recognising
 from tdt_app.ui.kit import Change, Job, Session, formats
-from tdt_app.ui.kit.widgets import ElidedLabel, button, frame, icon_button, label, literal, picture, row
+from tdt_app.ui.kit.widgets import ElidedLabel, button, frame, icon_button, label, literal, picture, row, tooltip
 
 MESSAGE_MS = 12_000
 JOBS_SHOWN = 2
@@ -28,19 +29,22 @@ class StatusBar(QStatusBar):
         self._has_taught = False  # whether the message is of a correction, whose effect is then shown beside it
         self.news = button("", self._open_news, icon="bell-outline", role="link")
         self.activity = label(role="caption")
+        self.scans = label(role="caption")
         self.bars: list[JobBar] = []
         self._jobs = row(spacing=14)
         self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
         self._expiry.timeout.connect(lambda: self.say(""))
-        links, work = (self.undo, self.show_file), (self.news, self._jobs, self.activity)
+        links, work = (self.undo, self.show_file), (self.news, self.scans, self._jobs, self.activity)
         line = row(self.message, self.effect, *links, None, *work, margins=(10, 0, 10, 0))
         self.addPermanentWidget(frame(line), 1)
         self.setFixedHeight(30)
         self.news.hide()
+        self.scans.hide()
         self.say("")
 
     def follow(self, session: Session) -> None:
         self._session = session
+        self.scans.hide()
         session.said.connect(self.say)
         session.stepped.connect(self._offer_undo)
         session.saved.connect(self._offer_folder)
@@ -61,6 +65,14 @@ class StatusBar(QStatusBar):
         """Beside the message and not in its place: news must not take away Undo."""
         self.news.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 320)))
         self.news.show()
+
+    def show_recognising(self, now: Recognising | None) -> None:
+        self.scans.setVisible(now is not None)
+        if now:
+            text = tr("Recognising text: page {page} of {pages}", page=now.page, pages=now.pages)
+            more = tr("{count} more scans wait", count=formats.count(now.waiting - 1)) if now.waiting > 1 else ""
+            self.scans.setText(formats.dotted(text, more))
+            self.scans.setToolTip(tooltip(now.path))
 
     def _offer_undo(self, text: str, change: Change) -> None:
         self.say(text)

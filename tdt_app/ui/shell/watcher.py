@@ -26,6 +26,7 @@ LINES = 4
 
 class Watcher(QObject):
     news = Signal(str, str, str, object)  # a title, a few lines, the view that shows it, and what that is to reveal
+    recognising = Signal(object)  # the page that text recognition is reading, or None
     _updated = Signal(object)
 
     def __init__(self, session: Session) -> None:
@@ -48,6 +49,8 @@ class Watcher(QObject):
         self._session.project.sources.start(self._updated.emit)
 
     def note(self, update: Update) -> None:
+        if update.recognising or not (update.source or update.decisions or update.problems):
+            self.recognising.emit(update.recognising)
         arrivals = Change.DOCUMENTS | Change.STORIES if update.decisions or update.revised else Change.NOTHING
         self._session.changed.emit(Change.SOURCES | arrivals)
         if update.decisions and not update.backlog:

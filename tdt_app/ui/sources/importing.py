@@ -121,6 +121,10 @@ def _import(session: Session, paths: list[Path], columns: Columns | None, learn:
             said.append(tr("Verdicts changed: {count}.", count=formats.count(tally.changed)))
         if tally.held_back:
             said.append(tr("Held back, as yours are newer: {count}.", count=formats.count(tally.held_back)))
+        if tally.waiting:
+            said.append(
+                tr("Scans that will be read in the background: {count}.", count=formats.count(len(tally.waiting)))
+            )
         if tally.problems:
             said.append(tr("Could not be read: {count}. See Sources.", count=formats.count(len(tally.problems))))
         session.say(" ".join(said))

@@ -28,6 +28,7 @@ def cause(name: str) -> str:
         "encrypted": tr("Encrypted"),
         "missing": tr("Missing"),
         "no text layer": tr("No text layer"),
+        "scan": tr("Waits for recognition"),
         "too large": tr("Too large"),
         "unreachable": tr("Unreachable"),
         "unsupported": tr("Unsupported"),
