@@ -11,10 +11,11 @@ _HEADER = re.compile(
     r"^(?:(?:[ \t]*+[-_]{3,}+.{0,40}\n++)?[ \t]*+\*?(?:From|发件人|發件人|寄件者) ?[:：].*+\n++(?:.*+\n++){0,2}?"
     r"[ \t]*+\*?(?:Sent|Date|发送时间|發送時間|寄件日期|发送日期|日期|时间) ?[:：].*+\n++(?:.*+\n++){0,8}?"
     r"[ \t]*+\*?(?:Subject|主题|主題|主旨) ?[:：]"
+    r"|(?:From:.*+\n)?[ \t]*+To:.*+\n[ \t]*+cc:.*+\n++[ \t]*+Subject:"  # Lotus Notes
     r"|[ \t]*+-{3,}+ ?(?:Original Message|原始邮件|原始郵件|回复的原邮件) ?-{3,})",
     re.MULTILINE,
 )
-_HEADER_CUES = ("From:", "Original Message", "件人", "件者", "邮件", "郵件")
+_HEADER_CUES = ("From:", "cc:", "Original Message", "件人", "件者", "邮件", "郵件")
 _ATTRIBUTION_LENGTH = 300
 
 

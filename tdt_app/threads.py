@@ -32,7 +32,7 @@ def thread_key(subject: str, otherwise: str) -> str:
 def conversations(messages: Sequence[tuple[str, Mapping[str, Any]]]) -> list[int]:
     """A number for each (subject, meta) of one base subject, oldest first. One conversation has one number.
 
-    Messages are linked by the ids that they cite. A reply that cites none joins the latest message of its people.
+    Messages are linked by the ids that they cite. A reply that cites none of them joins the latest of its people.
     """
     parents = list(range(len(messages)))
     first_with_id: dict[str, int] = {}
@@ -49,7 +49,7 @@ def conversations(messages: Sequence[tuple[str, Mapping[str, Any]]]) -> list[int
         linked = [first_with_id.setdefault(id_, number) for id_ in (*cited, meta.get("message_id")) if id_]
         named = [str(meta.get(field) or "").casefold() for field in ("author", "from", "to", "cc")]
         people = _ADDRESS.findall(" ".join(named)) + list(filter(None, named))
-        if not cited and is_reply(subject):
+        if (cited or is_reply(subject)) and not any(other < number for other in linked):
             linked.append(
                 max((latest_with_person[each] for each in people if each in latest_with_person), default=number)
             )

@@ -92,6 +92,7 @@ class Listed(NamedTuple):
     starred: int
     note: str
     zoneless: int
+    stated_outlet: object
 
 
 def find(db: Database, query: Query, prepare: Callable[[str], str], limit: int | None = None) -> list[int]:
@@ -175,6 +176,7 @@ def listed(db: Database, rows: Sequence[int]) -> list[Listed]:
         "snippet": "(SELECT substr(text, 1, 200) FROM texts WHERE row = d.row)",
         "copies": "(SELECT count(*) FROM documents WHERE copy_of = d.row)",
         "story_size": "(SELECT count(*) FROM documents WHERE story = d.story)",
+        "stated_outlet": stories.STATED_OUTLET,
     }
     columns = ", ".join(derived.get(name, f"d.{name}") for name in Listed._fields)
     sql = f"SELECT {columns} FROM json_each(?) r CROSS JOIN documents d ON d.row = r.value WHERE d.id IS NOT NULL"

@@ -200,3 +200,9 @@ def test_screening_decisions_export_as_ris(project, tmp_path):
         "TY  - BOOK", "TI  - Silt", "PY  - 2021", "KW  - mud", "PB  - Quay Press", "N1  - ASReview_not_seen", "ER  -",
     ]  # fmt: skip
     assert [record.document.title for record in read(tmp_path / "out.ris")[0]] == [*TITLES, "Silt"]
+
+
+def test_a_record_is_listed_and_found_under_its_own_outlet(project, tmp_path):
+    project.files.add(write(tmp_path / "download.txt", OLDER_NEXIS))
+    rows = project.library.rows(project.library.find("source:studies from:okoro"))
+    assert [row.outlet for row in rows] == ["Port Studies"] * 2

@@ -45,6 +45,7 @@ def ids_by_number(project):
         "在 2026年3月2日，李明 写道：\n> 航道淤积",
         "-----Original Message-----\nFrom: Ines\nSilt",
         "________________\nFrom: Ines\nSent: Monday\nTo: Omar\nSubject: Silt\n\nSilt",
+        "From:\tInes on 03/20/2001 04:10 PM\nTo:\tOmar\ncc:\t\n\nSubject:\tSilt\n\nSilt",
         "发件人：李明\n发送时间：2026年3月2日\n收件人：王芳\n主题：疏浚\n\n航道淤积",
     ],
 )

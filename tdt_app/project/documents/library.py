@@ -224,7 +224,10 @@ def _row(listed: browse.Listed, outlets: Outlets) -> Row:
         from_timestamp(listed.arrived),
         " ".join(row.snippet.split()),
     )
-    row.headline, row.outlet = headline(row.title, listed.snippet), outlets.name(row.url, row.source)
+    row.headline, row.outlet = (
+        headline(row.title, listed.snippet),
+        outlets.name(row.url, row.source, listed.stated_outlet),
+    )
     row.is_new, row.backlog, row.muted = bool(row.is_new), bool(row.backlog), bool(row.muted)
     row.read, row.starred = bool(row.read), bool(row.starred)
     return row
