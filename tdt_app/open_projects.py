@@ -30,3 +30,9 @@ def includes(path: str, status: os.stat_result) -> bool:
         with suppress(OSError):
             status = Path(_SIDE_FILE.sub("", os.path.realpath(path))).stat()
     return bool(status.st_ino) and (status.st_dev, status.st_ino) in _open
+
+
+def is_among(path: Path) -> bool:
+    with suppress(OSError):
+        return includes(str(path), path.stat())
+    return False

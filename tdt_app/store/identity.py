@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import orjson
+
 from tdt_app.store.database import AMONG, Database, as_json
 
 
@@ -66,9 +68,10 @@ def whole_files(db: Database, places: Sequence[str], limit: int) -> list[Stored]
     return list(map(Stored._make, db.query(sql, [as_json(places), limit])))
 
 
-def deleted_texts(db: Database, digests: Iterable[int]) -> set[int]:
-    sql = f"SELECT digest FROM digests JOIN deleted USING (row) WHERE digest {AMONG}"
-    return {digest for (digest,) in db.query(sql, [as_json(list(digests))])}
+def deleted_texts(db: Database, digests: Iterable[int]) -> dict[int, list[int]]:
+    """By digest, the deleted rows that had the text."""
+    sql = f"SELECT digest, json_group_array(row) FROM digests JOIN deleted USING (row) WHERE digest {AMONG} GROUP BY 1"
+    return {digest: orjson.loads(rows) for digest, rows in db.query(sql, [as_json(list(digests))])}
 
 
 def deleted_ids(db: Database, id_digests: Iterable[int]) -> dict[int, bool]:
@@ -83,6 +86,16 @@ def note_read(db: Database, stamps: Mapping[str, int]) -> None:
     with db.write():
         db.execute(f"INSERT OR REPLACE INTO stamps SELECT d.row, j.value FROM {given}", [listed := as_json(stamps)])
         db.execute(f"INSERT OR IGNORE INTO digests SELECT d.row, d.digest FROM {given}", [listed])
+
+
+def forget_stamps(db: Database, source: str, but: int) -> None:
+    """Of the rows of a file, as far as they were last found in another state of it."""
+    rows = "SELECT row FROM documents WHERE id >= ?1 || '#' AND id < ?1 || '$'"
+    db.execute(f"UPDATE stamps SET stamp = 0 WHERE stamp NOT IN (0, ?2) AND row IN ({rows})", [source, but])
+
+
+def add_digests(db: Database, pairs: Iterable[tuple[int, int]]) -> None:
+    db.execute_many("INSERT OR IGNORE INTO digests VALUES (?, ?)", pairs)
 
 
 def add_former_ids(db: Database, pairs: Iterable[tuple[str, int]]) -> None:

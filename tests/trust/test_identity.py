@@ -57,7 +57,10 @@ def desk(request, empty, tmp_path, monkeypatch):
     return Desk(empty, tmp_path.resolve() / "inbox", request.param == "watched")
 
 
-@pytest.mark.parametrize(("old", "new"), [(ENGLISH, OIL), (FORM.format(12, 340), FORM.format(15, 410))])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(ENGLISH, OIL), (FORM.format(12, 340), FORM.format(15, 410)), (f"Memo 41\n{ENGLISH}", f"Memo 42\n{ENGLISH}")],
+)
 def test_an_overwritten_file_leaves_its_document_and_marks(desk, old, new):
     path = desk.put("scan.txt", old)
     desk.read()
@@ -212,3 +215,31 @@ def test_reading_the_project_itself_loses_no_later_label(tmp_path, monkeypatch, 
         counting = closing.replace("c.close()", "print(len(c.execute('SELECT * FROM verdicts').fetchall()))")
         assert subprocess.check_output([sys.executable, "-c", counting, project.path]).strip() == b"1"
         assert len(project.library) == 2
+
+
+def test_a_log_that_is_started_afresh_and_grows_keeps_the_old_one(desk):
+    path = desk.put("today.jsonl", lines(*({"id": n, "text": t} for n, t in enumerate([ENGLISH, CHINESE, "Gone"]))))
+    desk.read()
+    desk.mark(f"{path}#1", "mine")
+    desk.project.library.delete([f"{path}#2"])
+    today = [{"id": n, "text": text} for n, text in enumerate(["A new day", OIL, "Rain is due", "Gone"])]
+    for count in range(1, 5):
+        desk.put("today.jsonl", lines(*today[:count]))
+        desk.read()
+    assert desk.marks() == {ENGLISH: "", CHINESE: "mine"} | {row["text"]: "" for row in today}
+
+
+def test_a_deleted_row_stays_out_of_a_watched_table_that_is_renamed(desk):
+    path = desk.put("a.csv", f"id,text\n1,{ENGLISH}\n2,{OIL}\n")
+    desk.read()
+    desk.project.library.delete([f"{path}#1"])
+    Path(path).rename(desk.folder / "b.csv")
+    desk.read()
+    assert list(desk.marks()) == ([OIL] if desk.watched else [OIL, ENGLISH])
+
+
+def test_a_file_that_is_renamed_only_in_letter_case_is_the_same(empty, tmp_path):
+    empty.files.add(path := write(tmp_path.resolve() / "report.txt", ENGLISH))
+    if not (other := path.with_name("Report.txt")).exists():  # as on Windows and macOS, both names lead to it
+        os.link(path, other)
+    assert empty.files.add(other).added == 0

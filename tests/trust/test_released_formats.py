@@ -67,3 +67,19 @@ def test_a_migrated_project_has_the_tables_of_a_new_one(version_1, empty):
             return db.execute("SELECT name, sql FROM sqlite_master ORDER BY name").fetchall()
 
     assert tables(version_1) == tables(empty)
+
+
+def test_version_1s_moved_files_loose_copies_and_bare_days_are_brought_up_to_date(old_file):
+    with closing(sqlite3.connect(old_file)) as db, db:
+        columns = "id, kind, location, scope, name, interval"
+        db.execute(f"INSERT INTO sources ({columns}) VALUES (9, 'folder', '/in', '/in', 'in', 5)")
+        for row, name, scope in ((0, "b.txt", "/in/a.txt"), (1, "a.txt", "/in/a.txt~2")):
+            db.execute("INSERT INTO ledger VALUES (9, ?, 1, 1, '', ?, NULL)", [name, scope])
+            db.execute("UPDATE documents SET id = ?, source = ? WHERE row = ?", [scope, f"/in/{name}", row])
+        db.execute("UPDATE documents SET copy_of = 0, date = 86400 WHERE row = 2")
+    with Project.open(old_file) as project:
+        library = project.library
+        assert library.ids_of([0, 1]) == ["/in/b.txt", "/in/a.txt"]
+        assert library.rows_of(["/in/a.txt~2"]) == [1]
+        assert (library.with_copies([0]), bool(project.stories.differences("医疗-0"))) == ([0], True)
+        assert (library.get("医疗-0").date, project.upkeep.check()) == (datetime(1970, 1, 2), [])

@@ -6,7 +6,7 @@ from tdt_app.language import tr
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.revisions import index_entries
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, caches, claims, documents, former_names, journal, search
+from tdt_app.store import Database, caches, claims, documents, former_names, identity, journal, search
 
 _OPENING = 1000  # characters of a text from which a story may take its title
 _SHORTEST_EXCERPT = 20  # bytes; a shorter name is the analyst's own, even if a title begins with it
@@ -32,7 +32,9 @@ def wipe(workspace: Workspace, id_digests: Mapping[int, int | None]) -> None:
 def erase(db: Database, id_digests: Mapping[int, int | None]) -> None:
     """In a copy of the project, which is to be compacted."""
     rows = list(id_digests)
-    search.unindex(db, index_entries(db, [f.row for f in documents.fields(db, rows) if f.id is not None]))
+    listed = identity.by_row(db, rows)
+    search.unindex(db, index_entries(db, [each.row for each in listed]))
+    identity.add_digests(db, ((each.row, incoming.place_digest(each.id, each.source)) for each in listed))
     _forget_titles(db, rows)
     documents.erase(db, id_digests)
     journal.forget_old_notes(db, rows)

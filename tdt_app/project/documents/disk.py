@@ -53,6 +53,13 @@ class Disk:
     def is_unchanged(self, stored: Stored) -> bool:
         return stored.stamp == self.stamp(stored.source)
 
+    def are_one_file(self, source: str, other: str) -> bool:
+        """Whether two different paths lead to the same file."""
+        with suppress(OSError):
+            one, two = self.file(source), self.file(other)
+            return one != two and os.path.samefile(one, two)  # noqa: PTH121
+        return False
+
     def left(self, documents: Iterable[Stored]) -> set[Stored]:
         """Those whose files have gone, or no longer hold them. A file that has changed is read to find out."""
         doubtful = [stored for stored in documents if not self.is_unchanged(stored)]

@@ -32,17 +32,18 @@ class FileIntake:
         self._pace = intake.Pace()
         self._waiting: dict[str, tuple[Record, bool]] = {}  # by id, with whether it is backlog
         self._left_out: set[str] = set()
+        self._begun: set[str] = set()
 
     def add(self, records: Sequence[Record], backlog: bool, appended: bool = False, edited: bool = False) -> Added:
         """`appended` records come from the new end of a log, and `edited` ones from a file known to have changed."""
         added: Added = []
+        if self._watched and not appended:
+            self._start_afresh({r.document.source or "" for r in records if r.document.id != r.document.source})
         for run in _runs(records):
             for id_ in run.keys() & self._waiting.keys():
                 del self._waiting[id_]
             with self._workspace.intake_lock:
-                added += self._add_run(
-                    self._not_deleted(run, appended, edited) if self._watched else run, backlog, appended
-                )
+                added += self._add_run(self._not_deleted(run, edited) if self._watched else run, backlog, appended)
         return added
 
     def finish(self, backlog: bool, files: Container[str] | None = None) -> Added:
@@ -51,7 +52,7 @@ class FileIntake:
         due = [
             id_
             for id_, (record, is_backlog) in self._waiting.items()
-            if is_backlog == backlog and (files is None or self._disk.file(record.document.source or "") in files)
+            if is_backlog == backlog and (files is None or _is_in(record.document.source or "", files))
         ]
         for at in range(0, len(due), _AT_ONCE):
             with self._workspace.intake_lock:
@@ -59,20 +60,26 @@ class FileIntake:
                 added += self._add_run(run, backlog, appended=False, may_wait=False)
         return added
 
-    def _not_deleted(self, run: dict[str, Record], appended: bool, edited: bool) -> dict[str, Record]:
-        """New words under an old id are not what the analyst deleted, unless a log gives them as its revision."""
-        digests = {id_: incoming.text_digest(record.document) for id_, record in run.items()}
-        texts = identity.deleted_texts(self._db, digests.values())
-        ids = identity.deleted_ids(self._db, map(incoming.digest, run))
-        known = identity.by_id(self._db, run) if texts or ids else {}
-        for id_, record in run.items() if texts or ids else ():
-            is_text_known = ids.get(incoming.digest(id_))
-            is_same_id = is_text_known is not None and id_ not in known
-            is_new_file = edited and id_ == record.document.source
-            if (digests[id_] in texts and id_ not in known) or (
-                is_same_id and (appended or not (is_text_known or is_new_file))
-            ):
-                self._left_out.add(id_)
+    def _start_afresh(self, sources: set[str]) -> None:
+        """These are read from the top. What they no longer hold is not revised by a later line with the same id."""
+        for source in sources - self._begun:
+            identity.forget_stamps(self._db, source, but=self._disk.as_read(source))
+        self._begun |= sources
+
+    def _not_deleted(self, run: dict[str, Record], edited: bool) -> dict[str, Record]:
+        """New words under an old id are not what the analyst deleted, and nor is another row with the same words."""
+        db, digests = self._db, {id_: incoming.text_digest(record.document) for id_, record in run.items()}
+        by_text, by_id = (
+            identity.deleted_texts(db, digests.values()),
+            identity.deleted_ids(db, map(incoming.digest, run)),
+        )
+        if by_text or by_id:
+            for id_ in run.keys() - identity.by_id(db, run).keys():
+                source, is_text_known = run[id_].document.source or "", by_id.get(incoming.digest(id_))
+                rows, place = by_text.get(digests[id_], ()), incoming.place_digest(id_, source)
+                is_deleted = rows and (is_text_known or identity.have_had(db, ((row, place) for row in rows)))
+                if is_deleted or (is_text_known is False and not (edited and id_ == source)):
+                    self._left_out.add(id_)
         return {id_: record for id_, record in run.items() if id_ not in self._left_out}
 
     def _add_run(self, records: dict[str, Record], backlog: bool, appended: bool, may_wait: bool = True) -> Added:
@@ -112,7 +119,7 @@ class FileIntake:
         settled = {
             id_: stored
             for id_, stored in occupants.items()
-            if id_ not in changed or appended or stored.stamp == disk.as_read(run[id_].source or "")
+            if id_ not in changed or (appended and stored.stamp) or stored.stamp == disk.as_read(run[id_].source or "")
         }
         rest = _without(run, settled)
         taken = {stored.row for stored in settled.values()}
@@ -124,7 +131,7 @@ class FileIntake:
         rest = _without(rest, copied)
         contested = {id_: changed[id_] for id_ in rest if id_ in changed and changed[id_].row not in taken}
         edits = matcher.edits(run, contested)
-        if edits and may_wait:  # else they have passed this test already
+        if edits and may_wait and not appended:  # those that have waited have passed this test
             edits = in_same_tables(run, edits, contested, settled)
         taken.update(stored.row for stored in (*edits.values(), *earlier.values()))
         rest = _without(rest, edits)
@@ -171,6 +178,10 @@ class FileIntake:
 def _runs(records: Sequence[Record]) -> Iterator[dict[str, Record]]:
     ids = incoming.ids_of([record.document for record in records])
     return intake.runs_of_distinct_ids(ids, records)
+
+
+def _is_in(source: str, files: Container[str]) -> bool:
+    return source in files or ("!" in source and _is_in(source.rpartition("!")[0], files))
 
 
 def _without(run: Run, *done: Container[str]) -> Run:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 
-from tdt_app.document import Document, timestamp, well_formed
+from tdt_app.document import SET_ASIDE, Document, timestamp, well_formed
 from tdt_app.engine.rules import Batch
 from tdt_app.errors import InputError
 from tdt_app.language import tr
@@ -20,6 +20,15 @@ def digest(*parts: str) -> int:
 
 def text_digest(document: Document) -> int:
     return digest(document.title or "", document.text)
+
+
+def place_in_file(id_: str, source: str) -> str:
+    """What an id says beyond its file: a row's number, say, or nothing."""
+    return SET_ASIDE.sub("", id_[len(source) :])
+
+
+def place_digest(id_: str, source: str) -> int:
+    return digest("place", "", place_in_file(id_, source))
 
 
 def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:

@@ -14,6 +14,7 @@ RENAMED_SHARE = 0.75  # for a file under another name, where nothing but the tex
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
 _LONG_TEXT = 300  # characters
 _SHORTEST_OPENING = 12
+_LONGEST_HEADING = 100
 
 
 def shares(old: Sequence[Document], new: Sequence[Document]) -> NDArray[np.float64]:
@@ -46,16 +47,23 @@ def is_edit(old: Document, new: Document) -> bool:
     if len(old.text) >= _SHORTEST_OPENING and new.text.startswith(old.text):
         return True
     numbers = _numbers(old)
-    return len(numbers - _numbers(new)) <= max(1, len(numbers) // 2) and is_alike(old, new)
+    may_change = max(1, len(numbers) // 2) if _heading(old) == _heading(new) else 0
+    return len(numbers - _numbers(new)) <= may_change and is_alike(old, new)
 
 
 def may_be_renamed(old: Document, new: Document) -> bool:
     """The same test for texts that reach `RENAMED_SHARE`, and stricter: "Report 2" is no edit of "Report 1"."""
-    return not _dates_differ(old, new) and len(_numbers(old) - _numbers(new)) <= (len(old.text) >= _LONG_TEXT)
+    may_change = len(old.text) >= _LONG_TEXT and _heading(old) == _heading(new)
+    return not _dates_differ(old, new) and len(_numbers(old) - _numbers(new)) <= may_change
 
 
 def _dates_differ(old: Document, new: Document) -> bool:
     return bool(old.date and new.date) and timestamp(old.date) != timestamp(new.date)
+
+
+def _heading(document: Document) -> str:
+    line, more, _ = document.text.partition("\n")
+    return document.title or (line if more and len(line) < _LONGEST_HEADING else "")
 
 
 def _numbers(document: Document) -> set[str]:

@@ -9,9 +9,10 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.document import SET_ASIDE, Document, timestamp
+from tdt_app.document import Document, timestamp
 from tdt_app.project.documents import likeness
 from tdt_app.project.documents.disk import Disk
+from tdt_app.project.documents.incoming import place_in_file
 from tdt_app.project.documents.library import stored_documents
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import identity
@@ -41,14 +42,21 @@ class Matcher:
         Two files with one text stay two documents. With `appended`, all that a file held before is still in it.
         """
         disk, found = self._disk, {}
-        kinds = {id_: (digests[id_], _part(id_, d.source or "")) for id_, d in run.items()}
+        kinds = {id_: (digests[id_], place_in_file(id_, d.source or "")) for id_, d in run.items()}
         alike, in_file = defaultdict(list), defaultdict(list)
+        by_spelling = {(d.source or "").casefold(): d.source or "" for d in run.values()} if holders else {}
+        respelled = set()
         for digest, stored in ((digest, each) for digest, group in holders.items() for each in group):
-            if stored.stamp is not None and stored.row not in taken and not disk.is_unchanged(stored):
-                alike[digest, _part(stored.id, stored.source)].append(stored)
+            if stored.stamp is None or stored.row in taken:
+                continue
+            # Where letter case does not count, a file that was renamed only in case seems still to be in its place.
+            if disk.are_one_file(stored.source, by_spelling.get(stored.source.casefold(), stored.source)):
+                respelled.add(stored)
+            if stored in respelled or not disk.is_unchanged(stored):
+                alike[digest, place_in_file(stored.id, stored.source)].append(stored)
                 if not appended:
                     in_file[digest, disk.file(stored.source)].append(stored)
-        left = disk.left(stored for kind in alike.keys() & kinds.values() for stored in alike[kind])
+        left = respelled | disk.left(stored for kind in alike.keys() & kinds.values() for stored in alike[kind])
         for id_, kind in kinds.items() if alike else ():
             source = run[id_].source or ""
             name = _STEP.split(source)[-1]
@@ -136,11 +144,6 @@ def in_same_tables(run: Run, edits: Matches, changed: Iterable[str], unchanged: 
         return intact[table] + 2 * edited[table] > differing[table] and (intact[table] > 0 or differing[table] < 3)
 
     return {id_: stored for id_, stored in edits.items() if is_same(run[id_].source)}
-
-
-def _part(id_: str, source: str) -> str:
-    """What an id says beyond its file: a row's number, say, or nothing."""
-    return SET_ASIDE.sub("", id_[len(source) :])
 
 
 def _take(stored: Stored, taken: set[int]) -> bool:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from tdt_app import open_projects
 from tdt_app.choices import EXPORT_EXTENSIONS
 from tdt_app.errors import InputError, writing
 from tdt_app.language import tr
@@ -25,7 +26,8 @@ def overwriting(path: Path) -> InputError:
 @contextmanager
 def whole_file(path: Path, keep_safe: Iterable[Path] = ()) -> Iterator[Path]:
     """A scratch file beside `path` that takes its place when the block succeeds, and is removed when it fails."""
-    if path.exists() and any(other.exists() and path.samefile(other) for other in keep_safe):
+    is_read = path.exists() and any(other.exists() and path.samefile(other) for other in keep_safe)
+    if is_read or open_projects.is_among(path):
         raise overwriting(path)
     scratch = path.with_name(f".{secrets.token_hex(6)}.part{path.suffix}")
     with writing(path):

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tdt_app import open_projects
 from tdt_app.errors import InputError, NotFoundError
 from tdt_app.language import tr
 from tdt_app.project.files import output
@@ -183,6 +184,8 @@ class Sources:
 
     def import_opml(self, path: Place) -> tuple[int, int]:
         """Add a list's feeds with their groups. Returns how many were new, and how many had no usable address."""
+        if open_projects.is_among(Path(path)):
+            raise InputError(tr("It is the open project itself."))
         try:
             with Path(path).open("rb") as stream:
                 listed = read_opml(read_at_most(stream, limits.FEED_BYTES))

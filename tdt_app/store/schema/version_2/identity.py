@@ -6,7 +6,7 @@ from hashlib import sha256
 from tdt_app.store.schema.step import Step
 
 _SQL = """
-CREATE TABLE digests (                  -- of the texts that a document has had; they outlast its deletion
+CREATE TABLE digests (                  -- of the texts that a document has had; once deleted, of its place too
     row INTEGER NOT NULL,
     digest INTEGER NOT NULL,
     PRIMARY KEY (row, digest)
