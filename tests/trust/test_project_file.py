@@ -102,10 +102,25 @@ def test_labels_and_backups_made_during_an_import_are_whole(taught, tmp_path):
         assert (copy.topics.summaries()[2].examples, len(copy.library) % 200) == (20, 120)
 
 
+def test_constant_labelling_does_not_starve_an_import(taught):
+    imported = threading.Event()
+
+    def label(number):
+        return any(
+            taught.judge([(f"music-{number}", "music", turn % 2 == 0)]) or imported.is_set() for turn in range(3000)
+        )
+
+    with ThreadPoolExecutor(3) as threads:
+        labellers = [threads.submit(label, number) for number in range(3)]
+        taught.add(articles(5, 100))
+        imported.set()
+        assert all(labeller.result() for labeller in labellers)
+
+
 def test_a_backup_never_replaces_an_open_project(taught, tmp_path):
     with Project.open(tmp_path / "other.tdt") as other:
         other.add([Document("x")])
-        for path in (taught.path, other.path):
+        for path in (taught.path, other.path, f"{taught.path}-wal"):
             with pytest.raises(TdtError, match="another name"):
                 taught.upkeep.backup(path)
 
