@@ -49,6 +49,7 @@ class Commands:
             add(tr("Mark read or unread"), "U", correct.toggle_read),
             add(tr("Mark the story read"), "R", correct.mark_story_read),
             add(tr("Write a note"), "W", reader.edit_note),
+            add(tr("Find in the document"), "Ctrl+Shift+F", reader.finder.start),
             self.original,
             add(tr("List the story's reports"), "L", view.list_story),
             add(
@@ -73,6 +74,8 @@ class Commands:
             add(tr("Select the next too"), "Shift+J", lambda: documents.step(1, extend=True)),
             add(tr("Select the previous too"), "Shift+K", lambda: documents.step(-1, extend=True)),
             add(tr("Scroll the text"), "Space", reader.page.turn),
+            add(tr("Next hit"), "]", lambda: reader.finder.step(1)),
+            add(tr("Previous hit"), "[", lambda: reader.finder.step(-1)),
         ]
         for action in repeating:
             action.setAutoRepeat(True)

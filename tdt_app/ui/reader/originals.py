@@ -8,14 +8,16 @@ from PySide6.QtGui import QDesktopServices
 from tdt_app.document import Document
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
+from tdt_app.project import Project
 
 # Anything else might be a program, as a project may be somebody else's: for those, the folder is shown.
 _SAFE_TO_OPEN = {".txt", ".md", ".pdf", ".docx", ".odt", ".rtf", ".pptx", ".xlsx", ".epub", ".eml", ".html", ".htm"}
+_SAFE_TO_OPEN |= {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic"}
 
 
-def locate(document: Document) -> QUrl:
+def locate(project: Project, document: Document) -> QUrl:
     """It looks at the disk, so call it off the GUI thread."""
-    for address in (document.url, document.source):
+    for address in (project.sources.link(document.id or ""), document.source):
         if address and address.lower().startswith(("http://", "https://")):
             return QUrl(address)
     source = document.source or ""

@@ -1,12 +1,21 @@
 """The text of a document. It is inserted as characters and never parsed, so nothing in it can load or run."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QTextEdit
 
 from tdt_app.document import Document
@@ -22,6 +31,7 @@ LONGEST_LINE = 52  # times the size of the text: the eye loses its place in a lo
 # A long line that is not Chinese, or a sentence that goes on in lower case.
 _WRAPPED = r"(?<=[^\n]{44}[^\n\u3000-\u9fff\uff00-\uffef])\n(?=[^\s>*•|-])|(?<=[^\n]{20}[a-z0-9,])\n(?=[a-z])"
 _BEYOND = 4000  # characters after a place that is revealed, so that it can be scrolled to the top
+_READING_LINE = 0.125  # the share of the way down the view to which a place is scrolled
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -51,6 +61,8 @@ class Page(QTextEdit):
         self._start = self._shown = 0
         self._marks: Sequence[tuple[int, int, str]] = ()
         self._body = QTextCharFormat()
+        self._breaks: list[int] = []  # where each page but the first begins
+        self._wide: list[int] = []  # the characters laid out so far that take two places each in Qt
         self._folds = Folds(self)
         self.setMouseTracking(True)
         self.verticalScrollBar().valueChanged.connect(self._extend_near_end)
@@ -60,7 +72,9 @@ class Page(QTextEdit):
         mail = document if document and envelope.is_mail(document.meta or {}) else None
         self._folds = Folds(self, text, quoted_spans(mail.title or "", text) if mail else ())
         size, colours = preferences.TEXT_SIZE.get(), theme.current()
-        self._text, self._shown, self._marks = "", 0, ()
+        self._text, self._shown, self._marks, self._wide = "", 0, (), []
+        self._breaks = [found.start() for found in re.finditer("\f", text)]
+        text = text.replace("\f", "\n")  # an empty line, for the page's number
         self.setExtraSelections([])
         self.clear()
         self.document().setDocumentMargin(18)
@@ -81,12 +95,14 @@ class Page(QTextEdit):
     def mark(self, marks: Iterable[tuple[int, int, str]]) -> None:
         """Wash (start, stop, colour) stretches of the text."""
         self._marks = list(marks)
-        wide = [found.start() for found in _ASTRAL.finditer(self._text, 0, self._shown)]  # two places each to Qt
-        selections = []
-        for start, stop, colour in [mark for mark in self._marks if mark[1] <= self._shown][:MOST_MARKS]:
-            cursor, wash = QTextCursor(self.document()), QTextCharFormat()
-            cursor.setPosition(self._start + start + bisect_left(wide, start))
-            cursor.setPosition(self._start + stop + bisect_left(wide, stop), QTextCursor.MoveMode.KeepAnchor)
+        shown, selections = [mark for mark in self._marks if mark[1] <= self._shown], []
+        if len(shown) > MOST_MARKS:
+            here = self.place_in_sight(0.5)
+            reach = sorted(abs(start - here) for start, _, _ in shown)[MOST_MARKS]
+            shown = [mark for mark in shown if abs(mark[0] - here) < reach]
+        for start, stop, colour in shown:
+            cursor, wash = self._cursor_at(start), QTextCharFormat()
+            cursor.setPosition(self._cursor_at(stop).position(), QTextCursor.MoveMode.KeepAnchor)
             wash.setBackground(QColor(colour))
             selection = QTextEdit.ExtraSelection()
             selection.cursor, selection.format = cursor, wash
@@ -95,15 +111,32 @@ class Page(QTextEdit):
 
     def reveal(self, position: int) -> None:
         """Scroll to this place in the text, unfolding it if it is quoted."""
-        while self._shown <= min(position + _BEYOND, len(self._text) - 1):
-            self._extend()
+        if (missing := min(position + _BEYOND, len(self._text)) - self._shown) > 0:
+            self._extend(missing)
         self._folds.open_at(position)
-        self.mark(self._marks)
-        cursor = QTextCursor(self.document())
-        cursor.setPosition(self._start + position + len(_ASTRAL.findall(self._text, 0, position)))
+        cursor = self._cursor_at(position)
+        self.document().documentLayout().blockBoundingRect(cursor.block())  # Qt lays out a long text only by degrees.
         self.setTextCursor(cursor)
         bar = self.verticalScrollBar()
-        bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 8)
+        bar.setValue(bar.value() + self.cursorRect().top() - int(self.viewport().height() * _READING_LINE))
+        self.mark(self._marks)
+
+    @property
+    def page_count(self) -> int:
+        return len(self._breaks) + 1
+
+    def page_in_sight(self) -> int:
+        return bisect_right(self._breaks, self.place_in_sight(_READING_LINE + 0.03)) + 1
+
+    def turn_to(self, page: int) -> None:
+        self.reveal(self._breaks[page - 2] + 1 if page > 1 else 0)
+
+    def place_in_sight(self, height: float) -> int:
+        """The place in the text at the start of the line that is this share of the way down the view."""
+        place = max(
+            self.cursorForPosition(QPoint(0, int(self.viewport().height() * height))).position() - self._start, 0
+        )
+        return place - bisect_left(range(len(self._wide)), place, key=lambda at: self._wide[at] + at)
 
     def unfold(self, positions: Iterable[int]) -> None:
         for position in positions:
@@ -116,6 +149,8 @@ class Page(QTextEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         self._folds.paint()
+        if self._breaks:
+            self._paint_page_numbers()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -140,14 +175,35 @@ class Page(QTextEdit):
         if self._shown < len(self._text) and position >= bar.maximum() - bar.pageStep() // 2:
             self._extend()
             self.mark(self._marks)
+        elif len(self._marks) > MOST_MARKS:
+            self.mark(self._marks)
 
-    def _extend(self) -> None:
+    def _cursor_at(self, place: int) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._start + place + bisect_left(self._wide, place))
+        return cursor
+
+    def _paint_page_numbers(self) -> None:
+        first, last = (bisect_left(self._breaks, self.place_in_sight(height)) for height in (-0.1, 1.1))
+        margin, colours = int(self.document().documentMargin()), theme.current()
+        for at in range(first, min(last + 1, bisect_left(self._breaks, self._shown))):
+            line = self.cursorRect(self._cursor_at(self._breaks[at])).translated(0, -8)
+            line.setRight(self.lineWrapColumnOrWidth() - margin)
+            with QPainter(self.viewport()) as painter:
+                painter.setFont(theme.font(11))
+                painter.setPen(QColor(colours.muted))
+                words = painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, tr("Page {number}", number=at + 2))
+                painter.setPen(QColor(colours.tint(colours.muted, 0.35)))
+                painter.drawLine(words.right() + 10, line.center().y(), line.right(), line.center().y())
+
+    def _extend(self, at_least: int = 1000) -> None:
         """Laying text out is slow, so it comes a little over a screenful at a time."""
         screenful = 2 * self.width() * self.height() // self._body.font().pixelSize() ** 2
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
         cursor.beginEditBlock()
-        for start, stop, is_quoted in self._folds.pieces(self._shown, max(screenful, 1000)):
+        for start, stop, is_quoted in self._folds.pieces(self._shown, max(screenful, at_least)):
+            self._wide += [found.start() for found in _ASTRAL.finditer(self._text, start, stop)]
             self._shown = min(stop, len(self._text))
             if is_quoted:
                 self._folds.insert(cursor, self._text[start:stop], self._body)

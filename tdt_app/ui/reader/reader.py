@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -14,10 +13,12 @@ from tdt_app.document import Document
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
 from tdt_app.project import Judgement, Project, Query, Row
+from tdt_app.project.documents import hits
 from tdt_app.ui.kit import Change, Session, Table, View, formats
 from tdt_app.ui.kit.widgets import EmptyState, column, frame, splitter
 from tdt_app.ui.reader import originals
-from tdt_app.ui.reader.page import MOST_MARKS, Page, facts_of, reflowed
+from tdt_app.ui.reader.finder import Finder
+from tdt_app.ui.reader.page import Page, facts_of, reflowed
 from tdt_app.ui.reader.thread import Thread
 from tdt_app.ui.reader.verdicts import Verdicts
 from tdt_app.ui.reader.why import Why
@@ -50,6 +51,8 @@ class Reader(View):
         self._notes: dict[int, str] = {}  # as typed, which may be ahead of what was read
         self._unsaved_note: tuple[int, str] | None = None
         self.page, self.why = Page(), Why(session)
+        self.finder = Finder(session, self.page)
+        self._evidence: list[tuple[int, int, float]] = []
         self.reports = Table(tr("Other reports of this story"), 2, numeric=[1])
         self.reports.setProperty("role", "flush")
         self.note = QPlainTextEdit(placeholderText=tr("Your note on this document. It is saved as you type."))
@@ -66,7 +69,8 @@ class Reader(View):
             "Choose one in the list, or move with J and K.\nY accepts its topic, N rejects it, and T chooses another."
         )
         self.empty = EmptyState("text-box-outline", tr("No document is open"), advice)
-        panes = splitter("reader", (self.page, 410), (frame(column(self.tabs), "surface"), 200), vertical=True)
+        text = frame(column(self.finder, (self.page, 1), spacing=0))
+        panes = splitter("reader", (text, 410), (frame(column(self.tabs), "surface"), 200), vertical=True)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(frame(column(self.empty), "surface"))
         self._stack.addWidget(panes)
@@ -75,6 +79,7 @@ class Reader(View):
         self._settled.timeout.connect(self.refresh_if_due)
         self._typing = QTimer(self, singleShot=True, interval=600)
         self._typing.timeout.connect(self.save_note)
+        self.finder.moved.connect(lambda: self._mark(self._evidence))
         self.note.textChanged.connect(self._note_typed)
         self.tabs.currentChanged.connect(self._read_verdicts)
         self.why.picker.picked.connect(self._explain)
@@ -129,7 +134,7 @@ class Reader(View):
 
     def open_original(self) -> None:
         if opened := self.opened:
-            self.session.read(self, lambda: originals.locate(opened.document), originals.show)
+            self.session.read(self, lambda: originals.locate(self.session.project, opened.document), originals.show)
 
     def edit_note(self) -> None:
         self.tabs.setCurrentIndex(2)
@@ -207,16 +212,18 @@ class Reader(View):
             return
         row = opened.row
         novelty = tr("First report of its story") if row.is_new else ""
-        facts = facts_of(row.date or row.arrived, row.outlet, novelty)
+        facts = facts_of(row.date or row.arrived, row.outlet, novelty, _recognition(opened.document))
         self.page.show_text(row.headline, facts, opened.text, opened.document)
         self.page.unfold(start for start, _ in opened.hits)
-        self._mark([])
+        self._evidence = []
+        self.finder.show_text(opened.text, opened.hits)
 
     def _mark(self, evidence: list[tuple[int, int, float]]) -> None:
-        theme, hits = self.session.theme, self.opened.hits if self.opened else []
+        theme, finder, self._evidence = self.session.theme, self.finder, evidence
         found, helps, hurts = theme.tint("#f5c400", 0.45), theme.tint(theme.good, 0.2), theme.tint(theme.bad, 0.13)
         marks = [(start, stop, helps if weight > 0 else hurts) for start, stop, weight in evidence]
-        self.page.mark([*marks[: MOST_MARKS - len(hits)], *((start, stop, found) for start, stop in hits)])
+        current = [(*finder.current, theme.tint("#ff8a00", 0.6))] if finder.current else []
+        self.page.mark([*marks, *((start, stop, found) for start, stop in finder.hits), *current])
 
     def _explain(self) -> None:
         opened, topic, routing = self.opened, self.why.picker.topic, self.session.project.routing
@@ -239,6 +246,7 @@ class Reader(View):
             if explanation and opened is self.opened and topic == self.why.picker.topic:
                 self.why.show_explanation(explanation)
                 self._mark(explanation.highlights)
+                self.finder.show_evidence(explanation.highlights, topic in opened.row.topics | opened.row.unsure)
 
         self.session.read(self, work, then, key="why")
 
@@ -256,6 +264,13 @@ class Reader(View):
         self.reports.setEnabled(bool(rows))
 
 
+def _recognition(document: Document) -> str:
+    meta = document.meta or {}
+    if isinstance(pages := meta.get("recognised_pages"), list):
+        return tr("Text recognised from a scan on pages {pages}", pages=formats.some(list(map(str, pages))))
+    return tr("Text recognised from a picture") if meta.get("recognised") else ""
+
+
 def _likeliest(row: Row) -> str | None:
     return next(iter(row.topics | row.unsure | row.verdicts), None)
 
@@ -266,7 +281,4 @@ def _open(project: Project, id: str, search: str) -> Opened | None:
     except (NotFoundError, ValueError):  # deleted meanwhile
         return None
     text = reflowed(document.text)
-    words = [word for word in re.findall(r"\w+", search) if word not in ("AND", "OR", "NOT")]
-    pattern = "|".join(rf"\b{word}[a-z]*" if word.isascii() else word for word in words)
-    hits = [found.span() for found in re.finditer(pattern, text[:100_000], re.IGNORECASE)] if words else []
-    return Opened(row, document, text, hits[: MOST_MARKS // 2])
+    return Opened(row, document, text, hits.of_search(text, search))

@@ -175,7 +175,7 @@ class QuestionCard(QWidget):
         self.session.read(self, lambda: library.rows(library.rows_of([question.id])), ask, lane="quick")
 
     def _open_original(self, question: "Question") -> None:
-        self.session.read(self, lambda: originals.locate(question.document), originals.show)
+        self.session.read(self, lambda: originals.locate(self.session.project, question.document), originals.show)
 
     def _ask_criteria(self, question: "Question") -> None:
         review = self.session.project.review

@@ -30,6 +30,7 @@ class StatusBar(QStatusBar):
         self.news = button("", self._open_news, icon="bell-outline", role="link")
         self.activity = label(role="caption")
         self.scans = label(role="caption")
+        self.scans.setContentsMargins(0, 0, 16, 0)
         self.bars: list[JobBar] = []
         self._jobs = row(spacing=14)
         self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
@@ -44,7 +45,6 @@ class StatusBar(QStatusBar):
 
     def follow(self, session: Session) -> None:
         self._session = session
-        self.scans.hide()
         session.said.connect(self.say)
         session.stepped.connect(self._offer_undo)
         session.saved.connect(self._offer_folder)
@@ -70,7 +70,7 @@ class StatusBar(QStatusBar):
         self.scans.setVisible(now is not None)
         if now:
             text = tr("Recognising text: page {page} of {pages}", page=now.page, pages=now.pages)
-            more = tr("{count} more scans wait", count=formats.count(now.waiting - 1)) if now.waiting > 1 else ""
+            more = tr("Scans still to come: {count}", count=formats.count(now.waiting - 1)) if now.waiting > 1 else ""
             self.scans.setText(formats.dotted(text, more))
             self.scans.setToolTip(tooltip(now.path))
 

@@ -206,7 +206,7 @@ class Window(QMainWindow):
         self._detach()
         self._opened, self.session = opened, Session(opened.project, self)
         self.watcher = Watcher(self.session)
-        self.watcher.recognising.connect(self.status.show_recognising)
+        self.watcher.recognising.connect(lambda now: self.status.show_recognising(now))  # Each build makes a new bar.
         self.watcher.news.connect(self.tray.notify)
         self.session.complained.connect(self.complain)
         self.session.project_wanted.connect(self._open_at)

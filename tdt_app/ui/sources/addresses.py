@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from tdt_app.feed_address import without_login
 from tdt_app.language import tr
@@ -20,9 +20,11 @@ class AddressTicks(QWidget):
         self._tick_plain = tick_plain
         self.table = Table(tr("Feeds' addresses"), [tr("Name"), tr("Address")], stretch=1)
         self.table.setMinimumHeight(170)
+        self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+        self.table.setColumnWidth(0, 200)
         advice = tr("Tick the addresses to pass on. An address can hold a key that lets others read as you.")
         heading = row((label(advice, wrap=True), 1), button(tr("Tick all"), self._tick_all))
-        self.setLayout(column(heading, (self.table, 1), spacing=8))
+        self.setLayout(column(heading, (self.table, 1), margins=(0, 10, 0, 0), spacing=8))
         self.hide()
         sources = session.project.sources
         session.read(
@@ -34,7 +36,7 @@ class AddressTicks(QWidget):
         return [self.table.key_of(item) for item in items if item and item.checkState(0) == Qt.CheckState.Checked]
 
     def _offer(self, feeds: list[tuple[Source, str]]) -> None:
-        cells = [[feed.name[:40], without_login(address)] for feed, address in feeds]
+        cells = [[feed.name, without_login(address)] for feed, address in feeds]
         for item, (feed, _) in zip(self.table.set_rows(cells, [feed.id for feed, _ in feeds]), feeds, strict=True):
             is_ticked = self._tick_plain and not feed.has_credentials
             item.setCheckState(0, Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
