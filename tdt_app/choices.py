@@ -2,6 +2,7 @@
 
 EXPORT_EXTENSIONS = (".jsonl", ".csv", ".xlsx", ".ris")
 BRIEFING_FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".docx": "docx"}
+RECORD_EXTENSIONS = (".pdf", ".docx", ".json")
 DOCUMENT_STATES = (
     "all",
     "routed",

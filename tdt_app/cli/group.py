@@ -37,6 +37,7 @@ COMMANDS = {
     "quality": "status",
     "report": "report",
     "copy": "report",
+    "record": "record",
     "topic": "topic",
     "method": "method",
     "semantic": "method",

@@ -76,6 +76,10 @@ def reasons(db: Database, topic: int) -> dict[int, str]:
     return dict(db.query(sql, [topic]))
 
 
+def documents_by_source(db: Database) -> dict[str, int]:
+    return dict(db.query("SELECT coalesce(source, ''), count(*) FROM documents WHERE id IS NOT NULL GROUP BY 1"))
+
+
 def claimed(db: Database, topic: int) -> list[int]:
     """The rows that the stored decisions accept for this topic, or are unsure of."""
     return orjson.loads(db.value("SELECT json_group_array(row) FROM claims WHERE topic = ?", [topic]))
@@ -87,11 +91,10 @@ def copies(db: Database) -> list[list[int]]:
     return orjson.loads(db.value(sql))
 
 
-def in_chinese(db: Database, first_row: int) -> list[int]:
-    """For each row from this one on, whether its text opens mostly in characters of several bytes."""
-    openings = "SELECT substr(text, 1, 100) AS opening FROM texts WHERE row >= ? ORDER BY row"
-    sql = f"SELECT json_group_array(length(CAST(opening AS BLOB)) > 1.5 * length(opening)) FROM ({openings})"
-    return orjson.loads(db.value(sql, [first_row]))
+def latest_read(db: Database, topic: int, count: int) -> list[int]:
+    """The rows that were last judged for a topic, other than by an import, oldest first."""
+    sql = "SELECT row FROM verdicts WHERE topic = ? AND origin != 'import' ORDER BY time DESC, row LIMIT ?"
+    return [row for (row,) in reversed(db.query(sql, [topic, count]))]
 
 
 def verdicts_in_order(db: Database) -> list[tuple]:

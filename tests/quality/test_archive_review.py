@@ -2,9 +2,11 @@ import io
 import json
 
 import pytest
+from news import article
 from quality.newsroom import belongs, start, stream, work
 
 from tdt_app import Document, Project
+from tdt_app.engine.review import pool, turns
 from tdt_app.errors import InputError
 from tdt_app.resources import RESOURCES
 
@@ -62,7 +64,7 @@ def test_a_review_from_first_read_to_proof_with_a_break(archive):
     work(archive, "oil", "find", 130)
     gain = archive.review.gain("oil")
     assert (gain.read, gain.unread, gain.curve[-1], gain.proof) == (160, 90, gain.found, None)
-    assert not gain.forecast.pays
+    assert gain.can_stop
     plan = archive.review.plan_proof("oil", 0.9, 0.95)
     assert archive.review.plan_proof("oil", 0.8).least < plan.least <= plan.likely < plan.unread
     archive.review.prove("oil", 0.9, 0.95)
@@ -120,12 +122,26 @@ def test_bad_requests_are_refused(archive):
             call()
 
 
-def test_finds_in_english_do_not_drown_a_chinese_keyword(empty):
+@pytest.mark.parametrize("keywords", ["port, ferry, cargo", "港口", "port, ferry, cargo, 港口"])
+def test_no_advice_to_stop_before_both_languages_are_found(empty, keywords):
     sample = list(map(json.loads, (RESOURCES / "demo" / "sample.jsonl").read_bytes().splitlines()))
-    wanted = {article["id"] for article in sample if "Shipping" in article["labels"]}
-    empty.topics.create("shipping", "port, ferry, cargo, 港口")
-    empty.add(Document(article["text"], article["id"], article["title"]) for article in sample)
-    while (forecast := empty.review.gain("shipping").forecast) is None or forecast.pays:
-        for question in empty.review.queue("shipping", "find", 2):
+    wanted = {each["id"] for each in sample if "Shipping" in each["labels"]}
+    empty.topics.create("shipping", keywords)
+    empty.add(Document(each["text"], each["id"], each["title"]) for each in sample)
+    while not (gain := empty.review.gain("shipping")).can_stop:
+        for question in empty.review.queue("shipping", "find", 5):
             empty.review.answer(question, question.id in wanted)
-    assert empty.review.gain("shipping").found >= len(wanted) - 3  # a third of them are in Chinese
+    assert gain.found >= len(wanted) - 3 and gain.unread  # a third of them are in Chinese
+
+
+def test_each_part_of_an_archive_is_tried_before_the_advice_to_stop(archive, monkeypatch):
+    monkeypatch.setattr(pool, "_DOCUMENTS_A_PART", 30)
+    monkeypatch.setattr(turns, "_TRIAL_OF_A_PART", 22)
+    archive.add(article("music", number) for number in range(40))
+    read = []
+    while (gain := archive.review.gain("oil")).forecast is None or gain.forecast.pays:
+        read += work(archive, "oil", "find", 10)
+    assert gain.untried > 0 and not gain.can_stop
+    while not (gain := archive.review.gain("oil")).can_stop:
+        read += work(archive, "oil", "find", gain.untried or 10)
+    assert gain.unread > 0 and sum(question.id.startswith("music") for question in read) >= 22

@@ -127,13 +127,17 @@ def test_an_archive_from_the_desk_to_a_proof_and_out(desk, tmp_path):
     while not view.gain.gain.proof.is_reached:
         read(1)
     assert "The aim of 80% is proved." in desk.text()
-    export, copy, _ = desk.button("Results").menu().actions()
+    export, copy, _, record = desk.button("Results").menu().actions()
     for action, path in ((copy, tmp_path / "out"), (export, tmp_path / "out.jsonl")):
         with desk.choosing(path):
             action.trigger()
         desk.wait()
     exported = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
     assert len(list((tmp_path / "out" / "oil").iterdir())) == len(exported) >= view.gain.gain.found
+    record.trigger()
+    with desk.choosing(tmp_path / "record.json"):
+        desk.click("Save as…")
+    assert len(json.loads((tmp_path / "record.json").read_text())["manifest"]) == view.gain.gain.found
 
 
 def test_picking_ordering_and_annotating_a_briefing(desk, tmp_path):

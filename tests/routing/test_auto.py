@@ -8,7 +8,7 @@ import pytest
 from news import SUBJECTS, article, articles
 
 from tdt_app import Document
-from tdt_app.engine.routing import material, shortlist, workbench
+from tdt_app.engine.routing import material, workbench
 from tdt_app.engine.routing.auto import AutoRouter
 from tdt_app.engine.routing.held import HeldCollection
 from tdt_app.engine.routing.labels import Labels
@@ -248,19 +248,6 @@ def test_a_slip_is_the_most_doubted_label():
     desk.model()
     lesson = desk.labels.lessons()[OIL]
     assert set(np.argsort(-np.abs(desk.router.doubts(OIL) - lesson.relevant))[:2]) == {41, 80}
-
-
-@pytest.mark.parametrize("longest", [20_000, 60])
-def test_review_finds_the_whole_topic_first(longest, monkeypatch):
-    monkeypatch.setattr(shortlist, "_SHORTLIST", longest)
-    desk, read, best = Desk(articles(50)).say(MUSIC, [3]), [3], shortlist.Shortlist()
-    for _ in range(7):
-        desk.model()
-        scores = best.ranking(200, np.array(read), lambda r: desk.router.scorer(MUSIC)(desk.collection.bags(r)), None)
-        scores[read] = -np.inf
-        read += np.argsort(-scores)[:7].tolist()
-        desk.say(MUSIC, read)
-    assert sorted(read) == list(range(3, 200, 4))
 
 
 def test_an_archive_beyond_the_limits_is_sampled_and_a_full_workbench_changes_nothing(monkeypatch):

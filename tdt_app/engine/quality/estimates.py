@@ -17,7 +17,7 @@ ANSWER = np.dtype([("probability", "f8"), ("accepted", "?"), ("relevant", "?"), 
 SIMULATIONS = 1000
 # Documents are grouped in cells by the filter's log-odds: first the accepted ones, then the rejected ones.
 _LEVELS = np.arange(7, -12.5, -0.5)
-_LOG_ODDS, _IS_ACCEPTED = np.tile(_LEVELS, 2), np.repeat([True, False], len(_LEVELS))
+_LOG_ODDS, IS_ACCEPTED = np.tile(_LEVELS, 2), np.repeat([True, False], len(_LEVELS))
 _BUMPS = np.exp(-(((_LOG_ODDS[:, None] - np.arange(-12, 7, 3)) / 3) ** 2))
 _FEW_CORRECTIONS = 10  # added to both counts when an answer's age is measured in corrections
 
@@ -88,9 +88,9 @@ class Posterior(NamedTuple):
         return Posterior(*map(sum, zip(nothing, *parts, strict=True)))
 
     def figures(self) -> Figures:
-        listed = np.full(SIMULATIONS, self.found + self.sizes[_IS_ACCEPTED].sum())
-        hits = self.found + self.relevant[:, _IS_ACCEPTED].sum(axis=1, dtype=float)
-        belong = hits + self.relevant[:, ~_IS_ACCEPTED].sum(axis=1, dtype=float)
+        listed = np.full(SIMULATIONS, self.found + self.sizes[IS_ACCEPTED].sum())
+        hits = self.found + self.relevant[:, IS_ACCEPTED].sum(axis=1, dtype=float)
+        belong = hits + self.relevant[:, ~IS_ACCEPTED].sum(axis=1, dtype=float)
         return Figures(*(_share(hits, whole) for whole in (listed, belong, (listed + belong) / 2)))
 
     def curve(self) -> Curve | None:
@@ -108,7 +108,7 @@ def posterior(evidence: Evidence, seed: int, prior: Prior = PRIOR) -> Posterior:
     """The same evidence and seed always give the same result. Topics that are to be added up need different seeds."""
     rng = np.random.default_rng([1, seed])
     sizes = np.bincount(_cells(evidence.probabilities, evidence.accepted), evidence.weights, len(_LOG_ODDS)).round()
-    centre, basis = _recalibration(prior, evidence.corrections)
+    centre, basis = recalibration(prior, evidence.corrections)
     # A filter errs alike on all topics of a project, so half of the variance is common to all seeds.
     noise = sum(each.standard_normal((SIMULATIONS, basis.shape[1])) for each in (rng, np.random.default_rng(0)))
     coefficients = _updated(noise / 2**0.5, centre, basis, evidence)
@@ -123,15 +123,15 @@ def _cells(probabilities: NDArray, accepted: NDArray[np.bool_]) -> NDArray[np.in
     return levels.astype(np.int64) + len(_LEVELS) * ~accepted
 
 
-def _recalibration(prior: Prior, corrections: int) -> tuple[NDArray, NDArray]:
+def recalibration(prior: Prior, corrections: int) -> tuple[NDArray, NDArray]:
     """Each cell's true log-odds are `centre + basis @ coefficients`, with standard normal coefficients.
 
     Besides a shift and a slope there are local bumps, so that enough answers can overrule any shape of error.
     """
-    centre = prior.slope * _LOG_ODDS + np.where(_IS_ACCEPTED, prior.accepted_shift, prior.rejected_shift)
+    centre = prior.slope * _LOG_ODDS + np.where(IS_ACCEPTED, prior.accepted_shift, prior.rejected_shift)
     untaught = _FEW_CORRECTIONS / (_FEW_CORRECTIONS + corrections)
     spread = prior.taught_spread + (prior.untaught_spread - prior.taught_spread) * untaught
-    shifts = np.column_stack([np.full(len(centre), 0.7), 0.5 * _IS_ACCEPTED, 0.5 * ~_IS_ACCEPTED, 0.5 * _BUMPS])
+    shifts = np.column_stack([np.full(len(centre), 0.7), 0.5 * IS_ACCEPTED, 0.5 * ~IS_ACCEPTED, 0.5 * _BUMPS])
     return centre, np.column_stack([spread * shifts, prior.slope_spread * _LOG_ODDS])
 
 

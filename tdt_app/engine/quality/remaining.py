@@ -26,6 +26,10 @@ class Forecast(NamedTuple):
     def pays(self) -> bool:
         return self.soon >= 1
 
+    def at_most(self, left: int) -> "Forecast":
+        """Held to a bound that a sample has proved."""
+        return Forecast(*(min(count, left) for count in self[:4]), self.is_open_ended)
+
 
 def forecast(relevant: NDArray[np.bool_], unread: int) -> Forecast | None:
     """From the verdicts in order of reading. None until the curve has a shape.

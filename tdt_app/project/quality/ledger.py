@@ -69,6 +69,10 @@ class Ledger:
         """The first verdict on each unit that the analyst judged here, in order."""
         return self._firsts[(self._firsts["topic"] == topic) & ~self._firsts["imported"]]
 
+    def gain_curve(self, topic: int) -> NDArray[np.int64]:
+        """The finds after each of those, from none."""
+        return np.r_[0, np.cumsum(self.said_of_units(topic)[self.unit_of[self.read(topic)["row"]]] == YES)]
+
     def corrections(self, topic: int, until: ArrayLike = np.inf) -> NDArray[np.int64]:
         """How many verdicts up to each of these moments did more than confirm a rejection."""
         firsts = self._firsts[self._firsts["topic"] == topic]

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.quality import stopping
-from tdt_app.engine.quality.remaining import Forecast
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.project.quality.ledger import Ledger
@@ -71,13 +70,12 @@ class StoppingTest:
         pool, latecomers = self._pool(self._stages[-1]), self._latecomers(self._stages)
         return np.concatenate([latecomers, pool[(self._said[pool] == UNJUDGED) & ~np.isin(pool, latecomers)]])
 
-    def plan(self, recall: float, confidence: float, forecast: Forecast | None) -> ProofPlan:
+    def plan(self, recall: float, confidence: float, left: float, is_early: bool) -> ProofPlan:
+        """`left` is the guess at how many relevant documents are unread."""
         _check(recall, confidence)
         stages = self._continued()
-        least, likely = (
-            self._cost(stages, recall, confidence, guess) for guess in (0, forecast.left if forecast else 0)
-        )
-        return ProofPlan(least, max(least, likely), len(self._unjudged), forecast is None or forecast.pays)
+        least, likely = (self._cost(stages, recall, confidence, guess) for guess in (0, left))
+        return ProofPlan(least, max(least, likely), len(self._unjudged), is_early)
 
     def begin(self, recall: float, confidence: float) -> None:
         _check(recall, confidence)

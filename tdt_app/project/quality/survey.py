@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.quality.audit import GOLDEN
+from tdt_app.errors import NotFoundError
+from tdt_app.language import tr
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import quality as stored
@@ -30,7 +32,13 @@ class Survey:
 
     def of(self, topic: int, rows: NDArray[np.int64]) -> tuple[NDArray, NDArray[np.bool_], NDArray]:
         """For those of these rows that are in the sample: probabilities, decisions, and how many each stands for."""
-        chosen, column = np.isin(self._rows, rows), self._decider.ids.tolist().index(topic)
+        chosen, column = np.isin(self._rows, rows), column_of(self._decider, topic)
         weights = self._weights[chosen]
         weights = weights * len(rows) / weights.sum() if len(weights) else weights
         return self._outcome.probabilities[chosen, column], self._outcome.accepted[chosen, column], weights
+
+
+def column_of(decider: Decider, topic: int) -> int:
+    if topic not in decider.ids:
+        raise NotFoundError(tr("The topic has just been deleted."))
+    return decider.ids.tolist().index(topic)

@@ -1,7 +1,7 @@
 """A briefing as a plain run of blocks, so that the three file formats only have to draw them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
@@ -23,12 +23,16 @@ class Block(NamedTuple):
 
 
 def blocks(briefing: Briefing) -> list[Block]:
+    return laid_out(_runs(briefing))
+
+
+def laid_out(runs: Iterable[list[Block]]) -> list[Block]:
     """Each run that must not be parted, such as a heading with its first item, ends in a block that does not keep."""
-    laid_out = []
-    for run in _runs(briefing):
+    found = []
+    for run in runs:
         if shown := [block._replace(text=_UNPRINTABLE.sub(" ", block.text)) for block in run if block.text.strip()]:
-            laid_out += [*shown[:-1], shown[-1]._replace(keeps=False)]
-    return laid_out
+            found += [*shown[:-1], shown[-1]._replace(keeps=False)]
+    return found
 
 
 def _runs(briefing: Briefing) -> Iterator[list[Block]]:

@@ -6,7 +6,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -32,6 +32,7 @@ class Copied:
     folder: Path
     files: int = 0
     texts: int = 0  # documents with no file of their own, or whose file has changed or gone, written as text
+    paths: list[tuple[int, Path]] = field(default_factory=list)  # each with its document's row
 
 
 def copy_originals(workspace: Workspace, folder: Path, query: Query | Sequence[str], progress: Progress) -> Copied:
@@ -65,14 +66,14 @@ def copy_originals(workspace: Workspace, folder: Path, query: Query | Sequence[s
     for original in originals(set(filter(None, map(_file_of, wanted))), wanted):
         keys = (_key(original.document, by_message_id) for by_message_id in (False, True))
         if found := next(filter(None, map(alike.get, keys)), None):
-            for place in homes.pop(found.pop()):
-                _write_original(original, place)
+            for place in homes.pop(number := found.pop()):
+                copied.paths.append((number, _write_original(original, place)))
                 copied.files += 1
         progress(len(rows) - len(homes), len(rows))
     for page, documents in _pages(workspace, list(homes)):
         for number, document in zip(page, documents, strict=True):
             for place in homes.pop(number):
-                _write_text(document, place, number)
+                copied.paths.append((number, _write_text(document, place, number)))
                 copied.texts += 1
         progress(len(rows) - len(homes), len(rows))
     return copied
@@ -96,7 +97,7 @@ def _file_of(source: str) -> str | None:
     return source if Path(source).is_absolute() else None
 
 
-def _write_original(original: Original, folder: Path) -> None:
+def _write_original(original: Original, folder: Path) -> Path:
     source = original.document.source or ""
     is_file = not original.is_from_mailbox and _file_of(source) == source
     name = Path(source if is_file else source.rpartition("!")[2])
@@ -110,13 +111,15 @@ def _write_original(original: Original, folder: Path) -> None:
             shutil.copy2(source, path)
         else:
             path.write_bytes(original.data)
+    return path
 
 
-def _write_text(document: Document, folder: Path, row: int) -> None:
+def _write_text(document: Document, folder: Path, row: int) -> Path:
     day = str(local(document.date).date()) if document.date else None
     heading = "\n".join(filter(None, (document.title, day, document.url)))
     with _removed_on_failure(free_path(folder, f"{(document.title or document.text)[:40]} {row + 1}", ".txt")) as path:
         path.write_text(f"{heading}\n\n{document.text}".strip() + "\n", encoding="utf-8")
+    return path
 
 
 @contextmanager

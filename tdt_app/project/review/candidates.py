@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from tdt_app.engine.quality import audit
 from tdt_app.engine.quality.teaching import teaching_order
 from tdt_app.project.quality.ledger import Ledger
+from tdt_app.project.quality.survey import column_of
+from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import quality as stored
@@ -19,14 +21,15 @@ MOST_SCORED = 20_000  # of a larger project, a random part, taken afresh for eac
 class Candidates:
     def __init__(self, workspace: Workspace, ledger: Ledger, topic: Topic) -> None:
         self._workspace, self._ledger, self._topic = workspace, ledger, topic
-        self._decider = workspace.filter.current()
-        self._column = self._decider.column[topic.name]
         self._turn = len(ledger.draws(topic.id))
         self._random = np.random.default_rng([topic.id, self._turn, len(ledger.present)])
         self.rows = ledger.unjudged(topic.id)
         if len(self.rows) > MOST_SCORED:
             self.rows = np.sort(self._random.choice(self.rows, MOST_SCORED, replace=False))
-        self.can_audit = bool(self._decider.modelled[self._column]) and len(self.rows) > 0
+
+    @property
+    def can_audit(self) -> bool:
+        return len(self.rows) > 0 and bool(self._decider.modelled[self._column])
 
     def for_teaching(self) -> NDArray[np.int64]:
         story = np.array(stories.of_rows(self._workspace.db, self.rows.tolist()), np.int64)
@@ -42,6 +45,15 @@ class Candidates:
             drawn.append(stored.Audit(topic, turn, self.rows.item(at), self._ledger.moment, *decision))
         stored.add_audits(self._workspace.db, drawn)
         return drawn
+
+    @cached_property
+    def _decider(self) -> Decider:
+        """Not before it is needed, since it may wait for a refit."""
+        return self._workspace.filter.current()
+
+    @property
+    def _column(self) -> int:
+        return column_of(self._decider, self._topic.id)
 
     @cached_property
     def _decided(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
@@ -25,8 +26,8 @@ from tdt_app.project.quality.proof import Proof, ProofPlan, StoppingTest
 from tdt_app.project.review import archive, examples
 from tdt_app.project.review.candidates import Candidates
 from tdt_app.project.review.criteria import checked_text, criteria_of, set_criteria
-from tdt_app.project.review.languages import Languages
-from tdt_app.project.routing.ranking import ranked_rows
+from tdt_app.project.review.record import Record, record
+from tdt_app.project.review.record_file import write_record
 from tdt_app.project.state.teaching import Topic, said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
@@ -59,13 +60,18 @@ class Gain:
     curve: NDArray[np.int64]  # the finds after each document that was read here, from none
     forecast: remaining.Forecast | None
     proof: Proof | None
+    untried: int = 0  # once finds have dried up: documents to read before each language and part has been tried
+
+    @property
+    def can_stop(self) -> bool:
+        """Whether ranked reading has stopped paying, in every language and part of the archive."""
+        return self.forecast is not None and not self.forecast.pays and not self.untried
 
 
 class Review:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._drawing = threading.Lock()
-        self._languages = Languages(workspace.db)
 
     @property
     def is_archive(self) -> bool:
@@ -148,26 +154,40 @@ class Review:
 
     def gain(self, topic: str) -> Gain:
         """What has been read and found, what is likely left, and what has been proved."""
-        number, ledger = self._workspace.teaching.topic(topic).id, Ledger(self._workspace)
-        test = StoppingTest(self._workspace.db, ledger, number)
-        said, unread = ledger.said_of_units(number), len(ledger.unjudged(number))
-        units = ledger.unit_of[ledger.read(number)["row"]]
-        finds = said[units] == YES
-        # Random reading finds little even while much is left: it says nothing of how ranked reading pays.
-        at_random = np.isin(units, test.sampled()) | np.isin(units, [draw.row for draw in ledger.draws(number)])
-        # Nor do the turns of a language in which the topic has not come up.
-        forecast = remaining.forecast(finds[~at_random & self._languages.have_finds(units, finds)], unread)
-        counts = int((said != UNJUDGED).sum()), int((said == YES).sum()), unread
-        return Gain(*counts, np.r_[0, finds.cumsum()], forecast, test.status())
+        chosen, ledger = self._workspace.teaching.topic(topic), Ledger(self._workspace)
+        test, said = StoppingTest(self._workspace.db, ledger, chosen.id), ledger.said_of_units(chosen.id)
+        forecast, proof, untried = self._forecast(ledger, chosen), test.status(), 0
+        if forecast and not forecast.pays:
+            untried = len(self._workspace.review_order.ranking(topic).untried(ledger.unjudged(chosen.id)))
+        if forecast and proof:
+            forecast = forecast.at_most(proof.most_left)
+        counts = int((said != UNJUDGED).sum()), int((said == YES).sum()), len(ledger.unjudged(chosen.id))
+        return Gain(*counts, ledger.gain_curve(chosen.id), forecast, proof, untried)
 
     def plan_proof(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> ProofPlan:
         """What it would cost to prove this recall. Nothing is drawn or stored."""
-        return self._test(topic).plan(recall, confidence, self.gain(topic).forecast)
+        gain = self.gain(topic)
+        return self._test(topic).plan(recall, confidence, gain.forecast.left if gain.forecast else 0, not gain.can_stop)
 
     def prove(self, topic: str, recall: float = 0.8, confidence: float = 0.95) -> None:
         """Start, or go on with, the stopping test. Its questions come from `queue` with the aim "prove"."""
         with self._drawing:
             self._test(topic).begin(recall, confidence)
+
+    def record(self, topic: str) -> Record:
+        """What was searched, who judged what and when, the counts, and what has been proved."""
+        return record(self._workspace, topic, None)
+
+    def write_record(
+        self,
+        topic: str,
+        path: str | os.PathLike[str],
+        *,
+        copy_to: str | os.PathLike[str] | None = None,
+        progress: Progress = silent,
+    ) -> Record:
+        """As PDF, docx or JSON, by the extension. It has a manifest if the included documents are copied too."""
+        return write_record(self._workspace, topic, Path(path).expanduser(), copy_to, progress)
 
     def start_archive(
         self,
@@ -195,6 +215,13 @@ class Review:
     def _test(self, topic: str) -> StoppingTest:
         return StoppingTest(self._workspace.db, Ledger(self._workspace), self._workspace.teaching.topic(topic).id)
 
+    def _forecast(self, ledger: Ledger, topic: Topic) -> remaining.Forecast | None:
+        units = ledger.unit_of[ledger.read(topic.id)["row"]]
+        # Random reading finds little even while much is left: it says nothing of how ranked reading pays.
+        sampled = StoppingTest(self._workspace.db, ledger, topic.id).sampled()
+        ranked = units[~np.isin(units, sampled) & ~np.isin(units, [draw.row for draw in ledger.draws(topic.id)])]
+        return remaining.forecast(ledger.said_of_units(topic.id)[ranked] == YES, len(ledger.unjudged(topic.id)))
+
     def _by_need(self, ledger: Ledger, aim: Aim) -> list[Topic]:
         def runs(topic: Topic) -> int:
             answered = (
@@ -210,15 +237,17 @@ class Review:
         workspace = self._workspace
         if aim == "prove":
             return StoppingTest(workspace.db, ledger, topic.id).upcoming().tolist()
-        candidates = Candidates(workspace, ledger, topic)
         order: list[int] = []
+        if aim == "find":
+            ranking, forecast = workspace.review_order.ranking(topic.name), self._forecast(ledger, topic)
+            order = ranking.rows.tolist()
+            if forecast and not forecast.pays:
+                order[:0] = ranking.untried(ledger.unjudged(topic.id)).tolist()
+            if self.is_archive:  # there, the stopping test does the random reading
+                return order
+        candidates = Candidates(workspace, ledger, topic)
         if aim == "teach":
             order = candidates.for_teaching().tolist()
-        elif aim == "find":
-            read = ledger.read(topic.id)
-            order = self._languages.in_turn(ranked_rows(workspace, topic.id), read["row"], read["relevant"]).tolist()
-        if aim == "find" and self.is_archive:  # there, the stopping test does the random reading
-            return order
         every, waiting, draws = AUDIT_EVERY[aim], ledger.audit(topic.id)[1], ledger.draws(topic.id)
         checks = ledger.checks[ledger.checks["topic"] == topic.id]
         since = np.count_nonzero(checks["moment"] > (draws[-1].moment if draws else 0))

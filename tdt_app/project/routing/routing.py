@@ -12,7 +12,6 @@ from tdt_app.engine.rules import Rules
 from tdt_app.progress import Progress, silent
 from tdt_app.project.labels.topics import tidy_rules
 from tdt_app.project.routing import explaining
-from tdt_app.project.routing.ranking import ranked_rows
 from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
@@ -67,7 +66,7 @@ class Routing:
 
     def ranked(self, topic: str, count: int) -> list[str]:
         workspace = self._workspace
-        best = ranked_rows(workspace, workspace.teaching.topic(topic).id)[: max(count, 0)]
+        best = workspace.review_order.suggestions(topic)[: max(count, 0)]
         return [fields.id for fields in documents.fields(workspace.db, best.tolist()) if fields.id is not None]
 
     def explain(self, id: str, topic: str) -> explaining.Explanation:

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from tdt_app.engine.pairs import AUTO, Pair
 from tdt_app.engine.routing.contract import Model, Router
 from tdt_app.engine.routing.labels import Lesson
-from tdt_app.engine.routing.shortlist import Shortlist
 from tdt_app.project.state import saved_state
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.teaching import Teaching
@@ -27,8 +26,6 @@ class LiveFilter:
         self._model: Model | None = None
         self._decider = Decider(None, ())
         self._unsaved = False
-        self._reviewing = threading.Lock()
-        self._shortlist: tuple[tuple, Shortlist] = (), Shortlist()
 
     @property
     def method(self) -> tuple[str, str]:
@@ -76,14 +73,6 @@ class LiveFilter:
         with self._lock:
             lessons = self._fit()
             yield self._loaded(), lessons
-
-    @contextmanager
-    def shortlist(self, topic: int) -> Iterator[Shortlist]:
-        """What reviewing this topic has scored so far, for this thread alone. Only the last topic's is kept."""
-        with self._reviewing:
-            if self._shortlist[0] != (key := (topic, self.method)):
-                self._shortlist = key, Shortlist()
-            yield self._shortlist[1]
 
     @contextmanager
     def held(self) -> Iterator[None]:

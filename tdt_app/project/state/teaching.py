@@ -73,6 +73,12 @@ class Teaching:
                 return topic
         raise NotFoundError(tr("There is no topic called “{name}”.", name=name))
 
+    def taught(self, name: str) -> tuple[Topic, Lesson]:
+        """A topic and its lesson, of one moment."""
+        with self._lock:
+            topic = self.topic(name)
+            return topic, self._labels.lessons()[topic.id]
+
     def lessons(self) -> dict[int, Lesson]:
         return self.snapshot()[1]
 

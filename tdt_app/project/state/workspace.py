@@ -13,6 +13,7 @@ from tdt_app.project.documents.incoming import stored_id
 from tdt_app.project.labels.authorship import Authorship
 from tdt_app.project.state.backlog import Backlog
 from tdt_app.project.state.live_filter import DEFAULT_METHOD, LiveFilter
+from tdt_app.project.state.review_order import ReviewOrder
 from tdt_app.project.state.story_intake import StoryIntake
 from tdt_app.project.state.teaching import Teaching
 from tdt_app.project.state.term_cache import TermCache
@@ -31,6 +32,7 @@ class Workspace:
         self.authorship = Authorship(self.db)
         self.filter = LiveFilter(self.db, self.terms, self.teaching)
         self.backlog = Backlog(self.db, self.terms, self.filter)
+        self.review_order = ReviewOrder(self.db, self.terms, self.teaching)
         self.stories = StoryIntake(self.db, self.terms)
         self.intake_lock = threading.RLock()  # held while documents arrive or go; never taken inside a transaction
         # Told of each action's changes, undone ones included, inside its transaction.

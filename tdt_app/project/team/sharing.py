@@ -15,7 +15,6 @@ from tdt_app.errors import InputError, writing
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project.files.output import whole_file
-from tdt_app.project.routing.ranking import ranked_rows
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.team import merging
@@ -119,7 +118,7 @@ def _paths(workspace: Workspace, people: Sequence[str], folder: Path) -> dict[st
 
 def _queue(workspace: Workspace, topic: str | None) -> list[int]:
     if topic is not None:
-        return ranked_rows(workspace, workspace.teaching.topic(topic).id).tolist()
+        return workspace.review_order.ranking(topic).rows.tolist()
     return find(workspace.db, Query(state="unlabelled"), str)
 
 

@@ -39,13 +39,13 @@ class GainPanel(QWidget):
         )
 
     def show_gain(self, gain: "Gain") -> None:
-        self.gain, forecast, proof = gain, gain.forecast, gain.proof
+        self.gain, proof = gain, gain.proof
         for value, number in zip(self.counts, (gain.found, gain.read, gain.unread), strict=True):
             value.setText(count(number))
         self.chart.plot(partial(_draw, gain))
         is_whole = not self._session.is_importing
         self.left.setText(_what_is_left(gain) if is_whole else tr("The archive is still being read in."))
-        self.pays.setVisible(is_whole and bool(forecast and gain.unread and not forecast.pays))
+        self.pays.setVisible(is_whole and gain.unread > 0 and gain.can_stop)
         self.prove.setEnabled(is_whole and gain.read + gain.unread > 0)
         self.bound.setVisible(proof is not None)
         if proof is None:
@@ -68,6 +68,12 @@ def _what_is_left(gain: "Gain") -> str:
         return tr("Every document has been judged.") if gain.read else tr("There are no documents yet.")
     if (forecast := gain.forecast) is None:
         return tr("Read on: it is too early to guess how many are left.")
+    if gain.untried:
+        return tr(
+            "Finds have dried up, but some languages or parts of the archive have hardly been tried. "
+            "The next documents come from those: {count} to go.",
+            count=count(gain.untried),
+        )
     if forecast.is_open_ended:
         return tr("Finds have not slowed down enough to guess how many are left.")
     left, low, high = (count(round(number)) for number in (forecast.left, forecast.low, forecast.high))

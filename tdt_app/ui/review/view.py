@@ -19,6 +19,7 @@ from tdt_app.ui.review.card import QuestionCard
 from tdt_app.ui.review.flow import Flow
 from tdt_app.ui.review.gain import GainPanel
 from tdt_app.ui.review.proof import ProofDialog
+from tdt_app.ui.review.record import RecordDialog
 from tdt_app.ui.sources import import_files
 
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ class ReviewView(View):
         menu, name = QMenu(self), session.project.path.stem
         menu.addAction(tr("Export as a table…"), lambda: report.export(session, self, self._results(), name))
         menu.addAction(tr("Copy the originals…"), lambda: report.copy_originals(session, self, self._results()))
-        menu.addAction(tr("Write a briefing…"), lambda: report.write_briefing(session, self))
+        menu.addAction(tr("Write a briefing…"), lambda: report.write_briefing(session, self, whole=True))
+        menu.addAction(tr("Write the review's record…"), self._write_record)
         results = menu_button(tr("Results"), "export-variant", menu)
         archive = button(tr("Review an archive…"), lambda: review_archive(session, self), icon="archive-search-outline")
         self.setLayout(
@@ -137,6 +139,13 @@ class ReviewView(View):
         if (topic := self.flow.topic) is not None:
             so_far = self.gain.gain.proof if self.gain.gain else None
             ProofDialog(self.session, self, topic, so_far, lambda: self._go(topic, "prove")).open()
+
+    def _write_record(self) -> None:
+        topics = self.session.topics
+        if topic := self.picker.topic or (topics[0].name if len(topics) == 1 else None):
+            RecordDialog(self.session, self, topic).open()
+        else:
+            self.session.say(tr("Choose a topic."))
 
     def _results(self) -> Query:
         return Query(topic=self.picker.topic, state="routed", descending=False)

@@ -1,0 +1,71 @@
+"""Turns for what a plain ranking would put off: the other language, the far parts of a collection, and near misses.
+
+A group's *dry spell* is the number of its documents that have been read since the last find in it.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tdt_app.engine.review.pool import Rows
+
+_TRIAL_OF_A_LANGUAGE, _TRIAL_OF_A_PART = 20, 3  # dry spells after which it has been tried
+_LATEST = 10  # verdicts in a language, which say how fast its spell is likely to grow
+_NEAR_MISSES, _SUGGESTIONS = 3, 10
+
+
+def languages_in_turn(languages: NDArray, shares: NDArray, read: NDArray, finds: NDArray[np.bool_]) -> Rows:
+    """Positions in a ranking whose documents have these `languages`, reordered so as to keep the dry spells level.
+
+    Scores do not compare across languages, since examples in one share no terms with the other. A language that
+    is rare in the collection gets a shorter spell. `read` and `finds` are the languages and verdicts so far, in order.
+    """
+    latest = [finds[read == language][-_LATEST:] for language in range(len(shares))]
+    miss_rates = np.array([(np.count_nonzero(~own) + 1) / (len(own) + 2) for own in latest])
+    spells = _dry_spells(read, finds, len(shares))[languages] + (_ranks_within(languages) + 1) * miss_rates[languages]
+    return np.argsort(spells / shares[languages] ** 0.5, kind="stable")
+
+
+def turn_of_the_wordless(documents: int, finds: NDArray[np.bool_]) -> int:
+    """The place in a ranking for the documents with no word to rank them by, such as a bare reference or a picture.
+
+    They are as likely to belong as any document, so they are due when finds have become rarer than that.
+    """
+    spell = _dry_spells(np.zeros(len(finds), int), finds, 1).item()
+    return max(documents // (finds.sum() + 1) - spell, 0)
+
+
+def untried(languages: NDArray, parts: Rows, read: tuple[NDArray, Rows], finds: NDArray[np.bool_]) -> Rows:
+    """The positions in a ranking that must be read before every language and part has been tried.
+
+    `read` holds the languages and the parts of the documents read so far.
+    """
+    is_due = np.zeros(len(parts), bool)
+    for groups, of_read, trial in zip((languages, parts), read, (_TRIAL_OF_A_LANGUAGE, _TRIAL_OF_A_PART), strict=True):
+        is_due |= _dry_spells(of_read, finds, int(groups.max(initial=0)) + 1)[groups] + _ranks_within(groups) < trial
+    return np.flatnonzero(is_due)
+
+
+def with_near_misses(ranked: Rows) -> Rows:
+    """The last few of the first ten give way to documents from ever further down, to an eighth of the way.
+
+    However broad the topic is, some of them should lie just outside it.
+    """
+    if (reach := len(ranked) / 8 / _SUGGESTIONS) <= 1:
+        return ranked
+    steps = np.arange(1, _NEAR_MISSES + 1)
+    # Odd and even in turn, because two languages alternate.
+    deep = np.unique((_SUGGESTIONS * reach ** (steps / _NEAR_MISSES)).astype(int) // 2 * 2 + steps % 2)
+    return np.insert(np.delete(ranked, deep), _SUGGESTIONS - len(deep), ranked[deep])
+
+
+def _dry_spells(groups: NDArray, finds: NDArray[np.bool_], count: int) -> Rows:
+    last_find = np.full(max(count, int(groups.max(initial=0)) + 1), -1)
+    np.maximum.at(last_find, groups[finds], np.flatnonzero(finds))
+    return np.bincount(groups[np.arange(len(groups)) > last_find[groups]], minlength=count)
+
+
+def _ranks_within(groups: NDArray) -> Rows:
+    """For each item, how many of its group come before it."""
+    order, ranks = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return ranks
