@@ -103,8 +103,6 @@ def main() -> None:
             desk.show(name)
             take(name)
         the_map = desk.show("map")
-        the_map.reducer.pick("lda")
-        desk.wait()
         the_map.canvas.select([place for place, topic in enumerate(the_map.canvas.map.topics) if topic == "Energy"])
         take("map")
         desk.show("review")

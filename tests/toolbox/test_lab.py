@@ -208,10 +208,10 @@ def test_a_comparison_can_be_cancelled(project):
         project.lab.compare(Plan(COSINE), progress=stop)
 
 
-@pytest.mark.parametrize("reducer", ["pca", "lda"])
-def test_on_the_map_documents_of_a_subject_lie_together(project, reducer):
+@pytest.mark.parametrize("by", ["meaning", "topic"])
+def test_on_the_map_documents_of_a_subject_lie_together(project, by):
     project.lab.adopt(COSINE[0])
-    shown = project.lab.map(reducer)
+    shown = project.lab.map(by)
     centres = shown.points.reshape(3, 12, 2).mean(axis=1)
     nearest = np.linalg.norm(shown.points[:, None] - centres, axis=2).argmin(axis=1)
     assert nearest.tolist() == [0] * 12 + [1] * 12 + [2] * 12
@@ -223,5 +223,5 @@ def test_a_map_of_next_to_nothing(tmp_path, count):
     with Project.open(tmp_path / "desk.tdt") as project:
         project.add([Document(text, str(n)) for n, text in enumerate(texts("oil", count))])
         project.judge([("0", "oil", True)][:count])
-        for reducer in ("pca", "lda"):
-            assert np.isfinite(project.lab.map(reducer).points).sum() == 2 * count
+        for by in ("meaning", "topic"):
+            assert np.isfinite(project.lab.map(by).points).sum() == 2 * count

@@ -100,7 +100,7 @@ def test_hover_lasso_and_label(taught):
 
 def test_a_click_selects_one_document_to_keep_out_of_a_topic(taught):
     view = taught.show("map")
-    view.reducer.setCurrentIndex(1)
+    view.by.pick("topic")
     taught.wait()
     QTest.mouseClick(
         view.canvas, Qt.MouseButton.LeftButton, pos=view.canvas.to_widget(*view.canvas.map.points[8]).toPoint()

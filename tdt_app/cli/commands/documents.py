@@ -29,6 +29,9 @@ _FOUND_FIELDS = ("id", "title", "snippet", "date", "source", "url", "status", "s
 @click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="Only from this day on.")
 @click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Only up to and including this day.")
 @click.option("--limit", type=click.IntRange(0), help="At most this many. By default 50 on a terminal, else all.")
+@click.option(
+    "--meaning", is_flag=True, help="Take WORDS as a sentence, and list the 100 documents nearest in meaning."
+)
 @json_option
 def search_command(
     project_path: Path,
@@ -39,6 +42,7 @@ def search_command(
     since: datetime | None,
     until: datetime | None,
     limit: int | None,
+    meaning: bool,
     as_json: bool,
 ) -> None:
     """Find documents, newest first.
@@ -58,7 +62,10 @@ def search_command(
     with opened(project_path, readonly=True) as project:
         topic = topic and topic_called(project, topic)
         text, within = " ".join(words), Query(topic=topic, state=state, source=source, since=since, until=end)
-        found, offer = project.library.find(within.searched(text)), project.search.in_both_languages(text, within)
+        if meaning:
+            found, offer = project.search.by_meaning(text, within, 100 if limit is None else limit), None
+        else:
+            found, offer = project.library.find(within.searched(text)), project.search.in_both_languages(text, within)
         shown = found[: 50 if limit is None and not as_json else limit]
         rows = (row for at in range(0, len(shown), 1000) for row in project.library.rows(shown[at : at + 1000]))
         if as_json:

@@ -5,13 +5,13 @@ from tdt_app.errors import InputError
 from tdt_app.progress import Progress, silent
 from tdt_app.project.lab.comparison import Comparison, OnRanked, Plan, compare
 from tdt_app.project.lab.corpus import project_corpus
-from tdt_app.project.lab.mapping import DocumentMap, document_map
+from tdt_app.project.lab.mapping import DocumentMap, Mapper
 from tdt_app.project.state.workspace import Workspace
 
 
 class Lab:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._workspace, self._mapper = workspace, Mapper(workspace)
 
     def compare(
         self, plan: Plan | None = None, *, progress: Progress = silent, on_ranked: OnRanked = None
@@ -30,6 +30,6 @@ class Lab:
             live.choose(*before)
             raise
 
-    def map(self, reducer: str = "pca") -> DocumentMap:
-        """The latest documents on a plane, by "pca" or "lda"."""
-        return document_map(self._workspace, reducer)
+    def map(self, by: str = "meaning") -> DocumentMap:
+        """The latest documents on a plane, by "meaning" or by "topic"."""
+        return self._mapper.map(by)

@@ -1,17 +1,30 @@
 """A project's documents as points on a plane."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from tdt_app.engine.stories.describing import key_terms
+from tdt_app.engine.terms import Frequencies
 from tdt_app.errors import InputError
-from tdt_app.language import tr
+from tdt_app.language import current_language, tr
 from tdt_app.project.documents.library import Library
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import documents
+from tdt_app.project.stories.reading import is_chinese, spread
+from tdt_app.store import documents, stories
 
 MOST_DOCUMENTS = 5000
+_MOST_CLUSTERS = 18
+_DESCRIBED = 80  # of a cluster's documents, from which it is named
+
+
+class Cluster(NamedTuple):
+    name: str  # its key terms
+    x: float
+    y: float
 
 
 @dataclass(frozen=True)
@@ -22,6 +35,7 @@ class DocumentMap:
     topics: list[str | None]  # one the analyst gave it, else the likeliest that it is routed to
     labelled: list[bool]  # that topic is the analyst's word
     stored: int  # documents in the project, of which these are the latest
+    clusters: list[Cluster]
 
     def groups(self) -> list[tuple[str | None, np.ndarray, np.ndarray]]:
         """Each topic with its routed and its labelled points: no topic first, then the largest."""
@@ -42,16 +56,45 @@ class DocumentMap:
         return np.flatnonzero(Path(outline).contains_points(self.points)).tolist() if len(outline) > 2 else []
 
 
-def document_map(workspace: Workspace, reducer: str) -> DocumentMap:
-    from tdt_app.engine.reduce.plane import plane
+class Mapper:
+    """It keeps the last layout, so that labelling moves no point on the map by meaning."""
 
-    if reducer not in ("pca", "lda"):
-        raise InputError(tr("A map is made by pca or lda."))
-    stored = documents.current(workspace.db, 0, documents.count(workspace.db))
-    rows = Library(workspace).rows(stored[-MOST_DOCUMENTS:])
-    given = [next((name for name, relevant in row.verdicts.items() if relevant), None) for row in rows]
-    topics = [name or next(iter(row.topics), None) for name, row in zip(given, rows, strict=True)]
-    classes = np.array([topic or "" for topic in topics]) if reducer == "lda" else None
-    points = plane(workspace.terms.bags([row.row for row in rows]), classes) if rows else np.zeros((0, 2))
-    ids, titles = [row.id for row in rows], [row.headline for row in rows]
-    return DocumentMap(points, ids, titles, topics, [name is not None for name in given], len(stored))
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._last: tuple[object, np.ndarray, list[Cluster]] | None = None
+
+    def map(self, by: str) -> DocumentMap:
+        if by not in ("meaning", "topic"):
+            raise InputError(tr("A map is made by meaning or by topic."))
+        db = self._workspace.db
+        stored = documents.current(db, 0, documents.count(db))
+        rows = Library(self._workspace).rows(stored[-MOST_DOCUMENTS:])
+        given = [next((name for name, relevant in row.verdicts.items() if relevant), None) for row in rows]
+        topics = [name or next(iter(row.topics), None) for name, row in zip(given, rows, strict=True)]
+        numbers = {topic: number for number, topic in enumerate(dict.fromkeys(topics))} | {None: -1}
+        wanted = [row.row for row in rows], [numbers[topic] for topic in topics] if by == "topic" else None
+        last, key = self._last, (wanted, current_language())
+        if last is None or last[0] != key:
+            last = self._last = key, *self._lay_out(*wanted)
+        ids, titles, labelled = [row.id for row in rows], [row.headline for row in rows], [n is not None for n in given]
+        return DocumentMap(last[1], ids, titles, topics, labelled, len(stored), last[2])
+
+    def _lay_out(self, rows: list[int], classes: list[int] | None) -> tuple[np.ndarray, list[Cluster]]:
+        from scipy.cluster.vq import kmeans2
+
+        from tdt_app.engine.reduce.plane import plane
+
+        bags, background = self._workspace.terms.bags(rows), Frequencies()
+        points = plane(bags, None if classes is None else np.array(classes))
+        if (count := min(_MOST_CLUSTERS, int(np.sqrt(len(rows) / 2)))) < 2:
+            return points, []
+        background.observe(bags)
+        with warnings.catch_warnings(action="ignore"):  # of a cluster that has become empty
+            cluster_of = kmeans2(points, count, minit="++", seed=0)[1]
+        clusters = []
+        for members in (np.flatnonzero(cluster_of == cluster) for cluster in np.unique(cluster_of)):
+            leads = stories.leads(self._workspace.db, [rows[at] for at in spread(members.tolist(), _DESCRIBED)], 600)
+            own = [lead for lead in leads if is_chinese(*lead) == current_language().startswith("zh")]
+            words = key_terms(own if 4 * len(own) >= len(leads) else leads, background, 3)
+            clusters.append(Cluster(" · ".join(words), *np.median(points[members], axis=0).tolist()))
+        return points, clusters

@@ -131,6 +131,9 @@ def _draw(shown: DocumentMap, colours: dict[str, str], figure: Any, theme: Theme
         axes.scatter(*labelled.T, s=size, color=colour, marker="D", edgecolors=theme.surface, linewidths=0.4, zorder=2)
         dots.append(axes.scatter([], [], s=36, color=colour, linewidths=0))
         names.append(shortened(topic, 22) if topic else tr("No topic"))
+    plate = {"boxstyle": "round,pad=0.25", "facecolor": theme.surface, "edgecolor": theme.border, "alpha": 0.85}
+    for name, x, y in shown.clusters:
+        axes.text(x, y, shortened(name, 34), ha="center", va="center", fontsize=8, bbox=plate, in_layout=False)
     dots[_MOST_IN_LEGEND:] = [axes.scatter([], [], s=26, color=theme.muted, marker="D", linewidths=0)]
     names[_MOST_IN_LEGEND:] = [tr("Labelled by you")]
     # Set afterwards, because matplotlib leaves out a name that begins with an underscore.

@@ -13,12 +13,12 @@ _MOST_LISTED = 500
 
 class MapView(View):
     watches = Change.DOCUMENTS | Change.LABELS | Change.DECISIONS | Change.TOPICS
-    pause_ms = 5000  # points that keep moving cannot be pointed at
+    pause_ms, longest_pause_ms = 5000, 60_000  # points that keep moving cannot be pointed at
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.reducer = Choice(tr("Projection"), {"pca": tr("By wording (PCA)"), "lda": tr("By topic (LDA)")})
-        self.reducer.currentIndexChanged.connect(self.refresh)
+        self.by = Choice(tr("Layout"), {"meaning": tr("By meaning"), "topic": tr("By topic")})
+        self.by.currentIndexChanged.connect(self.refresh)
         self.extent = label(role="muted")
         self.canvas = Canvas(session)
         self.canvas.selection_changed.connect(self._list_selection)
@@ -44,11 +44,11 @@ class MapView(View):
         self._body = frame(row((card("", self.canvas), 1), side, margins=14, spacing=12))
         self.empty = EmptyState("scatter-plot-outline", tr("Drawing the map…"))
         self._pages = pages(self.empty, self._body)
-        self.setLayout(column(header(tr("Map"), self.reducer, None, self.extent), (self._pages, 1), spacing=0))
+        self.setLayout(column(header(tr("Map"), self.by, None, self.extent), (self._pages, 1), spacing=0))
 
     def refresh(self) -> None:
-        reducer = self.reducer.value
-        self.session.read(self, lambda: self.session.project.lab.map(reducer), self._show, key="map")
+        by = self.by.value
+        self.fetch(lambda: self.session.project.lab.map(by), self._show)
 
     def _show(self, shown: DocumentMap) -> None:
         count, everything = len(shown.ids), formats.documents(shown.stored)

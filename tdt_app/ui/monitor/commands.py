@@ -80,7 +80,8 @@ class Commands:
         for action in repeating:
             action.setAutoRepeat(True)
         search, back = add(tr("Search"), "/", view.start_search), add(tr("Back"), "Esc", view.back)
-        self.moving = [*repeating, search, back, self.all_read]
+        meaning = add(tr("Search by meaning"), "Ctrl+Return", view.search_by_meaning)
+        self.moving = [*repeating, search, meaning, back, self.all_read]
         for place in range(NUMBERED):
             add("", str(place + 1), partial(self._toggle_topic, place))
 

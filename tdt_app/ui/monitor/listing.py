@@ -170,7 +170,7 @@ class Listing(View):
         self.setFocusProxy(documents if documents.contents.keys else None)  # type: ignore[arg-type]
         if had_focus:
             self.setFocus()
-        self.offers.follow(self.search.field.text().strip(), self.search.chosen_in(self.place.query))
+        self.offers.follow(self.search.field.text().strip(), self.search.chosen_in(self.place.query), len(keys))
         if self.isVisible():
             self.session.last_look.note_seen(documents.contents.newest)
         self.listed.emit()

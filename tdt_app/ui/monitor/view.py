@@ -129,6 +129,17 @@ class MonitorView(View):
 
         self.session.job(tr("Checking labels"), lambda _: self.session.project.routing.doubts(DOUBTS), show, owner=self)
 
+    def search_by_meaning(self) -> None:
+        project, search = self.session.project, self.listing.search
+        if sentence := search.field.text().strip():
+            within, title = search.chosen_in(self.listing.place.query), tr("Like “{sentence}”", sentence=sentence)
+            self.session.job(
+                tr("Search by meaning"),
+                lambda progress: project.search.by_meaning(sentence, within, progress=progress),
+                lambda rows: self.visit(places.chosen(title, rows)),
+                owner=self,
+            )
+
     def list_story(self) -> None:
         if current := self.documents.current:
             self.visit(places.of_story(current.story, current.headline))
@@ -170,6 +181,7 @@ class MonitorView(View):
         )
         self.reader.document_wanted.connect(lambda id: self.reveal([id], tr("Related document")))
         self.listing.listed.connect(self._release_chart, Qt.ConnectionType.SingleShotConnection)
+        self.listing.offers.meaning_wanted.connect(self.search_by_meaning)
         self.steps.dismissed.connect(self._dismiss_steps)
         self.session.last_look.changed.connect(self.invalidate)
         self.session.topics_changed.connect(self._follow_topics)

@@ -30,10 +30,14 @@ class DemoBanner(QFrame):
         self._show()
 
     def step(self, count: int = 1) -> None:
-        self._session.read(self, lambda: self._demo.step(count), self._arrived, key="step", lane="job")
+        def work() -> None:
+            self._session.project.today.alerts.check(self._demo.step(count))
+
+        self._session.read(self, work, self._arrived, key="step", lane="job")
 
     def _skip(self) -> None:
         self.timer.stop()
+        self._session.last_look.catch_up()
         self.step(self._demo.remains)
 
     def _arrived(self, _: object) -> None:
