@@ -7,6 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import IO, Any
 
+from tdt_app.language import tr
 from tdt_app.sources.records import Columns, Origin, UnreadableError
 from tdt_app.sources.references import layout_of
 from tdt_app.sources.tables.columns import count_known
@@ -78,6 +79,11 @@ def kind_of(name: str, head: bytes) -> str:
     named = kind_by_name(name)
     if not head:
         raise UnreadableError.empty()
+    if head.startswith(b"SQLite format 3") and head[68:72] == b"TDT!":
+        advice = tr(
+            "It is a TDT project. To take in its work, merge it: File > Merge a colleague's copy, or `tdt merge`."
+        )
+        raise UnreadableError("unsupported", advice)
     if signature := _SIGNATURES.match(head):
         kind = str(signature.lastgroup)
         if kind in ("zip", "ole") and named in ("office", "sheets", "outlook"):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from news import article, articles
+from news import TAUGHT, article, articles
 from team_support import by_author, disputes, everything, shown, verdicts
 
 from tdt_app import Document, Project, TdtError
@@ -281,3 +281,25 @@ def test_repeating_a_colleagues_verdict_signs_it_and_repeating_ones_own_does_not
         ("oil", 2, 0),
         ("football", 0, 2),
     ]
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_an_examples_only_copy_as_release_1_made_it_raises_no_false_disagreement(opened, ada, direction):
+    wen = opened("Wen", author="Ada")
+    wen.add(ada.documents.search(state="labelled"))
+    wen.label(TAUGHT)
+    wen.team.author = "Wen"
+    bo = opened("Bo", of=wen)
+    wen.judge([("oil-0", "oil", False)])
+    ada.judge([("oil-1", "oil", False)])
+    for one, other in [*[(ada, wen), (wen, ada)][::direction], (bo, ada)]:
+        assert one.team.merge(other.path).disagreements == 0
+        assert [verdicts(one)[f"oil-{n}", "oil"] for n in range(3)] == [False, False, True]
+    assert by_author(ada) == by_author(wen) == by_author(bo)
+    assert not ada.team.merge(bo.path)
+
+
+def test_a_project_that_is_added_as_a_file_is_told_to_be_merged(ada, tmp_path):
+    ada.upkeep.hand_over(tmp_path / "back.tdt")
+    (problem,) = ada.files.add(tmp_path / "back.tdt").problems
+    assert "tdt merge" in problem.message

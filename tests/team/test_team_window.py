@@ -30,6 +30,7 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
     for path, name, rejected in zip(copies, ("Wen", "<b>Bo</b>"), ((), ("oil-8", "oil-9")), strict=True):
         desk.window.open_project(path)
         desk.wait()
+        assert desk.window.workspace.current == "team"
         sign(desk, name)
         view = desk.show("team")
         first = view.queue.current

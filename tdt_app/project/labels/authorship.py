@@ -76,6 +76,7 @@ class Replay:
         self.topic_keys: dict[int, int] = {}  # by number, for every topic that this project has had
         self.origins: dict[int, Origin] = {}
         self.last_action = 0
+        self.first_stamp: int | None = None  # of the action that the log begins with
         self._stamps: defaultdict[int, set[int]] = defaultdict(set)  # by action
         self._unmerge: dict[int, Callable[[], None]] = {}
         self._marks_seen: set[tuple[Kind, int]] = set()
@@ -121,6 +122,7 @@ class Replay:
     def _state(self, action: Action, changes: list[Recorded]) -> None:
         statements, own = self.statements, stamp_of(action.id, action.time, action.author)
         said = list(self._said(own, changes))
+        self.first_stamp = own if action.id == 1 else self.first_stamp
         removed = [key for kind, key, values, _ in said if kind == "topic" and values == {"exists": False}]
         for kind, subject, values, scope in said:
             stamp, signature = own, Signature(action.author, action.time)

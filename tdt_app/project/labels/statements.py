@@ -6,6 +6,7 @@ since overruled, and two heads that differ were made without knowledge of each o
 """
 
 from collections.abc import Collection, Iterable, Mapping
+from graphlib import TopologicalSorter
 from hashlib import blake2b
 from typing import Any, Literal, NamedTuple
 
@@ -53,6 +54,15 @@ def is_disputed(heads: Iterable[Head]) -> bool:
     return len({head.value for head in heads} - {None}) > 1
 
 
+def _joined(old: tuple[Statement, ...], new: tuple[Statement, ...]) -> tuple[Statement, ...]:
+    """A new statement replaces one with its stamp, and may have other parents."""
+    joined = {statement.stamp: statement for statement in (*old, *new)}
+    if len(joined) == len(old) + len(new):
+        return (*old, *new)
+    order = TopologicalSorter({stamp: statement.parents for stamp, statement in joined.items()}).static_order()
+    return tuple(joined[stamp] for stamp in order if stamp in joined)
+
+
 class Statements:
     def __init__(self) -> None:
         self.signatures: dict[int, Signature] = {}
@@ -80,7 +90,7 @@ class Statements:
         for kind, subjects in news.about.items():
             own = self.about[kind]
             for subject, new in subjects.items():
-                own[subject] = tuple({s.stamp: s for s in (*own[subject], *new)}.values()) if subject in own else new
+                own[subject] = _joined(own[subject], new) if subject in own else new
         self.link_topics()
 
     def link_topics(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from tdt_app.project.labels.authorship import TOPIC_DEFAULTS, topic_fields
 from tdt_app.project.labels.received import Origin
-from tdt_app.project.labels.statements import SAME_AS, UNSIGNED, VALUE, Kind, Statement, Statements, stamp_of
+from tdt_app.project.labels.statements import COMPLETE, SAME_AS, UNSIGNED, VALUE, Kind, Statement, Statements, stamp_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, journal, labels
 
@@ -19,13 +19,14 @@ class Side:
     statements: Statements
     topics: dict[int, labels.TopicRow]  # those that exist, by key
     origins: Mapping[int, Origin]
+    first_stamp: int | None
 
     @staticmethod
     def of(workspace: Workspace) -> "Side":
         with workspace.authorship.replayed() as replay:
             rows = {topic.id: topic for topic in labels.topics(workspace.db)}
             topics = {key: rows[number] for key, number in replay.topic_numbers().items() if number in rows}
-            return Side(workspace.db, replay.statements.copy(), topics, dict(replay.origins))
+            return Side(workspace.db, replay.statements.copy(), topics, dict(replay.origins), replay.first_stamp)
 
 
 def exchange(own: Side, other: Side, rows: Mapping[int, int], kinds: Collection[Kind]) -> tuple[Statements, Statements]:
@@ -40,6 +41,10 @@ def exchange(own: Side, other: Side, rows: Mapping[int, int], kinds: Collection[
             decided.add("topic", key, statement)
         news.take(decided)
         joined.take(decided)
+    if own.first_stamp != other.first_stamp:
+        for stamp in filter(joined.signatures.__contains__, (own.first_stamp or 0, other.first_stamp or 0)):
+            news.take(linked := _examples_linked(joined, stamp))
+            joined.take(linked)
     return news, joined
 
 
@@ -57,7 +62,10 @@ def _unknown(own: Statements, other: Statements, rows: Mapping[int, int], kinds:
             if kind == "note":
                 statements = _notes_to_take(other, theirs, known)
             elif known:
-                statements = tuple(statement for statement in statements if statement.stamp not in known)
+                # One that `_examples_linked` has emptied replaces the one that it was.
+                statements = tuple(
+                    s for s in statements if s.stamp not in known or (known[s.stamp].values and not s.values)
+                )
             if statements:
                 news.about[kind][subject] = statements
     stamps = {s.stamp for subjects in news.about.values() for statements in subjects.values() for s in statements}
@@ -76,6 +84,27 @@ def _notes_to_take(other: Statements, row: int, known: Mapping[int, Statement]) 
         for s in other.about["note"][row]
         if s.stamp not in known or (s.stamp in present and not isinstance(known[s.stamp].values[VALUE], str))
     )
+
+
+def _examples_linked(joined: Statements, stamp: int) -> Statements:
+    """Release 1.0 began a copy of only the examples by importing the sender's labels, as if they were given anew.
+
+    Where this first action only repeats what then stood, it becomes a link to that, and says nothing of its own.
+    """
+    linked, (author, time, _) = Statements(), joined.signatures[stamp]
+    for row, statements in joined.about["labels"].items():
+        copied = next((s for s in statements if s.stamp == stamp and s.values), None) if len(statements) > 1 else None
+        earlier = {s.stamp for s in statements if 0 < joined.signatures[s.stamp].time < time} if copied else ()
+        if copied and any(joined.signatures[each].author == author for each in earlier):
+            stood, said = joined.heads("labels", row, earlier), joined.values("labels", copied)
+            is_repeated = all(
+                [head.value for head in stood.get(key, ())] == [said[key]] for key in said.keys() - {COMPLETE}
+            )
+            if is_repeated and not any(
+                stamp in joined.ancestors("labels", row, s) for s in statements if s.stamp in earlier
+            ):
+                linked.add("labels", row, Statement(stamp, tuple(sorted(earlier)), {}))
+    return linked
 
 
 Decided = Iterable[tuple[int, tuple[int, ...], Mapping[str, Any]]]  # a statement's topic, parents and values
