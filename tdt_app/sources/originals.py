@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import IO, Any
 
 from tdt_app.document import Document
@@ -11,6 +12,7 @@ from tdt_app.sources.decoding import read_at_most
 from tdt_app.sources.parsing.pool import Job, Parsers
 from tdt_app.sources.reading import open_piece, pieces
 from tdt_app.sources.records import Origin
+from tdt_app.sources.scans.waiting import Recogniser, Scan
 
 _MAILBOXES = ("mbox", "pst")
 _MESSAGE_ID = re.compile(rb"^message-id:\s*(<[^<>\s]+>)", re.IGNORECASE | re.MULTILINE)
@@ -26,7 +28,9 @@ class Original:
     is_from_mailbox: bool
 
 
-def originals(files: Collection[str], wanted: Mapping[str, Collection[str]]) -> Iterator[Original]:
+def originals(
+    files: Collection[str], wanted: Mapping[str, Collection[str]], recognise: Recogniser
+) -> Iterator[Original]:
     """Whatever in these files is one document, and has a source that is `wanted`.
 
     For a mailbox, `wanted` gives the ids of the messages to parse, with "" among them to parse all.
@@ -38,9 +42,9 @@ def originals(files: Collection[str], wanted: Mapping[str, Collection[str]]) -> 
                 if job.task in (_as_jobs, formats.read):
                     yield replace(job, task=_file)
                 elif _may_be_among(job.data, wanted[job.origin.path]):
-                    yield replace(job, task=_message)
+                    yield replace(job, task=partial(_file, is_from_mailbox=True))
 
-    with Parsers() as parsers:
+    with Parsers(None, recognise) as parsers:
         yield from (result for result in parsers.resolve(jobs()) if isinstance(result, Original))
 
 
@@ -56,12 +60,10 @@ def _as_jobs(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Any]:
         yield Job(kind, origin, read_at_most(stream, limits.FILE_BYTES))
 
 
-def _file(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Original]:
-    records = [record for batch in formats.read(kind, stream, origin) if isinstance(batch, list) for record in batch]
+def _file(kind: str, stream: IO[bytes], origin: Origin, is_from_mailbox: bool = False) -> Iterator[Original | Scan]:
+    results = list(formats.read(kind, stream, origin))
+    yield from (result for result in results if isinstance(result, Scan))  # so that it is read again with their text
+    records = [record for batch in results if isinstance(batch, list) for record in batch]
     if len(records) == 1:
         stream.seek(0)
-        yield Original(records[0].document, stream.read(), kind, is_from_mailbox=False)
-
-
-def _message(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Original]:
-    return (replace(original, is_from_mailbox=True) for original in _file(kind, stream, origin))
+        yield Original(records[0].document, stream.read(), kind, is_from_mailbox)

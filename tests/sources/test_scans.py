@@ -64,6 +64,8 @@ def test_scans_in_archives_and_mail_are_read_once_and_deleted_whole(project, tmp
     for _ in range(2):
         assert project.files.learn(path).problems == []
         assert [(d["text"].count(ENGLISH), d["labels"]) for d in stored(project)] == [(1, ["mail"]), (2, ["ports"])]
+    copied = project.reports.copy_originals(tmp_path / "out", [document["id"] for document in stored(project)])
+    assert ((tmp_path / "out" / "ports" / "fax.tif").read_bytes(), copied.files, copied.texts) == (pages, 2, 0)
     assert (len(recognised), len(project.sources.problems)) == (3, 0)
     project.library.delete([document["id"] for document in stored(project)])
     assert ENGLISH.encode() not in project.path.read_bytes()

@@ -15,6 +15,7 @@ from tdt_app.document import Document, local
 from tdt_app.language import tr
 from tdt_app.progress import Progress
 from tdt_app.project.documents.library import Library, stored_documents
+from tdt_app.project.sources.scan_queue import remembered
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources.originals import Original, originals
 from tdt_app.sources.records import content_key
@@ -63,7 +64,7 @@ def copy_originals(workspace: Workspace, folder: Path, query: Query | Sequence[s
                 alike[_key(document, by_message_id="message_id" in meta and "from" not in meta)].append(row.row)
                 wanted[document.source].add(str(meta.get("message_id", "")))
     # Files are read again, so that none is handed out that has changed, or that a project merely claims as its own.
-    for original in originals(set(filter(None, map(_file_of, wanted))), wanted):
+    for original in originals(set(filter(None, map(_file_of, wanted))), wanted, remembered(workspace.db)):
         keys = (_key(original.document, by_message_id) for by_message_id in (False, True))
         if found := next(filter(None, map(alike.get, keys)), None):
             for place in homes.pop(number := found.pop()):
