@@ -40,8 +40,9 @@ def reflowed(text: str) -> str:
     text = text.replace("\r\n", " \n")
     if re.search(r"(?m)^.{100}", text):
         return text
-    quoted = quoted_spans("", text)  # A quotation keeps its lines, and stays apart from those around it.
-    return re.sub(_WRAPPED, lambda end: "\n" if any(a <= end.end() <= b + 1 for a, b in quoted) else " ", text)
+    # A quotation keeps its lines, and stays apart from those around it.
+    edges = [edge for start, stop in quoted_spans("", text) for edge in (start - 1, stop + 1)]
+    return re.sub(_WRAPPED, lambda end: "\n" if bisect_left(edges, end.end()) % 2 else " ", text)
 
 
 def facts_of(date: datetime | None, outlet: str, *more: str) -> str:
