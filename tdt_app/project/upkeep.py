@@ -10,7 +10,7 @@ from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import incoming
-from tdt_app.project.documents.revisions import index_entries
+from tdt_app.project.documents.indexing import index_entries
 from tdt_app.project.files.output import whole_file
 from tdt_app.project.hand_over import drop_examples, hide_paths
 from tdt_app.project.state.backlog import PAGE

@@ -5,8 +5,11 @@ from tdt_app.store.database import Database, as_json
 
 def listed(db: Database) -> list[tuple[int, str]]:
     """Each with a number of its own."""
-    entries = "SELECT row_number() OVER (ORDER BY c.rowid, e.key) AS number, json_extract(e.value, '$[1]') AS name"
-    logged = f"{entries} FROM changes c, json_each(c.added) e WHERE of_table IN ('topics', 'story_marks')"
+    own = "SELECT json_extract(e.value, '$[1]') AS name FROM changes c, json_each(c.added) e"
+    merged = "SELECT json_extract(e.value, '$[1]') FROM changes c, json_tree(c.added) e WHERE of_table = 'received'"
+    is_name = "iif(e.type = 'array', json_extract(e.value, '$[0]'), '') = 'name'"  # a statement's field, and its value
+    names = f"{own} WHERE of_table IN ('topics', 'story_marks') UNION ALL {merged} AND {is_name}"
+    logged = f"SELECT row_number() OVER () AS number, name FROM ({names})"
     present = "SELECT name FROM topics UNION SELECT name FROM story_marks WHERE name IS NOT NULL"
     return db.query(f"SELECT min(number), name FROM ({logged}) WHERE name NOT IN ({present}) AND name != '' GROUP BY 2")
 

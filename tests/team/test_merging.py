@@ -303,3 +303,13 @@ def test_a_project_that_is_added_as_a_file_is_told_to_be_merged(ada, tmp_path):
     ada.upkeep.hand_over(tmp_path / "back.tdt")
     (problem,) = ada.files.add(tmp_path / "back.tdt").problems
     assert "tdt merge" in problem.message
+
+
+def test_a_deleted_title_does_not_survive_as_a_name_that_a_colleague_once_gave(ada, wen):
+    wen.add([Document("It was seen at dawn.", "q", "The quokka has left the island for good")])
+    wen.topics.create("The quokka has left the island for good")
+    wen.topics.update("The quokka has left the island for good", rename="Wildlife")
+    ada.team.merge(wen.path)
+    ada.documents.delete(["q"])
+    assert all(b"quokka" not in path.read_bytes() for path in ada.path.parent.glob("Ada.*"))
+    assert not ada.team.merge(wen.path)

@@ -31,21 +31,22 @@ def test_the_queue_is_dealt_evenly_with_the_overlap_that_was_asked_for(ada, tmp_
 
 def test_a_blind_copy_gives_nothing_away_and_its_verdicts_come_home(ada, tmp_path):
     ada.topics.update("oil", keywords="crude, barrel")
-    ada.library.note("oil-9", "pangolin")
-    ada.library.star(["oil-9"])
+    one, two = ada.review_queue("oil", 2)
+    ada.library.note(two, "pangolin")
+    ada.library.star([two])
     (share,) = ada.team.share(["Wen"], tmp_path, topic="oil", count=6, blind=True)
     assert b"pangolin" not in share.path.read_bytes()
-    ada.judge([("oil-9", "oil", True)])
+    ada.judge([(two, "oil", True)])
     with Project.open(share.path) as copy:
         assert sorted(copy.team.part().left) == sorted(row.id for row in shown(copy))
         assert copy.history.undo() is None
-        copy.judge([("oil-8", "oil", True)])
-        assert [row.id for row in shown(copy) if row.topics or row.unsure or row.starred or row.verdicts] == ["oil-8"]
-        copy.judge([("oil-9", "oil", False)])
+        copy.judge([(one, "oil", True)])
+        assert [row.id for row in shown(copy) if row.topics or row.unsure or row.starred or row.verdicts] == [one]
+        copy.judge([(two, "oil", False)])
         assert (copy.team.part().documents, len(copy.team.part().left)) == (6, 4)
     merged = ada.team.merge(share.path)
     assert (merged.documents, merged.verdicts, merged.disagreements, merged.topics_changed) == (0, 1, 1, ())
-    assert by_author(ada)["oil-8", "oil", "Wen"]
+    assert by_author(ada)[one, "oil", "Wen"]
 
 
 def test_a_copy_of_only_the_examples_comes_home_too(opened, ada):
@@ -96,25 +97,26 @@ def test_agreement_allows_for_people_who_saw_different_documents_and_outlasts_se
 
 
 def test_the_round_trip_by_commands(ada, tmp_path):
+    one = ada.review_queue("oil", 1)[0]
     ada.close()
     run("share", ada.path, tmp_path, "Wen", "Bo", "--topic", "OIL", "--count", 2, "--overlap", 1, "--blind")
     wen, bo = (tmp_path / f"Ada - {name}.tdt" for name in ("Wen", "Bo"))
-    run("label", wen, "oil-8", "oil")
-    run("mark", wen, "oil-8", "--note", "Clearly", "--star")
+    run("label", wen, one, "oil")
+    run("mark", wen, one, "--note", "Clearly", "--star")
     assert run("author", " 李 雷 ").stdout == run("author").stdout == "李 雷\n"
-    run("label", bo, "oil-8", "--no", "oil")
+    run("label", bo, one, "--no", "oil")
     assert rows(run("merge", ada.path, wen, "--dry-run")) == rows(run("merge", ada.path, wen))
     assert "Disagreements, where yours stands: 1" in run("merge", ada.path, bo).stderr
     assert "nothing that this project lacks" in run("merge", ada.path, bo).stderr
     (listed,) = rows(run("disagreements", ada.path))
-    assert (listed["id"], listed["topic"], listed["notes"]) == ("oil-8", "oil", [{"author": "Wen", "text": "Clearly"}])
+    assert (listed["id"], listed["topic"], listed["notes"]) == (one, "oil", [{"author": "Wen", "text": "Clearly"}])
     assert [(each["author"], each["relevant"]) for each in listed["verdicts"]] == [("Wen", True), ("李 雷", False)]
     assert [(each["people"], each["differing"]) for each in rows(run("agreement", ada.path))] == [(["Wen", "李 雷"], 1)]
-    (exported,) = [each for each in rows(run("export", ada.path)) if each["id"] == "oil-8"]
+    (exported,) = [each for each in rows(run("export", ada.path)) if each["id"] == one]
     assert exported["judged_by"] == ["Wen", "李 雷"]
     trail = [(each["author"], each["relevant"], each["not_relevant"]) for each in exported["judgements"]]
     assert trail == [("Wen", ["oil"], []), ("李 雷", [], ["oil"])]
     assert exported["judged_at"] == exported["judgements"][1]["time"]
-    assert len(json.loads(run("show", ada.path, "oil-8").stdout)["judgements"]) == 2
-    run("label", ada.path, "oil-8", "oil")
+    assert len(json.loads(run("show", ada.path, one).stdout)["judgements"]) == 2
+    run("label", ada.path, one, "oil")
     assert rows(run("disagreements", ada.path)) == []

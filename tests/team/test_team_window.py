@@ -17,7 +17,8 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
     desk.project.add(articles(12))
     sign(desk, "Ada")
     desk.project.label(TAUGHT)
-    home = desk.project.path
+    home, library = desk.project.path, desk.project.library
+    one, two = library.ids_of(sorted(library.rows_of(desk.project.review_queue("oil", 2))))
     desk.show("team")
     desk.click("Share out the work…")
     desk.type("Wen，<b>Bo</b>")
@@ -27,7 +28,7 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
     copies = sorted((tmp_path / "desk copies").glob("*.tdt"))
     assert (len(copies), saved_author()) == (2, "Ada")
 
-    for path, name, rejected in zip(copies, ("Wen", "<b>Bo</b>"), ((), ("oil-8", "oil-9")), strict=True):
+    for path, name, rejected in zip(copies, ("Wen", "<b>Bo</b>"), ((), (one, two)), strict=True):
         desk.window.open_project(path)
         desk.wait()
         assert desk.window.workspace.current == "team"
@@ -41,7 +42,7 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
         for _ in range(4):
             desk.press("n" if view.queue.current.id in rejected else "y")
         assert "Your part is done" in desk.text()
-        desk.project.library.note("oil-8", f"{name} was sure")
+        desk.project.library.note(one, f"{name} was sure")
 
     desk.window.open_project(home)
     desk.wait()
@@ -54,19 +55,19 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
         assert verdicts(desk.project) == before
         desk.click("Merge")
     view = desk.window.workspace.views["team"]
-    assert [question.id for question in view.queue.questions] == ["oil-8", "oil-9"]
+    assert [question.id for question in view.queue.questions] == [one, two]
     assert "“Wen was sure”" in view.card.yes.people.text()
     assert "“<b>Bo</b> was sure”" in view.card.no.people.text()
     assert [view.agreement.topLevelItem(0).text(column) for column in (0, 2, 3)] == ["oil", "2", "2"]
     desk.press("j", "n", "y")
     assert "No disagreement is open" in desk.text()
-    assert [by_author(desk.project)[id_, "oil", "Ada"] for id_ in ("oil-8", "oil-9")] == [True, False]
+    assert [by_author(desk.project)[id_, "oil", "Ada"] for id_ in (one, two)] == [True, False]
     with desk.choosing(copies[1]):
         desk.click("Merge a colleague's copy…")
     assert desk.dialog() is None
     assert "holds nothing that this project lacks" in desk.text(desk.window.status)
 
-    reader = desk.show("monitor", ids=["oil-9"], title="Settled").reader
+    reader = desk.show("monitor", ids=[two], title="Settled").reader
     table = reader.verdicts
     reader.tabs.setCurrentWidget(table.parent())
     desk.press("j")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from tdt_app.language import tr
 from tdt_app.project.documents import incoming
-from tdt_app.project.documents.revisions import index_entries
+from tdt_app.project.documents.indexing import index_entries
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, caches, claims, documents, former_names, identity, journal, search
 

@@ -1,10 +1,8 @@
 """New text under a known id. The old text is always kept; labels carry over only if the new one is much the same."""
 
-from collections.abc import Sequence
-
 from tdt_app.document import Document
-from tdt_app.engine.terms import spaced
 from tdt_app.project.documents import incoming, likeness
+from tdt_app.project.documents.indexing import index_entries
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, documents, search, variants
 from tdt_app.wording import wording_digest
@@ -45,9 +43,3 @@ def complete(workspace: Workspace, document: Document) -> None:
     with workspace.intake_lock:
         for row, _ in documents.find(workspace.db, incoming.ids_of([document])).values():
             revise(workspace, {row: incoming.storable(document)})
-
-
-def index_entries(db: Database, rows: Sequence[int]) -> list[search.Entry]:
-    return [
-        (row, spaced(title), spaced(text)) for row, (title, text) in zip(rows, documents.texts(db, rows), strict=True)
-    ]

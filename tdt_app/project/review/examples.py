@@ -1,7 +1,7 @@
 """The examples that start an archive's project. They teach, but are no part of it, and their texts are not kept."""
 
 from tdt_app.project.documents import deleting
-from tdt_app.project.documents.revisions import index_entries
+from tdt_app.project.documents.indexing import index_entries
 from tdt_app.project.state.term_cache import packed
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import Database, borrowed, caches, documents, search

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tdt_app.engine.terms import spaced
+from tdt_app.project.documents.indexing import index_entries
 from tdt_app.project.state.backlog import Backlog
 from tdt_app.store import Database, caches, documents, journal, merging, search
 
@@ -14,12 +14,12 @@ def follow_merges(db: Database, backlog: Backlog, changes: list[journal.Change])
             brought = {row for row, *_ in (removed or added)[0]["origins"]}
             if removed:
                 rows = [fields.row for fields in documents.fields(db, sorted(brought)) if fields.id is not None]
-                search.unindex(db, _entries(db, rows))
+                search.unindex(db, index_entries(db, rows))
                 merging.withhold(db, rows)
             elif back := [each for each in merging.withheld(db) if each.row in brought]:
                 rows = [each.row for each in back]
                 merging.release(db, dict(zip(rows, free_ids(db, [each.id for each in back]), strict=True)))
-                search.index(db, _entries(db, rows))
+                search.index(db, index_entries(db, rows))
                 backlog.show_verdicts(rows)
 
 
@@ -44,7 +44,3 @@ def free_ids(db: Database, wanted: Sequence[str]) -> list[str]:
             ids[place] = free
             taken.add(free)
     return ids
-
-
-def _entries(db: Database, rows: Sequence[int]) -> list[search.Entry]:
-    return [(row, *map(spaced, texts)) for row, texts in zip(rows, documents.texts(db, rows), strict=True)]  # type: ignore[misc]

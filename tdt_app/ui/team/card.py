@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -33,6 +34,11 @@ class Question:
         return tr("Added to “{topic}”.", topic=topic) if relevant else tr("Kept out of “{topic}”.", topic=topic)
 
 
+class Shown(NamedTuple):
+    document: Document
+    outlet: str
+
+
 class Card(QWidget):
     answered = Signal(bool)
     skipped = Signal()
@@ -56,7 +62,7 @@ class Card(QWidget):
         self.setLayout(column(asked, self._sides, (self.text, 1), keys, spacing=4))
         self.setFocusProxy(self.text)
 
-    def show_question(self, question: Question, document: Document, criteria: str) -> None:
+    def show_question(self, question: Question, shown: Shown, criteria: str) -> None:
         self.criteria.setText(formats.shortened(criteria, 2 * _NOTE_LETTERS))
         self.criteria.setVisible(bool(criteria))
         self.dot.setPixmap(dot(self._session.colour(question.topic)).pixmap(14))
@@ -72,8 +78,8 @@ class Card(QWidget):
         self.other_notes.setVisible(bool(others))
         self._sides.setVisible(bool(question.verdicts))
         self._sides.setToolTip(tooltip("\n\n".join(text for _, text in question.notes)))
-        facts = facts_of(document.date, document.url or document.source)
-        self.text.show_text(question.title, facts, reflowed(document.text))
+        document, outlet = shown
+        self.text.show_text(question.title, facts_of(document.date, outlet), reflowed(document.text), document)
 
     def _key(self, key: str, text: str, icon: str, act: Callable[[], object]) -> QPushButton:
         command(self, text, act, key)

@@ -4,10 +4,9 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, Signal
 
-from tdt_app.document import Document
 from tdt_app.errors import NotFoundError
 from tdt_app.ui.kit import Change, Session
-from tdt_app.ui.team.card import Question
+from tdt_app.ui.team.card import Question, Shown
 
 _READ_AHEAD = 6
 
@@ -21,12 +20,12 @@ class Queue(QObject):
         self._session = session
         self.questions: list[Question] = []
         self.current: Question | None = None
-        self._documents: dict[str, Document] = {}
+        self._documents: dict[str, Shown] = {}
         self._skipped: dict[tuple[str, str], int] = {}  # in order
         self._answers = self._unwritten = 0
 
     @property
-    def document(self) -> Document | None:
+    def document(self) -> Shown | None:
         """The current question's, once it has been read."""
         return self._documents.get(self.current.id) if self.current else None
 
@@ -41,7 +40,7 @@ class Queue(QObject):
             self.questions = sorted(questions, key=lambda question: self._skipped.get(question.key, 0))
             back = [question for question in self.questions if question.key not in known]
             # One question that comes back was undone, and is asked again at once.
-            self.go_to(back[0].key if len(back) == 1 else self.current and self.current.key)
+            self.go_to(back[0].key if len(back) == 1 else self.current.key if self.current else None)
 
     def go_to(self, key: tuple[str, str] | None) -> None:
         """Or to the first, if that is not in the queue."""
@@ -89,13 +88,14 @@ class Queue(QObject):
             self._session.read(self, lambda: self._read(missing), self._keep, key="documents", lane="quick")
         self.moved.emit()
 
-    def _read(self, ids: list[str]) -> dict[str, Document]:
-        found = {}
+    def _read(self, ids: list[str]) -> dict[str, Shown]:
+        library, found = self._session.project.library, {}
         for id_ in ids:
             with suppress(NotFoundError):  # deleted meanwhile
-                found[id_] = self._session.project.library.get(id_)
+                for row in library.rows(library.rows_of([id_])):
+                    found[id_] = Shown(library.get(id_), row.outlet)
         return found
 
-    def _keep(self, documents: dict[str, Document]) -> None:
+    def _keep(self, documents: dict[str, Shown]) -> None:
         self._documents |= documents
         self.moved.emit()
