@@ -8,6 +8,7 @@ from tdt_app.store.database import Database, as_json
 from tdt_app.store.journal import Table
 
 SETTINGS = Table("settings", ("name",))
+ARCHIVE = "archive"  # true in a project that was made to review an archive
 
 
 def get(db: Database, name: str, default: Any = None) -> Any:

@@ -13,7 +13,6 @@ from tdt_app.language import tr
 from tdt_app.project.documents.library import Library, Row
 from tdt_app.project.reports.briefing import KEY_ITEMS, Briefing, Section
 from tdt_app.project.reports.choosing import Chooser
-from tdt_app.project.review.archive import is_archive
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.today.importance import Importance
 from tdt_app.store import settings, stories
@@ -105,7 +104,7 @@ def _period(
     library, first, last, since = Library(workspace), wanted.first, wanted.last, None
     if (wanted.since_last or wanted.whole) and (first or last):
         raise InputError(tr("Give either the first and last day, or ask for all that has arrived, but not both."))
-    if covered or wanted.whole or (is_archive(workspace) and not (first or last)):
+    if covered or wanted.whole or (settings.get(workspace.db, settings.ARCHIVE) and not (first or last)):
         after, when = min(covered.values(), default=(-1, None))
         rows = library.rows(library.find(Query(after_row=after, sort="date", descending=False)))
         since = None if when is None else from_timestamp(when)

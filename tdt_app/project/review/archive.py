@@ -20,11 +20,10 @@ from tdt_app.sources import Problem, read_paths
 from tdt_app.store import settings
 
 Example = Document | str | os.PathLike[str] | None  # a document, or the path of a file that holds one
-_SETTING = "archive"
 
 
 def is_archive(workspace: Workspace) -> bool:
-    return settings.get(workspace.db, _SETTING, False)
+    return settings.get(workspace.db, settings.ARCHIVE, False)
 
 
 def start_archive(
@@ -43,7 +42,7 @@ def new_project(path: str | os.PathLike[str], author: str | None) -> Iterator[Wo
         raise InputError(tr("{path} exists already. An archive gets a new project of its own.", path=path))
     workspace = Workspace(path, readonly=False, author=author, live=False)
     try:
-        settings.put(workspace.db, _SETTING, True)
+        settings.put(workspace.db, settings.ARCHIVE, True)
         yield workspace
         examples.hide(workspace)
     except BaseException:
