@@ -120,11 +120,13 @@ class Probe:
 
     def _launch(self, launched: float) -> Generator[Wait, None, Any]:
         window = self.window
-        yield lambda: window.has_project and window.workspace.views["monitor"].documents.contents.at(0) is not None
+        yield lambda: window.has_project and window.workspace.views["today"].page.digest is not None
         self._painted("launch", launched)
+        monitor = window.workspace.show_view("monitor")
+        yield lambda: monitor.documents.contents.at(0) is not None
         window.activateWindow()
         yield window.isActiveWindow
-        return window.workspace.views["monitor"]
+        return monitor
 
     def _finish(self, facts: dict[str, object]) -> None:
         self._timer.stop()

@@ -64,6 +64,11 @@ def test_the_analyst_joins_parts_and_hides_with_undo(empty):
     assert (named(empty)["Vladimir Putin"], named(empty)["Kremlin"]) == ("abc", "d")
 
 
+def test_two_people_with_one_surname_stay_apart(empty):
+    empty.add([Document("Press secretary Sarah Sanders said no."), Document("参议员伯尼·桑德斯表示反对。")])
+    assert set(named(empty)) == {"Sarah Sanders", "伯尼·桑德斯"}
+
+
 def test_a_name_rises_against_its_own_past(empty):
     day = datetime(2026, 3, 9)
     empty.add(Document(f"Rain fell in London, day {n}.", date=day - timedelta(n)) for n in range(2, 40))

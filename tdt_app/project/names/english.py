@@ -16,7 +16,7 @@ _TITLES = _words(
     Captain Admiral Commander Chief Chairman Chairwoman Chair Manager Analyst Economist CEO Director Ambassador
     Spokesman Spokeswoman Spokesperson Speaker Leader King Queen Prince Princess Pope Sheikh Ayatollah Officer Sheriff
     Attorney Commissioner Coach PM MP Rev Democrat Republican Executive President-elect Secretary-General Adviser
-    Advisor Counsel"""
+    Advisor Det Inspector Counsel"""
 )
 _ORGANISATIONS = _words(
     """Inc Corp Co Ltd Plc PLC LLC AG SA NV Corporation Company Group Holdings Industries Bank Airlines Airways
@@ -66,6 +66,7 @@ _RUN = re.compile(rf"(?<![a-zA-Z0-9À-ž@#/.'’-]){_WORD}(?:(?: |\n(?=\S))(?:{_
 _PARTS = re.compile(r"of the|van der|\S+")
 _OPENS_SENTENCE = re.compile(r"""(?:^|[.!?:;"“”‘(\[•|–—-]|\n)['’\s]*$""")
 _SAYS = re.compile(r",? (?:said|says|told|added|wrote|who)\b|, \d\d,")
+_I = re.compile(r"I(?:['’]\w+)?")
 _AT = re.compile(r"\b(?:in|near|across|(?:city|town|village|province|state|region|island) of) $")
 
 
@@ -116,7 +117,7 @@ def _split(words: list[str], known: Gazetteer) -> Iterator[list[str]]:
         for at, word in enumerate(words):
             binds = word != "and" and words[at - 1] in _ORGANISATIONS | _PLACES
             binds |= words[-1] in _ORGANISATIONS and word == "and" and words[at - 1].lower() in known.words
-            if (word in ("and", "of", "of the", "for") and not binds) or word in _CALENDAR:
+            if (word in ("and", "of", "of the", "for") and not binds) or word in _CALENDAR or _I.fullmatch(word):
                 yield from (part for side in (words[:at], words[at + 1 :]) if side for part in _split(side, known))
                 return
     yield words

@@ -80,8 +80,15 @@ class Identities:
             for form in filter(None, forms):
                 side[form].add(self._root(name))
         for form in sorted(english.keys() & chinese.keys()):
-            if len(english[form]) == len(chinese[form]) == 1:
+            if len(english[form]) == len(chinese[form]) == 1 and self._may_be_one(*chinese[form], *english[form]):
                 self._join(*chinese[form], *english[form])
+
+    def _may_be_one(self, chinese: str, english: str) -> bool:
+        """Not if both have a first name, and those begin with different sounds: Sarah Sanders is not 伯尼·桑德斯."""
+        if "·" not in chinese or " " not in english:
+            return True
+        initials = (each[0].translate(_CONSONANTS) for each in (self._known.readings.get(chinese[0], "?"), english))
+        return len(set(initials) - {""}) < 2
 
 
 def _sounds(spelling: str) -> str:

@@ -32,7 +32,8 @@ class Chooser:
     def __init__(self, workspace: Workspace, rows: list[Row], ranked: Importance, notes: bool) -> None:
         self._workspace, self._db, self._notes = workspace, workspace.db, notes
         self._score = dict(zip(ranked.story.tolist(), ranked.score.tolist(), strict=True))
-        self._outlet = dict(zip(ranked.coverage.row.tolist(), ranked.coverage.outlet.tolist(), strict=True))
+        own = ranked.coverage.copy_of < 0  # a copy of another's report makes no independent outlet
+        self._outlet = dict(zip(ranked.coverage.row[own].tolist(), ranked.coverage.outlet[own].tolist(), strict=True))
         self._sizes, self._opened = Counter(row.story for row in rows), {row.story for row in rows if row.is_new}
         self._told = {story for story, mark in stories.marks(self._db).items() if mark.muted}
         self._background = Frequencies()
@@ -88,7 +89,7 @@ class Chooser:
         said = "".join(each + " " * each[-1].isascii() for _, each in sentences).strip()
         if headline.endswith("…") and said.startswith(headline[:-1]):  # an untitled text of one long sentence
             headline, said = said, ""
-        outlets = len({self._outlet.get(each.row) for each in reports if each.copy_of is None})
+        outlets = len({self._outlet[each.row] for each in reports if each.row in self._outlet})
         item = Item(
             kind,
             row.id,

@@ -1,7 +1,6 @@
 """Numbers, dates and names as the analyst reads them."""
 
 import math
-import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from unicodedata import east_asian_width
@@ -78,10 +77,3 @@ def some(names: Sequence[str], most: int = 5) -> str:
 def dotted(*parts: str) -> str:
     """Those that are not empty, on one line."""
     return "  ·  ".join(filter(None, parts))
-
-
-def source_name(source: str | None) -> str:
-    """The host of an address, or the last part of a path."""
-    if host := re.match(r"https?://(?:[^/]*@)?(?:www\.)?([^/?#]+)", source or ""):
-        return host[1]
-    return re.split(r"[\\/]", (source or "").rstrip("/\\"))[-1]
