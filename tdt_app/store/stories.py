@@ -23,7 +23,7 @@ _LIVE = "+id IS NOT NULL"
 _DATED = "(date IS NOT NULL OR NOT backlog)"  # when undated backlog arrived says nothing of when it is from
 # The outlet that the record of document `d` names, if any. Feed items name none, so they are spared the look-up.
 STATED_OUTLET = (
-    "CASE WHEN d.source LIKE 'http%' THEN NULL "
+    "CASE WHEN d.source IN (SELECT location FROM sources WHERE kind = 'feed') THEN NULL "
     "ELSE (SELECT json_extract(meta, '$.outlet') FROM texts WHERE row = d.row) END"
 )
 

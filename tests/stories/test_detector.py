@@ -1,5 +1,6 @@
 """The detector's promises about its own state."""
 
+import json
 import runpy
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,11 @@ import numpy as np
 import pytest
 from events import report, stream
 
-from tdt_app.engine.stories import StoryDetector, records
+from tdt_app import Document
+from tdt_app.engine.embedding import embed
+from tdt_app.engine.stories import StoryDetector, arrivals, records
 from tdt_app.engine.terms import count_terms
+from tdt_app.resources import RESOURCES
 
 
 def encoded(documents):
@@ -50,17 +54,17 @@ def test_asking_for_links_changes_nothing():
     detector = StoryDetector()
     detector.detect(*encoded(stream(20, 3)))
     before = detector.state()
-    detector.link(*encoded([report("x", 0), report("x", 1)]), [(0, 1)], is_stranger=True)
+    detector.link(arrivals(*encoded([report("x", 0), report("x", 1)])), [(0, 1)], is_stranger=True)
     assert same(before.values(), detector.state().values())
 
 
 def test_the_state_is_small():
     detector = StoryDetector()
     detector.detect(*encoded(stream(100, 5)))
-    assert sum(array.nbytes for array in detector.state().values()) < 700 * len(detector)
+    assert sum(array.nbytes for array in detector.state().values()) < 1000 * len(detector)
 
 
-@pytest.mark.parametrize("part", ["documents", "stories", "profiles", "totals", "terms"])
+@pytest.mark.parametrize("part", ["documents", "stories", "strands", "profiles", "totals", "terms"])
 def test_a_damaged_state_is_refused(part):
     detector = StoryDetector()
     detector.detect(*encoded(stream(10, 3)))
@@ -70,18 +74,13 @@ def test_a_damaged_state_is_refused(part):
         StoryDetector().restore(state)
 
 
-def test_embeddings_are_a_second_opinion():
-    documents, rng = stream(40, 4), np.random.default_rng(0)
-    bags, times = encoded(documents)
-    events = np.array([int(d.id.split("-")[0]) for d in documents])
-    meanings = rng.normal(size=(41, 200)).astype(np.float32)
-    last_novelty = []
-    for last in (events[-1], 40):
-        embedded = replace(bags, embeddings=meanings[np.r_[events[:-1], last]])
-        last_novelty.append(StoryDetector().detect(embedded, times).novelty[-1])
-    assert last_novelty[0] < last_novelty[1] / 10
-    blank = replace(bags, embeddings=np.zeros((len(bags), 384), np.float32))
-    assert same(StoryDetector().detect(blank, times), StoryDetector().detect(bags, times))
+def test_a_sentence_models_embeddings_take_the_place_of_the_word_vectors():
+    lines = (RESOURCES / "demo" / "sample.jsonl").read_text(encoding="utf-8").splitlines()
+    bags, times = encoded([Document(row["text"], title=row["title"]) for row in map(json.loads, lines)])
+    usual = StoryDetector().detect(bags, times)
+    assert same(StoryDetector().detect(replace(bags, embeddings=embed(bags)), times), usual)
+    noise = np.random.default_rng(0).normal(0, 384**-0.5, (len(bags), 384)).astype(np.float32)
+    assert StoryDetector().detect(replace(bags, embeddings=noise), times).is_new.sum() > usual.is_new.sum()
 
 
 def test_faint_likenesses_make_no_runaway_story():

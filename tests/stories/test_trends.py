@@ -137,4 +137,4 @@ def test_a_folder_is_one_outlet_and_its_old_files_are_no_news(empty, tmp_path):
 def test_records_that_name_their_outlet_are_independent(empty):
     named = enumerate(["Verrow Wire", "verrow wire", "Isles Post"])
     (first, *_) = empty.add(replace(report(1, n, source="/all.csv"), meta={"outlet": name}) for n, name in named)
-    assert empty.stories.get(first.story).sources == 2
+    assert empty.stories.get(first.story).sources == 2 and empty.library.rows([2])[0].outlet == "Isles Post"

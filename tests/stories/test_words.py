@@ -9,6 +9,7 @@ from tdt_app import Document
 from tdt_app.engine.stories import segment
 from tdt_app.engine.stories.describing import caption
 from tdt_app.engine.stories.differences import differences
+from tdt_app.engine.stories.segments import proposed_items
 from tdt_app.engine.stories.sentences import sentences, whole_sentences
 from tdt_app.engine.stories.summaries import summary
 from tdt_app.engine.terms import Frequencies
@@ -46,9 +47,14 @@ def test_layout_is_respected():
 
 
 def test_an_unpunctuated_transcript_is_cut_near_the_change():
-    one, other = (report(event, 0, sentences=15).text.replace(".", "").lower() for event in (1, 2))
-    first, _ = segment(f"{one} {other}")
-    assert abs(len(first) - len(one)) < 200
+    items = [report(event, 0, sentences=15).text.replace(".", "").lower() for event in (1, 2, 3)]
+    first, _, _ = segment(" ".join(items))
+    assert abs(len(first) - len(items[0])) < 200
+
+
+def test_an_article_that_ends_on_another_note_stays_whole():
+    article = f"{report(1, 0, sentences=20).text}\n\nSubscribe now\n\nOur newsletter brings offers to your inbox daily."
+    assert len(proposed_items(article)[0]) == 2 and segment(article) == [article]
 
 
 @settings(max_examples=150)

@@ -4,108 +4,114 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
+from tdt_app.engine.stories.candidates import nominate
 from tdt_app.engine.stories.evidence import (
+    COPY,
+    MEMORY,
+    about_habits,
+    about_meaning,
     about_merge,
     about_pair,
     about_rivals,
     about_story,
-    is_loose,
-    names_differ,
-    overlap,
+    about_terms,
+    note_habits,
 )
-from tdt_app.engine.stories.index import neighbours, nominate, post
-from tdt_app.engine.stories.meanings import extra_odds, note_surplus, surplus
-from tdt_app.engine.stories.membership import ask_about, enter, merge, profile_of
-from tdt_app.engine.stories.network import DECIDE, INPUTS, MERGE, RANK, log_odds
-from tdt_app.engine.stories.profiles import observe, remember, resemblance, weigh
-from tdt_app.engine.stories.records import CANDIDATES, MEANING, RIVALS, Memory, Record, as_int
+from tdt_app.engine.stories.inputs import INPUTS
+from tdt_app.engine.stories.membership import ask_about, enter, index, merge, profile_of
+from tdt_app.engine.stories.network import DECIDE, MERGE, RANK, log_odds
+from tdt_app.engine.stories.profiles import observe, remember, weigh
+from tdt_app.engine.stories.records import CANDIDATES, DIMENSIONS, RIVALS, Arrivals, Memory, Record, as_int
 
 WARM_UP = 100  # so many first documents are counted ahead of their turn, or no term would yet look common
-_COPY = 0.8  # the share of their terms that near-duplicates have in common
-# Guards against runaway stories, whatever the networks say.
-_LEAST_COSINE = 0.04
-_LEAST_MERGE_COSINE = 0.1
-_SURE_COSINE = 0.5  # needed to join a loose story, or one with quite other names: two fires in two towns
+SLOTS = CANDIDATES + RIVALS  # comparisons for one document: with each candidate, then for each merge
 # In log odds. A stray document costs a story little, and a wrong merge costs it much.
-_JOIN_ABOVE = -0.4
-_GUEST_ABOVE = -0.2
+_JOIN_ABOVE = -0.2
+_GUEST_ABOVE = -0.1
 _MERGE_ABOVE = 0.3
 _RIVAL_ABOVE = -4.0
+# Guards against runaway stories, whatever the networks say.
+_LEAST_COSINE, _LEAST_MEANING = 0.04, 0.4  # either will do
+_LOOSE_TIGHTNESS, _LOOSE_COHESION = 0.3, 0.25  # real stories stay above one or the other
+_SURE_COSINE = 0.5  # needed to join a loose story
+_YOUNG = 300  # documents, before which looseness cannot be told
 
 OUTCOME = np.dtype([("story", "i8"), ("novelty", "f8"), ("copy_of", "i8"), ("merges", "i8", (RIVALS, 2))])
-# The evidence behind one outcome: on each candidate, then on each merge. Fitting keeps one for every document.
-TRACE = np.dtype(
-    [("best", "i8"), ("stories", "i8", CANDIDATES + RIVALS), ("evidence", "f4", (CANDIDATES + RIVALS, INPUTS))],
-    align=True,
-)
+# Which strand each comparison was with, and which candidate was the best. Fitting keeps one for every document.
+TRACE = np.dtype([("best", "i8"), ("strands", "i8", SLOTS)])
 
 
 @kernel
 def take_in(
-    memory: Memory,
-    networks: NDArray,
-    indptr: NDArray,
-    terms: NDArray,
-    counts: NDArray,
-    flags: NDArray,
-    days: NDArray,
-    meanings: NDArray,
-    outcomes: NDArray,
-    traces: NDArray,
+    memory: Memory, networks: NDArray, arrivals: Arrivals, outcomes: NDArray, traces: NDArray, evidences: NDArray
 ) -> None:
-    """Fill in an outcome for each bag. Outcomes come filled with -1, except for stories that are already decided."""
-    totals, work, vocabulary, candidates = memory.totals[0], memory.work[0], memory.vocabulary, memory.candidates
-    start, ring, values = totals.rows, len(memory.documents) - 1, np.empty(len(terms), np.float32)
-    for at in range(len(days)):
-        row, outcome, trace = start + at, outcomes[at], traces[at % len(traces)]
-        while totals.counted < min(max(row + 1, WARM_UP), start + len(days)):
-            first, last = indptr[totals.counted - start], indptr[totals.counted - start + 1]
-            observe(terms[first:last], flags[first:last], vocabulary, as_int(1))
-            totals.counted += 1
-        first, last = indptr[at], indptr[at + 1]
-        weigh(terms[first:last], counts[first:last], flags[first:last], vocabulary, totals.counted, values, work)
-        document = memory.documents[row & ring]
-        document.day, document.row, document.first_copy, document.is_guest = days[at], row, row, 0
-        for byte in range(MEANING):
-            document.meaning[byte] = meanings[at, byte]
-        remember(terms[first:last], work, document)
+    """Fill in each arrival's outcome. Outcomes come filled with -1, except for stories that are already decided.
 
-        count = nominate(neighbours(row, ring, vocabulary, memory.postings, work), memory.stories, candidates, work)
-        _rank(row, count, memory, networks[RANK], trace)
-        story, outcome.novelty = _choose(row, count, memory, networks[DECIDE], trace)
+    `traces` and `evidences` (× SLOTS) have a row for each arrival, or one that is used over and over.
+    """
+    totals, work, candidates = memory.totals[0], memory.work[0], memory.candidates
+    start, ring, values = totals.rows, len(memory.documents) - 1, np.empty(len(arrivals.terms), np.float32)
+    counted = 0
+    for at in range(len(outcomes)):
+        row, outcome, trace, evidence = start + at, outcomes[at], traces[at % len(traces)], evidences[at % len(traces)]
+        while counted < min(max(at + 1, WARM_UP - start), len(outcomes)):
+            _count(arrivals, counted, memory.vocabulary, totals)
+            counted += 1
+        weigh(arrivals, at, memory.vocabulary, totals, values, work)
+        document = memory.documents[row & ring]
+        document.row, document.first_copy, document.is_guest = row, row, 0
+        remember(arrivals, at, work, document)
+
+        count = nominate(row, memory)
+        _rank(row, count, memory, networks, trace, evidence)
+        story, outcome.novelty = _choose(row, count, memory, networks, trace.best, evidence[trace.best])
         is_given = outcome.story >= 0
         story = outcome.story = outcome.story if is_given else story
         fit = 0.0
         for place in range(count):
             if candidates[place].story == story:
-                nearest, fit = memory.documents[candidates[place].nearest & ring], candidates[place].cosine
-                if resemblance(document, nearest) >= _COPY:
-                    outcome.copy_of = document.first_copy = nearest.first_copy
+                fit = evidence[place].cosine
+                if evidence[place].resemblance >= COPY:
+                    original = memory.documents[candidates[place].nearest & ring].first_copy
+                    outcome.copy_of = document.first_copy = original
         enter(row, story, fit, memory)
-        post(row, document, vocabulary, memory.postings, totals, work)
+        index(row, memory)
         totals.rows += 1
         if not is_given and count and story == candidates[trace.best].story:
-            _try_merges(story, count, memory, networks[MERGE], outcome, trace)
+            _try_merges(story, as_int(document.language), count, memory, networks, outcome, trace, evidence)
 
 
 @kernel
-def _rank(row: int, count: int, memory: Memory, network: Record, trace: Record) -> None:
-    documents, stories, candidates, work = memory.documents, memory.stories, memory.candidates, memory.work[0]
+def _count(arrivals: Arrivals, at: int, vocabulary: NDArray, totals: Record) -> None:
+    observe(arrivals, at, vocabulary, totals, as_int(1))
+    language = arrivals.languages[at]
+    rate = np.float32(1 / min(totals.counted[language] + 20, MEMORY))  # it starts from zero, as if after 20 documents
+    for k in range(DIMENSIONS):
+        totals.background[language, k] += rate * (arrivals.embeddings[at, k] - totals.background[language, k])
+
+
+@kernel
+def _rank(row: int, count: int, memory: Memory, networks: NDArray, trace: Record, evidences: NDArray) -> None:
+    documents, strands, candidates, work = memory.documents, memory.strands, memory.candidates, memory.work[0]
     ring, totals = len(documents) - 1, memory.totals[0]
     for place in range(count):
-        candidate, evidence = candidates[place], trace.evidence[place]
-        trace.stories[place], nearest = candidate.story, documents[candidate.nearest & ring]
-        profile = profile_of(candidate.story, documents, stories, memory.profiles, work)
-        candidate.cosine = overlap(profile, work, evidence)
-        candidate.closest = about_pair(documents[row & ring], nearest, totals.counted, work, evidence)
-        candidate.surplus = surplus(row, candidate, stories[candidate.story], documents)
-        about_story(row, candidate, stories[candidate.story], documents, work, evidence)
+        candidate, evidence = candidates[place], evidences[place]
+        trace.strands[place] = candidate.strand
+        profile = profile_of(candidate.strand, documents, strands, memory.profiles, work)
+        about_terms(profile, work, evidence)
+        about_meaning(profile, totals, work, evidence)
+        about_pair(documents[row & ring], documents[candidate.nearest & ring], totals, work, evidence)
+        about_story(row, candidate, strands[candidate.strand], documents, work, evidence)
+    note_habits(row, count, candidates, evidences, totals.habits, work)
     for place in range(count):
-        about_rivals(place, candidates, count, trace.evidence[place])
-        candidates[place].odds = log_odds(network, trace.evidence[place], work)[0] + extra_odds(
-            candidates[place], totals
-        )
+        about_rivals(place, count, candidates, evidences)
+        about_habits(totals.habits, evidences[place])
+        network = networks[RANK, (candidates[place].strand ^ work.query.language) & 1]
+        candidates[place].odds = log_odds(network, evidences[place], work)[0]
     trace.best = _likeliest(candidates, count)
+    for place in range(count):
+        if evidences[place].resemblance == 1:  # the same terms
+            trace.best = place
 
 
 @kernel
@@ -117,51 +123,66 @@ def _likeliest(candidates: NDArray, count: int) -> int:
 
 
 @kernel
-def _choose(row: int, count: int, memory: Memory, network: Record, trace: Record) -> tuple[int, float]:
+def _choose(row: int, count: int, memory: Memory, networks: NDArray, place: int, evidence: Record) -> tuple[int, float]:
     """The document's story, and the probability that it is the first on its event."""
     if count == 0:
         return row, 1.0
-    documents, ring = memory.documents, len(memory.documents) - 1
-    for candidate in memory.candidates[:count]:
-        if resemblance(documents[row & ring], documents[candidate.nearest & ring]) == 1:
-            return candidate.story, 0.0
-    best, evidence = memory.candidates[trace.best], trace.evidence[trace.best]
-    belongs, is_first = log_odds(network, evidence, memory.work[0])
-    extra = extra_odds(best, memory.totals[0])
-    note_surplus(best, memory.totals[0])
-    belongs, is_first = belongs + extra, is_first - extra
-    # What is no first story should join something, if only as a guest; but one guest does not bring another.
-    # It may be the first report of an event after all, and then the second opens that event's story.
-    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not documents[best.nearest & ring].is_guest
-    is_possible = best.cosine > (_SURE_COSINE if is_loose(evidence) or names_differ(evidence) else _LEAST_COSINE)
-    joins = is_possible and (belongs > _JOIN_ABOVE or is_invited)
-    documents[row & ring].is_guest = joins and belongs <= _JOIN_ABOVE
+    best, document = memory.candidates[place], memory.documents[row & (len(memory.documents) - 1)]
+    if evidence.resemblance == 1:
+        return best.story, 0.0
+    is_across = (best.strand ^ document.language) & 1
+    belongs, is_first = log_odds(networks[DECIDE, is_across], evidence, memory.work[0])
+    # A document that is probably no first report joins its best story even on weak evidence, as a guest.
+    # It cannot then be the reason for another guest, so a story does not drift from one weak match to the next.
+    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not evidence.nearest_is_guest
+    joins = _is_possible(evidence) and (belongs > _JOIN_ABOVE or is_invited)
+    document.is_guest = joins and belongs <= _JOIN_ABOVE
     return best.story if joins else row, 1 / (1 + np.exp(-is_first))
 
 
 @kernel
-def _try_merges(story: int, count: int, memory: Memory, network: Record, outcome: Record, trace: Record) -> None:
+def _is_possible(evidence: Record) -> bool:
+    is_loose = evidence.tightness < _LOOSE_TIGHTNESS and evidence.other_cohesion < _LOOSE_COHESION
+    if is_loose and evidence.counted > np.log1p(_YOUNG):
+        return evidence.cosine > _SURE_COSINE
+    return evidence.cosine > _LEAST_COSINE or evidence.meaning > _LEAST_MEANING
+
+
+@kernel
+def _try_merges(
+    story: int,
+    language: int,
+    count: int,
+    memory: Memory,
+    networks: NDArray,
+    outcome: Record,
+    trace: Record,
+    evidences: NDArray,
+) -> None:
     """A document that suits other stories too is a reason to compare them with the one that it joined."""
-    stories, candidates, work = memory.stories, memory.candidates, memory.work[0]
-    place = trace.best
+    stories, strands, candidates, work = memory.stories, memory.strands, memory.candidates, memory.work[0]
+    place, is_asked = trace.best, False
     for attempt in range(RIVALS):
         candidates[place].odds = -np.inf
         place = _likeliest(candidates, count)
-        rival, evidence = candidates[place].story, trace.evidence[CANDIDATES + attempt]
-        if candidates[place].odds < _RIVAL_ABOVE:
+        rival, evidence = candidates[place], evidences[CANDIDATES + attempt]
+        if rival.odds < _RIVAL_ABOVE:
             return
-        if stories[story].pinned and stories[rival].pinned:
+        if stories[story].pinned and stories[rival.story].pinned:
             continue
         for at in range(INPUTS):
-            evidence[at] = trace.evidence[place, at]
-        ask_about(story, memory)
-        cosine = overlap(profile_of(rival, memory.documents, stories, memory.profiles, work), work, evidence)
-        about_merge(stories[story], stories[rival], trace.evidence[trace.best], evidence)
-        trace.stories[CANDIDATES + attempt] = rival
-        least = _SURE_COSINE if is_loose(evidence) or is_loose(trace.evidence[trace.best]) else _LEAST_MERGE_COSINE
-        if cosine > least and log_odds(network, evidence, work)[0] > _MERGE_ABOVE:
-            story, absorbed = min(story, rival), max(story, rival)
+            evidence.inputs[at] = evidences[place].inputs[at]
+        if not is_asked:
+            ask_about(2 * story + language, memory)
+        is_asked, is_across = True, (rival.strand ^ language) & 1
+        profile = profile_of(rival.strand, memory.documents, strands, memory.profiles, work)
+        about_terms(profile, work, evidence)
+        about_meaning(profile, memory.totals[0], work, evidence)
+        about_merge(strands[2 * story + language], strands[rival.strand], evidences[trace.best], evidence)
+        trace.strands[CANDIDATES + attempt] = rival.strand
+        if _is_possible(evidence) and log_odds(networks[MERGE, is_across], evidence, work)[0] > _MERGE_ABOVE:
+            story, absorbed = min(story, rival.story), max(story, rival.story)
             if stories[absorbed].pinned:
                 story, absorbed = absorbed, story
-            merge(absorbed, story, cosine, memory)
-            outcome.merges[attempt, 0], outcome.merges[attempt, 1] = absorbed, story
+            merge(absorbed, story, np.float64(evidence.cosine), memory)
+            outcome.merges[attempt, 0], outcome.merges[attempt, 1], is_asked = absorbed, story, False

@@ -5,17 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tdt_app.engine.stories.decide import OUTCOME, TRACE, take_in
+from tdt_app.engine.stories.decide import OUTCOME, SLOTS, TRACE, take_in
 from tdt_app.engine.stories.forgetting import blank_documents, blank_leftovers
+from tdt_app.engine.stories.inputs import EVIDENCE, INPUTS
 from tdt_app.engine.stories.links import find_neighbours, weigh_links
-from tdt_app.engine.stories.meanings import signs
 from tdt_app.engine.stories.membership import enter_again
 from tdt_app.engine.stories.memory import empty_memory, from_state, resolved, to_state, with_room
-from tdt_app.engine.stories.network import INPUTS, LINK, fitted_networks
-from tdt_app.engine.stories.records import DOCUMENT
-from tdt_app.engine.terms import Bags
-
-_DAY = 86_400
+from tdt_app.engine.stories.network import fitted_networks
+from tdt_app.engine.stories.preparing import arrivals
+from tdt_app.engine.stories.records import DOCUMENT, Arrivals
+from tdt_app.engine.terms import LANGUAGES, Bags
 
 
 class Detection(NamedTuple):
@@ -48,7 +47,7 @@ class StoryDetector:
 
     def detect(self, bags: Bags, times: ArrayLike) -> Detection:
         start = len(self)
-        outcomes = self.take_in(bags, times)
+        outcomes = self.take_in(arrivals(bags, times))
         story, merges = outcomes["story"].copy(), outcomes["merges"].reshape(-1, 2)
         into = self._memory.stories["merged_into"]
         while (into[story] != story).any():
@@ -64,15 +63,15 @@ class StoryDetector:
     def replay(self, bags: Bags, times: ArrayLike, story: NDArray[np.int64]) -> None:
         """Take in documents whose stories are already decided."""
         resolved(self._memory)  # so that no document still points at an id that is about to be used again
-        self.take_in(bags, times, story)
+        self.take_in(arrivals(bags, times), story)
 
-    def take_in(self, bags: Bags, times: ArrayLike, story: ArrayLike = -1, traces: NDArray | None = None) -> NDArray:
-        """The raw `OUTCOME` of each document. Fitting passes `traces`, one for each, to learn the evidence."""
-        outcomes = np.full(len(bags), -1, OUTCOME)
+    def take_in(self, new: Arrivals, story: ArrayLike = -1, traced: tuple[NDArray, NDArray] | None = None) -> NDArray:
+        """The raw `OUTCOME` of each document. Fitting passes room for a `TRACE` and SLOTS × INPUTS floats for each."""
+        outcomes = np.full(len(new.days), -1, OUTCOME)
         outcomes["story"] = story
-        self._memory = with_room(self._memory, len(bags), int(outcomes["story"].max(initial=0)))
-        traces = np.zeros(1, TRACE) if traces is None else traces
-        take_in(self._memory, self._networks, *_columns(bags, times), signs(bags), outcomes, traces)
+        self._memory = with_room(self._memory, len(outcomes), int(outcomes["story"].max(initial=0)))
+        traces, inputs = traced or (np.zeros(1, TRACE), np.zeros((1, SLOTS, INPUTS), np.float32))
+        take_in(self._memory, self._networks, new, outcomes, traces, _named(inputs))
         return outcomes
 
     def follow(self, story: NDArray[np.int64], pinned: ArrayLike = ()) -> None:
@@ -86,29 +85,25 @@ class StoryDetector:
     def forget(self, rows: NDArray[np.int64], bags: Bags) -> None:
         """Keep no trace of these documents' terms, which were seen as `bags`. The rows stay in their stories."""
         story = resolved(self._memory)
-        blank_documents(self._memory, rows, bags)
+        blank_documents(self._memory, rows, arrivals(bags, np.zeros(len(bags))))
         self._rebuild(np.unique(story[rows]), story)
         blank_leftovers(self._memory)
 
-    def link(self, bags: Bags, times: ArrayLike, pairs: ArrayLike, is_stranger: ArrayLike = False) -> Links:
-        """For pairs of places in `bags`, the probability that both report one event. It is the same either way round.
+    def link(self, documents: Arrivals, pairs: ArrayLike, is_stranger: ArrayLike = False) -> Links:
+        """For pairs of places in `documents`, the probability that both report one event, the same either way round.
 
-        `is_stranger` marks the bags that are not among the documents seen.
+        `is_stranger` marks those that are not among the documents seen.
         """
         pairs = np.asarray(pairs, np.int64).reshape(-1, 2)
         both_ways = np.concatenate([pairs, pairs[:, ::-1]])
-        evidence, odds = np.zeros((len(both_ways), INPUTS), np.float32), np.zeros(len(both_ways))
-        strangers, two = np.full(len(bags), is_stranger, bool), np.zeros(2, DOCUMENT)
-        weigh_links(
-            self._memory, self._networks[LINK], *_columns(bags, times), strangers, both_ways, two, evidence, odds
-        )
-        return Links(1 / (1 + np.exp(-odds.reshape(2, -1).mean(axis=0))), evidence[: len(pairs)])
+        inputs, odds = np.zeros((len(both_ways), INPUTS), np.float32), np.zeros(len(both_ways))
+        strangers, two = np.flatnonzero(np.full(len(documents.days), is_stranger)), np.zeros(2, DOCUMENT)
+        weigh_links(self._memory, self._networks, documents, strangers, both_ways, two, _named(inputs), odds)
+        return Links(1 / (1 + np.exp(-odds.reshape(2, -1).mean(axis=0))), inputs[: len(pairs)])
 
-    def neighbours(self, bag: Bags) -> NDArray[np.int64]:
-        """The rows that share most with one document, closest first."""
-        found, work = find_neighbours(self._memory, bag.terms, bag.counts, bag.flags), self._memory.work[0]
-        chosen = work["chosen"][:found]
-        return work["touched"][chosen[np.argsort(-work["tallies"][chosen], kind="stable")]].astype(np.int64)
+    def neighbours(self, document: Arrivals) -> list[int]:
+        """The rows that share most with one document, in terms or in meaning."""
+        return sorted(set(find_neighbours(self._memory, document)))
 
     def state(self) -> dict[str, NDArray]:
         return to_state(self._memory)
@@ -120,13 +115,11 @@ class StoryDetector:
         """Make these stories again from what is remembered of their documents. `story` is that of every row."""
         rows = np.flatnonzero(np.isin(story, changed))
         memory = self._memory = with_room(self._memory, min(len(rows), len(changed)), int(changed.max(initial=0)))
-        memory.stories["documents"][changed] = 0
-        memory.profiles["documents"][np.isin(memory.profiles["story"], changed)] = 0
-        enter_again(rows, story[rows].astype(np.int64), memory, np.zeros(INPUTS, np.float32))
+        memory.strands["documents"].reshape(-1, len(LANGUAGES))[changed] = 0
+        memory.profiles["documents"][np.isin(memory.profiles["strand"] // len(LANGUAGES), changed)] = 0
+        enter_again(rows, story[rows].astype(np.int64), memory, np.zeros(1, EVIDENCE))
 
 
-def _columns(bags: Bags, times: ArrayLike) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
-    days = np.asarray(times, np.float64) / _DAY
-    if days.shape != (len(bags),):
-        raise ValueError(f"{len(bags)} documents need as many times, not {days.size}")
-    return bags.indptr, bags.terms, bags.counts, bags.flags, days
+def _named(inputs: NDArray[np.float32]) -> NDArray:
+    """The same memory, with each row of INPUTS floats as one EVIDENCE."""
+    return inputs.view(EVIDENCE).reshape(inputs.shape[:-1])

@@ -1,14 +1,25 @@
-"""The inverted index, which nominates a few stories for a document however many there are."""
+"""Two indexes that find a document's neighbours at a flat cost: by its terms, and by the signs of its embedding."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
 from tdt_app.engine.stories.profiles import heaviest
-from tdt_app.engine.stories.records import CANDIDATES, NEIGHBOURS, POSTINGS, TALLIES, Record, as_int
+from tdt_app.engine.stories.records import (
+    DIMENSIONS,
+    EMBEDDED_NEIGHBOURS,
+    NEIGHBOURS,
+    POSTINGS,
+    RECENT,
+    SIGN_WORDS,
+    TALLIES,
+    Record,
+    as_int,
+)
 
 POSTED_TERMS = 32
 _QUERY_TERMS = 48
+_FAR = 66  # signs that differ: from here on, two embeddings have a cosine under about 0.3
 _ROW_MASK = (1 << 24) - 1  # a posting holds a row's low bits, which tell its age
 
 
@@ -65,33 +76,61 @@ def neighbours(rows: int, reach: int, vocabulary: NDArray, postings: NDArray, wo
 
 
 @kernel
-def story_of(row: int, stories: NDArray) -> int:
-    story = as_int(stories[row].of_document)
-    while stories[story].merged_into != story:
-        story = as_int(stories[story].merged_into)
-    stories[row].of_document = story
-    return story
+def post_signs(row: int, document: Record, signs: Record, work: Record) -> None:
+    """Add a document to its language's ring."""
+    if _pack_signs(document.embedding, work):
+        place = signs.count & (RECENT - 1)
+        signs.rows[place] = row
+        for word in range(SIGN_WORDS):
+            signs.words[word, place] = work.signs[word]
+        signs.count += 1
 
 
 @kernel
-def nominate(found: int, stories: NDArray, candidates: NDArray, work: Record) -> int:
-    """Group the neighbours by story, and put the likeliest stories first in `candidates`. Returns how many."""
-    count = 0
-    for neighbour in range(found):
-        row, tally = as_int(work.touched[work.chosen[neighbour]]), work.tallies[work.chosen[neighbour]]
-        story, at = story_of(row, stories), 0
-        while at < count and candidates[at].story != story:
-            at += 1
-        candidate = candidates[at]
-        if at == count:
-            candidate.story, candidate.votes, candidate.closest = story, 0, 0
-            count += 1
-        if tally > candidate.closest:
-            candidate.nearest, candidate.closest = row, tally
-        candidate.votes += tally * tally
-    for at in range(count):
-        work.values[at] = candidates[at].closest * candidates[at].votes ** 0.25
-    count = heaviest(work.values[:], count, CANDIDATES, work.chosen)
-    for at in range(count):
-        candidates[at] = candidates[work.chosen[at]]
-    return count
+def embedded_neighbours(rows: int, reach: int, signs: Record, work: Record) -> int:
+    """Find one language's documents nearest the query, by Hamming distance (Charikar, 2002). Returns how many.
+
+    `work.near` then gives their rows.
+    """
+    if signs.count == 0 or not _pack_signs(work.query.embedding, work):
+        return 0
+    size, found, limit = min(signs.count, RECENT), 0, _FAR
+    a, b, c = work.signs[0], work.signs[1], work.signs[2]
+    for at in range(size):
+        work.distances[at] = (
+            _ones(signs.words[0, at] ^ a) + _ones(signs.words[1, at] ^ b) + _ones(signs.words[2, at] ^ c)
+        )
+    for back in range(size):  # the latest first, so that they win ties
+        place = (signs.count - 1 - back) & (RECENT - 1)
+        if work.distances[place] < limit and rows - signs.rows[place] <= reach:
+            found = min(found + 1, EMBEDDED_NEIGHBOURS)
+            at = found - 1
+            while at > 0 and work.distances[work.near[at - 1]] > work.distances[place]:
+                work.near[at] = work.near[at - 1]
+                at -= 1
+            work.near[at] = place
+            if found == EMBEDDED_NEIGHBOURS:
+                limit = as_int(work.distances[work.near[found - 1]])
+    for at in range(found):
+        work.near[at] = signs.rows[work.near[at]]
+    return found
+
+
+@kernel
+def _pack_signs(embedding: NDArray, work: Record) -> bool:
+    """Returns False for a zero embedding."""
+    for word in range(SIGN_WORDS):
+        bits = 0
+        for bit in range(min(64, DIMENSIONS - 64 * word)):
+            bits |= as_int(embedding[64 * word + bit] > 0) << bit
+        work.signs[word] = bits
+    return work.signs[0] != 0
+
+
+@kernel
+def _ones(word: np.uint64) -> np.uint64:
+    """The compiler recognises this as the processor's count of bits."""
+    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    word = (word & np.uint64(0x3333333333333333)) + ((word >> np.uint64(2)) & np.uint64(0x3333333333333333))
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return (word * np.uint64(0x0101010101010101)) >> np.uint64(56)

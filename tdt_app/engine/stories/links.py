@@ -4,63 +4,52 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
-from tdt_app.engine.stories.evidence import about_pair, overlap
-from tdt_app.engine.stories.index import neighbours
-from tdt_app.engine.stories.network import log_odds
+from tdt_app.engine.stories.evidence import about_meaning, about_pair, about_terms
+from tdt_app.engine.stories.index import embedded_neighbours, neighbours
+from tdt_app.engine.stories.network import LINK, log_odds
 from tdt_app.engine.stories.profiles import observe, recall, remember, weigh
-from tdt_app.engine.stories.records import Memory, Record, as_int
+from tdt_app.engine.stories.records import Arrivals, Memory, as_int
 
 
 @kernel
 def weigh_links(
     memory: Memory,
-    network: Record,
-    indptr: NDArray,
-    terms: NDArray,
-    counts: NDArray,
-    flags: NDArray,
-    days: NDArray,
-    is_stranger: NDArray,
+    networks: NDArray,
+    arrivals: Arrivals,
+    strangers: NDArray,
     pairs: NDArray,
     two: NDArray,
     evidence: NDArray,
     odds: NDArray,
 ) -> None:
-    """Fill in the evidence and log odds of each ordered pair of bags. `two` is room for two documents.
+    """Fill in the evidence and log odds of each ordered pair of arrivals. `two` is room for two documents.
 
-    Strangers, which the detector has not seen, are counted into the vocabulary meanwhile.
+    `strangers`, those that the detector has not seen, are counted into the vocabulary meanwhile.
     """
-    work, values = memory.work[0], np.empty(len(terms), np.float32)
-    counted = memory.totals[0].counted + _count_strangers(indptr, terms, flags, is_stranger, memory, as_int(1))
+    work, totals, values = memory.work[0], memory.totals[0], np.empty(len(arrivals.terms), np.float32)
+    for stranger in strangers:
+        observe(arrivals, stranger, memory.vocabulary, totals, as_int(1))
     for pair in range(len(pairs)):
         for side in range(2):
-            at = pairs[pair, side]
-            first, last = indptr[at], indptr[at + 1]
-            weigh(terms[first:last], counts[first:last], flags[first:last], memory.vocabulary, counted, values, work)
-            remember(terms[first:last], work, two[side])
-            two[side].day = days[at]
+            weigh(arrivals, pairs[pair, side], memory.vocabulary, totals, values, work)
+            remember(arrivals, pairs[pair, side], work, two[side])
         recall(two[0], work.single)
-        overlap(work.single, work, evidence[pair])
-        about_pair(two[1], two[0], counted, work, evidence[pair])
-        odds[pair] = log_odds(network, evidence[pair], work)[0]
-    _count_strangers(indptr, terms, flags, is_stranger, memory, as_int(-1))
+        about_terms(work.single, work, evidence[pair])
+        about_meaning(work.single, totals, work, evidence[pair])
+        about_pair(two[1], two[0], totals, work, evidence[pair])
+        odds[pair] = log_odds(networks[LINK, two[0].language ^ two[1].language], evidence[pair], work)[0]
+    for stranger in strangers:
+        observe(arrivals, stranger, memory.vocabulary, totals, as_int(-1))
 
 
 @kernel
-def _count_strangers(
-    indptr: NDArray, terms: NDArray, flags: NDArray, is_stranger: NDArray, memory: Memory, step: int
-) -> int:
-    strangers = 0
-    for at in range(len(is_stranger)):
-        if is_stranger[at]:
-            observe(terms[indptr[at] : indptr[at + 1]], flags[indptr[at] : indptr[at + 1]], memory.vocabulary, step)
-            strangers += 1
-    return strangers
-
-
-@kernel
-def find_neighbours(memory: Memory, terms: NDArray, counts: NDArray, flags: NDArray) -> int:
-    """Run the index on one bag; see `neighbours` for where the result is left."""
-    totals, work = memory.totals[0], memory.work[0]
-    weigh(terms, counts, flags, memory.vocabulary, totals.counted, np.empty(len(terms), np.float32), work)
-    return neighbours(totals.rows, len(memory.documents) - 1, memory.vocabulary, memory.postings, work)
+def find_neighbours(memory: Memory, arrival: Arrivals) -> list[int]:
+    """The rows that the two indexes give for one document. Some may come twice."""
+    totals, work, reach = memory.totals[0], memory.work[0], len(memory.documents) - 1
+    weigh(arrival, as_int(0), memory.vocabulary, totals, np.empty(len(arrival.terms), np.float32), work)
+    found = neighbours(totals.rows, reach, memory.vocabulary, memory.postings, work)
+    rows = [as_int(work.touched[work.chosen[at]]) for at in range(found)]
+    for signs in memory.signs:
+        for at in range(embedded_neighbours(totals.rows, reach, signs, work)):
+            rows.append(work.near[at])
+    return rows

@@ -1,10 +1,10 @@
-"""Profiles: the heaviest terms of a document or a story."""
+"""Profiles: the heaviest terms and the embedding of a document or a strand."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.compiled import kernel
-from tdt_app.engine.stories.records import KEPT, PLACES, SKETCH, WIDTH, Record, as_int
+from tdt_app.engine.compiled import kernel, summing_kernel
+from tdt_app.engine.stories.records import DIMENSIONS, KEPT, PLACES, SKETCH, WIDTH, Arrivals, Record, as_int
 from tdt_app.engine.terms import COMMON, IN_TITLE, NAME, NUMBER
 from tdt_app.engine.terms.weights import SUBLINEAR
 
@@ -15,7 +15,9 @@ _LEAD_BOOST = 2.0  # news says who, what and where first; pages end in boilerpla
 _LEAD_REACH = 40.0
 _FADE = 0.98  # per document, so that a long story's profile follows it
 _UNSEEN_DOCUMENTS = 50  # so that the names in a project's first documents, all on one affair, still count as rare
+_LOGS = np.log(np.arange(4096).clip(1)).astype(np.float32)
 _LEVELS = 255
+EMBEDDING_LEVELS = 254  # to a unit; few components exceed a half
 _EMPTY = 1 << 62
 
 
@@ -46,37 +48,58 @@ def heaviest(values: NDArray, length: int, count: int, chosen: NDArray) -> int:
 
 
 @kernel
-def rarity(frequency: float, documents: int) -> float:
-    return np.log(np.float32(documents + _UNSEEN_DOCUMENTS) / np.float32(frequency + 1))
+def _log(count: int) -> float:
+    return _LOGS[count] if count < len(_LOGS) else np.log(np.float32(count))
+
+
+@summing_kernel
+def dot(one: NDArray, other: NDArray) -> float:
+    """Of two embeddings."""
+    total = np.float32(0)
+    for at in range(DIMENSIONS):
+        total += np.float32(one[at]) * np.float32(other[at])
+    return total
 
 
 @kernel
-def observe(terms: NDArray, flags: NDArray, vocabulary: NDArray, step: int) -> None:
-    """Count a bag into the vocabulary, or with a step of -1 out of it."""
-    for at in range(len(terms)):
-        term = vocabulary[terms[at]]
-        term.documents += step
-        term.as_name += step * (flags[at] & NAME != 0)
+def observe(arrivals: Arrivals, document: int, vocabulary: NDArray, totals: Record, step: int) -> None:
+    """Count a document into the vocabulary, or with a step of -1 out of it."""
+    language = arrivals.languages[document]
+    totals.counted[language] += step
+    for at in range(arrivals.indptr[document], arrivals.indptr[document + 1]):
+        term = vocabulary[arrivals.terms[at]]
+        term.documents[language] += step
+        term.as_name += step * (arrivals.flags[at] & NAME != 0)
 
 
 @kernel
 def weigh(
-    terms: NDArray, counts: NDArray, flags: NDArray, vocabulary: NDArray, documents: int, values: NDArray, work: Record
+    arrivals: Arrivals, document: int, vocabulary: NDArray, totals: Record, values: NDArray, work: Record
 ) -> None:
-    """Make one bag the query. `values` is scratch space as long as the bag."""
+    """Make one document the query. `values` is scratch space as long as its bag.
+
+    A term is rare or not within the document's language, or all the words of the lesser language would look rare.
+    """
+    first, last, language = arrivals.indptr[document], arrivals.indptr[document + 1], arrivals.languages[document]
+    terms, counts, flags = arrivals.terms[first:last], arrivals.counts[first:last], arrivals.flags[first:last]
+    log_documents = _log(totals.counted[language] + _UNSEEN_DOCUMENTS)
     for at in range(len(terms)):  # a loop of its own, so that the cache misses overlap
-        values[at] = max(vocabulary[terms[at]].documents, 1)
+        values[at] = max(vocabulary[terms[at]].documents[language], 1)
     unseen = total = 0.0
     for at in range(len(terms)):
-        frequency = values[at]
+        frequency, term = values[at], vocabulary[terms[at]]
         early = 1 + _LEAD_BOOST * _LEAD_REACH / (_LEAD_REACH + at)
-        named = 1 + _NAME_BOOST * vocabulary[terms[at]].as_name / frequency
-        values[at] = 0 if flags[at] & COMMON else SUBLINEAR[counts[at]] * early * named * rarity(frequency, documents)
+        named = 1 + _NAME_BOOST * term.as_name / (frequency + term.documents[1 - language])
+        rare = log_documents - _log(int(frequency) + 1)
+        values[at] = SUBLINEAR[counts[at]] * early * named * rare * (flags[at] & COMMON == 0)
         total += values[at] ** 2
         unseen += (frequency == 1) * values[at] ** 2
     work.unseen = unseen / max(total, 1e-9)
     query = work.query
-    query.length, query.documents, query.mass = heaviest(values, len(terms), WIDTH, work.chosen), 1, 1
+    query.length, query.language = heaviest(values, len(terms), WIDTH, work.chosen), language
+    query.documents = query.mass = query.square_mass = 1
+    for at in range(DIMENSIONS):
+        query.embedding[at] = arrivals.embeddings[document, at]
     square = 0.0
     for place in range(query.length):
         square += values[work.chosen[place]] ** 2
@@ -84,20 +107,22 @@ def weigh(
         at = work.chosen[place]
         query.terms[place], query.weights[place], query.counts[place] = terms[at], values[at] / np.sqrt(square), 1
         term = vocabulary[terms[at]]
-        is_name = 3 * term.as_name > term.documents  # also where it opens a sentence or stands in a title
+        is_name = 3 * term.as_name > term.documents[0] + term.documents[1]  # also where it opens a sentence
         in_lead = at < _LEAD or flags[at] & IN_TITLE != 0
         query.kinds[place] = flags[at] & NUMBER | is_name * NAME | in_lead * IN_LEAD
-    look_up(vocabulary, documents, work)
+    look_up(vocabulary, totals, work)
 
 
 @kernel
-def look_up(vocabulary: NDArray, documents: int, work: Record) -> None:
+def look_up(vocabulary: NDArray, totals: Record, work: Record) -> None:
     """Prepare the query for comparisons."""
     query = work.query
+    log_documents = _log(totals.counted[query.language] + _UNSEEN_DOCUMENTS)
     for place in range(query.length):
         work.places[query.terms[place] & (PLACES - 1)] = place
-        work.frequencies[place] = vocabulary[query.terms[place]].documents
-        work.rarities[place] = rarity(work.frequencies[place], documents)
+        documents = vocabulary[query.terms[place]].documents
+        work.frequencies[place] = documents[0] + documents[1]
+        work.rarities[place] = log_documents - _log(documents[query.language] + 1)
 
 
 @kernel
@@ -108,12 +133,15 @@ def place_of(term: int, work: Record) -> int:
 
 
 @kernel
-def remember(terms: NDArray, work: Record, document: Record) -> None:
-    """Keep the query, which was made from these terms, as a document."""
-    _sketch(terms, work, document)
+def remember(arrivals: Arrivals, at: int, work: Record, document: Record) -> None:
+    """Keep the query, which was made from this arrival, as a document."""
+    _sketch(arrivals.terms[arrivals.indptr[at] : arrivals.indptr[at + 1]], work, document)
+    query = work.query
+    document.day, document.language, document.known = arrivals.days[at], query.language, arrivals.known[at]
+    for at in range(DIMENSIONS):
+        document.embedding[at] = min(max(np.rint(query.embedding[at] * np.float32(EMBEDDING_LEVELS)), -127), 127)
     for at in range(KEPT):
         document.entries[at] = 0
-    query = work.query
     for place in range(query.length):
         work.values[place] = query.weights[place]
     document.length = heaviest(work.values[:], query.length, KEPT, work.chosen)
@@ -126,7 +154,10 @@ def remember(terms: NDArray, work: Record, document: Record) -> None:
 @kernel
 def recall(document: Record, profile: Record) -> None:
     """A remembered document as a profile."""
-    profile.length, profile.documents, profile.mass = document.length, 1, 1
+    profile.length, profile.language = document.length, document.language
+    profile.documents = profile.mass = profile.square_mass = 1
+    for at in range(DIMENSIONS):
+        profile.embedding[at] = np.float32(document.embedding[at]) * np.float32(1 / EMBEDDING_LEVELS)
     for at in range(document.length):
         entry = document.entries[at]
         profile.terms[at], profile.kinds[at] = entry >> 11, entry >> 8 & 7
@@ -136,14 +167,14 @@ def recall(document: Record, profile: Record) -> None:
 @kernel
 def cosine_to(document: Record, work: Record) -> float:
     """Between a remembered document and a query that is one document."""
-    dot, square = 0.0, 1
+    product, square = 0.0, 1
     for at in range(document.length):
         entry = as_int(document.entries[at])
         place, level = place_of(entry >> 11, work), entry & _LEVELS
         square += level * level
         if place >= 0:
-            dot += level * work.query.weights[place]
-    return dot / np.sqrt(square)
+            product += level * work.query.weights[place]
+    return product / np.sqrt(square)
 
 
 @kernel
@@ -169,6 +200,9 @@ def absorb(profile: Record, work: Record) -> None:
         profile.counts[at], profile.kinds[at] = origin.counts[place], origin.kinds[place]
     profile.documents += query.documents
     profile.mass = profile.mass * fade + query.mass
+    profile.square_mass = profile.square_mass * fade * fade + query.square_mass
+    for at in range(DIMENSIONS):
+        profile.embedding[at] = profile.embedding[at] * np.float32(fade) + query.embedding[at]
 
 
 @kernel

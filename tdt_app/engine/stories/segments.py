@@ -2,7 +2,8 @@
 
 Within an item words come back, and across items they do not. Each item is modelled as a Pólya urn, in which a word
 costs much the first time and little after that, and dynamic programming finds the cheapest cuts between sentences.
-That errs towards too many, so neighbouring parts that are alike are then joined again.
+That errs towards too many, so neighbouring parts that are alike are then joined again. A long article
+still falls into parts, so a logistic regression lastly decides whether the text is a bulletin at all.
 """
 
 import re
@@ -13,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
+from tdt_app.engine.embedding import embed
 from tdt_app.engine.stories.sentences import BULLET, sentence_bounds
-from tdt_app.engine.terms import COMMON, NAME, tokenise
+from tdt_app.engine.terms import COMMON, NAME, count_terms, tokenise
 
 _URN = 150.0  # its weight in words before any is drawn
 _VOCABULARY = 100_000
@@ -25,6 +27,16 @@ _ALIKE = 0.1
 # The costs of a cut, in nats.
 _CUT, _INSIDE_PARAGRAPH, _BEFORE_CONTINUATION, _BEFORE_OPENING, _CERTAIN = 1, 24, 16, -4, 1000
 _LIKENESS_PER_NAT = 0.004
+# In the log odds of a bulletin, from `python -m research.stories.segmentation CORPORA --fit`.
+WEIGHTS = {
+    "largest_share": -10.4,
+    "relatedness": -4.2,
+    "log_bytes": 2.5,
+    "own_names": 7.0,
+    "rules": 7.5,
+    "marked_cuts": 1.4,
+    "constant": -12.4,
+}
 
 _RULE = re.compile(r"^\s*([-=*_—]\s?){3,}\s*$")
 _ITEM = re.compile(BULLET)
@@ -40,11 +52,19 @@ _CONTINUATION = re.compile(
 
 
 def segment(text: str) -> list[str]:
-    """The items in order; one, if there is nothing to cut. Only the space between them is lost."""
+    """The items in order; one, if it is no bulletin. Only the space between them is lost."""
+    items, evidence = proposed_items(text)
+    is_list = all(_ITEM.match(item) for item in items)
+    is_bulletin = is_list or sum(WEIGHTS[name] * value for name, value in evidence.items()) > 0
+    return items if is_bulletin and items else [text.strip()]
+
+
+def proposed_items(text: str) -> tuple[list[str], dict[str, float]]:
+    """The items if the text is a bulletin; and if there are several, the evidence on whether it is one."""
     bounds = sentence_bounds(text)
     units = [text[start:stop] for start, stop in pairwise(bounds)]
     if len(units) < 2:
-        return [text.strip()]
+        return [text.strip()], {}
     tokens = tokenise(units)
     is_content = tokens.flags & COMMON == 0
     terms = np.unique(tokens.terms[is_content], return_inverse=True)[1]
@@ -58,8 +78,28 @@ def segment(text: str) -> list[str]:
     parts_with = np.bincount(np.unique(np.c_[terms, part], axis=0)[:, 0])
     weights = (1 + 0.5 * np.bincount(terms, tokens.flags[is_content] & NAME > 0) / counts) / (4 + parts_with)
     kept = _rejoined(cuts.tolist(), terms, starts, weights, costs)
-    items = (text[bounds[first] : bounds[last]].strip() for first, last in pairwise(kept))
-    return [item for item in items if item] or [""]
+    items = [item for first, last in pairwise(kept) if (item := text[bounds[first] : bounds[last]].strip())]
+    return items, _evidence(items, costs[kept[1:-1]]) if len(items) > 1 else {}
+
+
+def _evidence(items: list[str], costs: NDArray) -> dict[str, float]:
+    """An article's parts are uneven, short and related, share their names, and have no marks between them."""
+    sizes = np.array([len(item.encode(errors="replace")) for item in items])  # in bytes, the languages compare
+    bags = count_terms([""] * len(items), items)
+    embeddings, part = embed(bags), np.arange(len(items)).repeat(np.diff(bags.indptr))
+    _, place, parts_with = np.unique(bags.terms, return_inverse=True, return_counts=True)
+    own_names = np.bincount(part, (bags.flags & NAME > 0) & (parts_with[place] == 1), len(items))
+    words = np.bincount(part, bags.flags & COMMON == 0, len(items))
+    rest = sizes @ embeddings - sizes[:, None] * embeddings
+    return {
+        "largest_share": sizes.max() / sizes.sum(),
+        "relatedness": np.mean((embeddings * rest).sum(axis=1) / (np.linalg.norm(rest, axis=1) + 1e-9)),
+        "log_bytes": np.log(sizes.mean()),
+        "own_names": np.sqrt(np.mean(own_names / (words + 1))),
+        "rules": np.log1p(np.sum(costs == -_CERTAIN)),
+        "marked_cuts": np.log1p(np.sum(costs < 0)),
+        "constant": 1,
+    }
 
 
 def _cut_costs(units: list[str]) -> NDArray[np.float64]:

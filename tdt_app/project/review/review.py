@@ -264,7 +264,7 @@ class Review:
         ]
         (document,) = stored_documents(self._workspace, [row])
         ids = tuple(fields.id or "" for fields in documents.fields(self._workspace.db, copies))
-        outlet = Outlets(self._workspace.db).name(document.url, document.source)
+        outlet = Outlets(self._workspace.db).name(document.url, document.source, (document.meta or {}).get("outlet"))
         return Question(topic.name, document.id or "", document, ids, headline(document.title, document.text), outlet)
 
 

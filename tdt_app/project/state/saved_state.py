@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tdt_app.store import Database, caches
 
 # Raise it whenever terms or any saved state change their meaning: older caches are then rebuilt.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 _VERSION_KEY = "engine_version"
 
 

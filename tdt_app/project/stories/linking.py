@@ -1,11 +1,13 @@
 """Link detection and "more like this", for stored documents and for others."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.document import Document, timestamp
+from tdt_app.engine.stories import arrivals
 from tdt_app.engine.terms import Bags
 from tdt_app.project.documents import incoming
 from tdt_app.project.state.workspace import Workspace
@@ -19,7 +21,8 @@ def link(workspace: Workspace, one: str | Document, other: str | Document) -> fl
     bags, times = zip(*(_encoded(workspace, each) for each in (one, other)), strict=True)
     is_stranger = [isinstance(each, Document) for each in (one, other)]
     with workspace.intake_lock:
-        return workspace.stories.detector().link(Bags.stack(bags), times, [(0, 1)], is_stranger).probability.item()
+        linked = workspace.stories.detector().link(arrivals(Bags.stack(bags), times), [(0, 1)], is_stranger)
+    return linked.probability.item()
 
 
 def similar(workspace: Workspace, document: str | Document, count: int) -> list[tuple[str, float]]:
@@ -27,9 +30,10 @@ def similar(workspace: Workspace, document: str | Document, count: int) -> list[
     own = [] if isinstance(document, Document) else workspace.rows_of([document])
     with workspace.intake_lock:
         detector = workspace.stories.detector()
-        near = detector.neighbours(bag).tolist()
-        # The index lists only a term's latest documents; stories reach further back.
-        for story in set(stories.of_rows(db, own + near[:2])):
+        near = detector.neighbours(arrivals(bag, [time]))
+        # The indexes hold only the latest documents; stories reach further back.
+        commonest = [story for story, _ in Counter(stories.of_rows(db, near)).most_common(2)]
+        for story in {*stories.of_rows(db, own), *commonest}:
             near += spread(stories.members(db, story), max(_STORY_MATES, count))
         found = [f for f in documents.fields(db, sorted(set(near) - set(own))) if f.id is not None]
         if not found:
@@ -37,7 +41,8 @@ def similar(workspace: Workspace, document: str | Document, count: int) -> list[
         bags = Bags.stack([bag, workspace.terms.bags([f.row for f in found], keep=False)])
         is_stranger = np.r_[not own, np.zeros(len(found), bool)]
         times = _seconds([time, *(f.date for f in found)])
-        linked = detector.link(bags, times, [(0, at + 1) for at in range(len(found))], is_stranger).probability
+        pairs = [(0, at + 1) for at in range(len(found))]
+        linked = detector.link(arrivals(bags, times), pairs, is_stranger).probability
     return [(found[at].id or "", linked.item(at)) for at in np.argsort(-linked, kind="stable")[: max(count, 0)]]
 
 

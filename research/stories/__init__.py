@@ -1,0 +1,1 @@
+"""Fitting and measuring the story detector and the cutting of bulletins."""
