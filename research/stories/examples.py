@@ -16,7 +16,7 @@ from tdt_app.engine.stories.records import CANDIDATES
 
 _EASY_KEPT = 0.1  # of the candidates that are wrong and were not chosen
 _TRICKLING = 0.4  # of the streams
-_LINKED = 150  # documents of a stream
+_LINKED = 80  # documents of a stream
 
 Found = dict[tuple[int, int], Examples]  # by a network's kind, and whether it compares across the languages
 

@@ -26,6 +26,7 @@ EVENT_CORPORA += ["uci-news", "ntrex-xl"]
 EVENTLESS_CORPORA = ["sms", "reuters"]
 _EVENTLESS_SIZES = [2000, 500, 200, 30]
 _SIZES = [4000] * 1 + [1000] * 4 + [200] * 4 + [30] * 6
+_BILINGUAL_SIZES = [1000, 500, 200]
 _FEW_EVENTS = 8
 _ECHO_SIZES = [2000, 300]
 # Shares of the streams.
@@ -94,6 +95,12 @@ def _variations(corpus: Corpus, corpora: Sequence[Corpus], random: Generator) ->
         if random.random() < _MIXED and (other := corpora[random.integers(len(corpora))]) is not corpus:
             stream = _mixed(stream, _varied(other, min(size, 300) * random.choice([1, 4]), random), random)
         yield stream
+    if foreign := [
+        other for other in corpora if abs(languages(other.bags).mean() - languages(corpus.bags).mean()) > 0.4
+    ]:
+        for size in _BILINGUAL_SIZES:
+            parts = (_varied(each, size, random) for each in (corpus, foreign[random.integers(len(foreign))]))
+            yield _on_the_same_days(*parts)
     yield from (_few_events(corpus, random) for _ in range(_FEW_EVENTS))
     if not np.isnan(corpus.times).any() and np.ptp(corpus.times) > 30 * 86_400:
         yield _episodic(corpus, random)
@@ -242,6 +249,17 @@ def _mixed(one: Corpus, other: Corpus, random: Generator) -> Corpus:
         np.concatenate([one.events, other.events + one.events.max() + 1]),
     )
     return both.take(np.argsort(np.concatenate([np.sort(random.random(len(s.events))) for s in (one, other)])))
+
+
+def _on_the_same_days(one: Corpus, other: Corpus) -> Corpus:
+    """Two streams side by side, on the first one's dates. In two languages, they give real pairs that must not join."""
+    places = [np.linspace(0, len(one.events) - 1, len(each.events)) for each in (one, other)]
+    both = Corpus(
+        Bags.stack([one.bags, other.bags]),
+        np.r_[one.times, one.times[places[1].astype(int)]],
+        np.r_[one.events, other.events + one.events.max() + 1],
+    )
+    return both.take(np.argsort(np.concatenate(places), kind="stable"))
 
 
 def _each(bags: Bags, by_document: NDArray) -> NDArray:

@@ -138,7 +138,7 @@ def test_whole_sentences_keep_a_quotation_with_its_speaker_and_drop_fragments():
 def test_a_claim_keeps_its_attribution_and_denial(claim, rest):
     said = [sentence for _, sentence in summary([("", claim + rest)], Frequencies(), 1)]
     assert said[0] == claim and rest.endswith(said[-1])
-    assert ("according to" in rest) == ("according to" in "".join(said))
+    assert "".join(said).replace(" ", "") == (claim + rest).replace(" ", "")
 
 
 def test_a_denial_in_a_later_report_goes_with_the_claim(empty):

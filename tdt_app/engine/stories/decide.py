@@ -27,6 +27,7 @@ WARM_UP = 100  # so many first documents are counted ahead of their turn, or no 
 SLOTS = CANDIDATES + RIVALS  # comparisons for one document: with each candidate, then for each merge
 # In log odds. A stray document costs a story little, and a wrong merge costs it much.
 _JOIN_ABOVE = -0.2
+_JOIN_ACROSS_ABOVE = 0.2  # a story's only report in the reader's language gives it its headline
 _GUEST_ABOVE = -0.1
 _MERGE_ABOVE = 0.3
 _RIVAL_ABOVE = -4.0
@@ -134,9 +135,10 @@ def _choose(row: int, count: int, memory: Memory, networks: NDArray, place: int,
     belongs, is_first = log_odds(networks[DECIDE, is_across], evidence, memory.work[0])
     # A document that is probably no first report joins its best story even on weak evidence, as a guest.
     # It cannot then be the reason for another guest, so a story does not drift from one weak match to the next.
-    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not evidence.nearest_is_guest
-    joins = _is_possible(evidence) and (belongs > _JOIN_ABOVE or is_invited)
-    document.is_guest = joins and belongs <= _JOIN_ABOVE
+    is_member = belongs > (_JOIN_ACROSS_ABOVE if is_across else _JOIN_ABOVE)
+    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not evidence.nearest_is_guest and not is_across
+    joins = _is_possible(evidence) and (is_member or is_invited)
+    document.is_guest = joins and not is_member
     return best.story if joins else row, 1 / (1 + np.exp(-is_first))
 
 

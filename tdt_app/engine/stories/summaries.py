@@ -109,8 +109,12 @@ def _passage(at: int, found: list[_Sentence]) -> range:
         text = found[later].text
         return found[later].place > 0 and bool(_QUALIFIES.match(text) or _BARE_ATTRIBUTION.match(text))
 
+    def depends(later: int) -> bool:
+        text = found[later].text
+        return found[later].place > 0 and bool(_DEPENDS.match(text) or _DENIES.search(text))
+
     first, stop = at, at + 1
-    while continues(first) or (found[first].place > 0 and _DEPENDS.match(found[first].text)):
+    while continues(first) or depends(first):
         first -= 1
     while stop < len(found) and continues(stop):
         stop += 1
@@ -120,8 +124,9 @@ def _passage(at: int, found: list[_Sentence]) -> range:
 def _with_denials(passage: range, found: list[_Sentence], vectors: NDArray, denies: NDArray) -> set[int]:
     """The passage, with a denial that follows it closely; or else with the denial that is most like it."""
     close = range(passage.stop, min(passage.stop + _DENIAL_REACH, len(found)))
-    answers = [at for at in close if denies[at] and found[at].document == found[passage[0]].document]
-    if not answers and not denies[passage].any():
-        likeness = (vectors @ vectors[passage].T).max(axis=1) * denies
-        answers = [int(likeness.argmax())] if likeness.max() > _SAME_SUBJECT else []
-    return {*passage, *(at for answer in answers for at in _passage(answer, found))}
+    if answers := [at for at in close if denies[at] and found[at].document == found[passage[0]].document]:
+        # With all that lies between, or the denial would seem to answer another sentence than it does.
+        return set(range(passage.start, _passage(answers[-1], found).stop))
+    likeness = (vectors @ vectors[passage].T).max(axis=1) * denies
+    is_answered = not denies[passage].any() and likeness.max() > _SAME_SUBJECT
+    return {*passage, *(_passage(int(likeness.argmax()), found) if is_answered else ())}

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from tdt_app.language import tr
 from tdt_app.project import Query
-from tdt_app.ui.kit import Change, Chart, Session, Table, ask_text, dot, formats, icon
+from tdt_app.ui.kit import Change, Chart, Session, Table, ask_text, dot, formats, icon, set_icon
 from tdt_app.ui.kit.formats import shortened
 from tdt_app.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, set_role, tooltip
 from tdt_app.ui.stories.dialogs import StoryChooser, show_differences, show_similar, track_as_topic
@@ -74,6 +74,7 @@ class StoryDetail(QWidget):
         self.tracked.setText(tr("Tracked in: {topics}", topics=formats.some(story.topics)))
         self.tracked.setVisible(bool(story.topics))
         set_role(self.track_button, "" if story.topics else "primary")
+        set_icon(self.track_button, "target", "muted" if story.topics else "on_accent")
         self.news_heading.setText(
             tr("Since you last read it: {documents}", documents=formats.documents(story.unread or 0))
         )
