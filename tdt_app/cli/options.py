@@ -28,7 +28,7 @@ def _expanded(_context: click.Context, _argument: click.Parameter, paths: tuple[
     def matches(path: Path) -> list[str]:
         return [] if os.path.lexists(path) else sorted(glob(os.path.expanduser(path), recursive=True))  # noqa: PTH111, PTH207
 
-    return tuple(Path(match) for path in paths for match in matches(path) or [path])
+    return tuple(Path(match) for path in paths for match in matches(path) or [str(path)])
 
 
 FILE = click.Path(dir_okay=False, path_type=Path)

@@ -153,6 +153,7 @@ class Database:
             self.copy_to(draft := path.with_name(f"draft {path.name}"))
             with closing(Database(draft, readonly=False)) as db:
                 db.path = self.path  # for its messages
+                db._writer.executescript("PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF;")  # only a draft
                 with db.write():
                     change(db)
                 db.compact_to(path)

@@ -121,7 +121,8 @@ class ImportedLabels:
             number = self._renamed(timed)
             number |= ensure_topics(workspace, edit, (n for said in timed for n in said if n and n not in number))
             present, live, last_topic = _present(db, rows), set(number.values()), labels.last_topic(db)
-            verdicts, marks = [], []
+            verdicts: list[labels.Verdict] = []
+            marks: list[labels.Labelled] = []
             for row, statement, said in zip(rows, self._statements.values(), timed, strict=True):
                 mine, others = present.get(row, _NOTHING), said.pop(_OTHERS, None)
                 stated = dict.fromkeys(live.intersection(mine.verdicts), others) if others else {}
