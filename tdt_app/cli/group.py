@@ -96,4 +96,4 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that lacks Chinese must not stop a command
-    tdt(prog_name="tdt")
+    tdt(prog_name="tdt", windows_expand_args=False)  # click would also expand a search for ship*

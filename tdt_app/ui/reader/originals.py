@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from tdt_app.document import Document
+from tdt_app.document import SET_ASIDE, Document
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
 from tdt_app.project import Project
@@ -21,6 +21,8 @@ def locate(project: Project, document: Document) -> QUrl:
         if address and address.lower().startswith(("http://", "https://")):
             return QUrl(address)
     source = document.source or ""
+    if SET_ASIDE.search(document.id or ""):
+        raise NotFoundError(tr("The file that this document came from has been overwritten since."))
     for path in (Path(source), Path(source.partition("!")[0])):  # a member of an archive follows a "!"
         if path.is_absolute() and path.is_file():
             return QUrl.fromLocalFile(path if path.suffix.lower() in _SAFE_TO_OPEN else path.parent)

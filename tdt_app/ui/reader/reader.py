@@ -144,8 +144,13 @@ class Reader(View):
         note, library = self._unsaved_note, self.session.project.library
         self._unsaved_note = None
         if note:
-            # By its row: the id passes to another document if its file is overwritten.
-            self.session.write(lambda: [library.note(id, note[1]) for id in library.ids_of([note[0]])], Change.MARKS)
+            row, text = note
+
+            def save() -> None:
+                for id in library.ids_of([row]):  # the id passes to another document if its file is overwritten
+                    library.note(id, text)
+
+            self.session.write(save, Change.MARKS)
 
     def _read_verdicts(self) -> None:
         """Only while they are in sight, since the first call reads the whole log."""
