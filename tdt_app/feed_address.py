@@ -28,6 +28,8 @@ _LONGER_THAN_A_NAME = 12  # such as COVID-19, for which a feed may be a search
 _PART = re.compile(r"[^\s/?&=;,.:+#]+")
 _LINK = re.compile(r"https?://[!-~]+")
 HIDDEN = "…"
+# In format version 1, and so in its exports, an item's id was its feed's address and its key.
+OLD_ITEM_ID = re.compile(r"(https?://[^#\[\]]+)(#[0-9a-f]{16}(?:/[0-9a-f]{16})?)")
 
 
 def site_of(address: str) -> str:
@@ -68,14 +70,15 @@ class Veil:
 
     def __init__(self, address: str, name: str = "") -> None:
         parts = urlsplit(address)
-        self._public = _USUAL_WORDS | set(re.findall(r"[^\W\d_]+", name.casefold()))
-        self._name = name.casefold()
+        self._name = _LINK.sub("", name).casefold()
+        self._public = _USUAL_WORDS | set(re.findall(r"[^\W\d_]+", self._name))
         self._login = parts.netloc.rpartition("@")[0]
         values = [pair.partition("=")[2] or pair for pair in re.split("[&;]", parts.query)]
         found = _PART.findall(unquote(" ".join([parts.path, *values, parts.password or parts.username or ""])))
         private = {part for part in found if not self._is_public(part)}
         # A link may repeat only the key out of "private-KEY".
         pieces = {piece for part in private for piece in re.split("[-_]", part) if not self._is_public(piece)}
+        pieces |= {re.sub(r"^(?:[a-z]+[-_])+(?=[a-z]*\d)(?=.{12})", "", part) for part in private}
         self.keys = private | {piece for piece in pieces if len(piece) >= _LONG or not piece.isalpha()}
         subdomains = (parts.hostname or "").removesuffix(site_of(address)).split(".")
         self.may_hold_key = bool(self.keys or self._login) or not all(map(self._is_public, subdomains))
@@ -104,6 +107,10 @@ class Veil:
         for key in self._no_words:
             text = text.replace(key, HIDDEN)
         return text
+
+    def name(self, title: str) -> str:
+        """A feed's title goes everywhere, so even a short code in it is hidden."""
+        return re.sub(r"[\w-]+", lambda word: HIDDEN if self._repeats(word[0]) else word[0], self.text(title))
 
     def code(self, code: str) -> str:
         """A link or an id, with each part that repeats the address hidden."""

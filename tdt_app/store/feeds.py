@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tdt_app.feed_address import OLD_ITEM_ID, scope_for
 from tdt_app.store.database import AMONG, Database, as_json
 
 _OF_ITEM = "id >= ?1 AND id < ?1 || '0'"  # the item's document, or the parts that it was cut into
@@ -48,6 +49,18 @@ def link(db: Database, row: int) -> str | None:
     """The whole link of a document."""
     sql = "SELECT coalesce((SELECT link FROM private_links WHERE row = ?1), url) FROM documents WHERE row = ?1"
     return db.value(sql, [row])
+
+
+def present_ids(db: Database, ids: Iterable[str]) -> dict[str, str]:
+    """For ids that hold a feed's address, as old exports do: each id that the item may have now, with the old one."""
+    old = list(filter(None, map(OLD_ITEM_ID.fullmatch, ids)))
+    scopes = [scope for (scope,) in db.query("SELECT scope FROM sources WHERE kind = 'feed'")] if old else []
+    present = {}
+    for named in old:
+        own = scope_for(named[1], ())  # It is another if the old id left a key out.
+        of_site = (scope for scope in scopes if scope.startswith(own[:-4]))
+        present |= {scope + named[2]: named[0] for scope in (own, *of_site)}
+    return present
 
 
 def relabel(db: Database, scope: str, old: str, new: str) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
+from tdt_app.store import feeds
 from tdt_app.store.database import AMONG, Database, as_json
 
 
@@ -30,7 +31,9 @@ def by_id(db: Database, ids: Iterable[str]) -> dict[str, Stored]:
 def by_former_id(db: Database, ids: Iterable[str]) -> dict[str, list[Stored]]:
     """The documents that have had each id, the last first."""
     sql = f"SELECT f.id, {_COLUMNS} FROM former_ids f JOIN documents d USING (row) WHERE f.id {AMONG}"
-    return _grouped(db.query(f"{sql} AND d.id IS NOT NULL ORDER BY f.rowid DESC", [as_json(list(ids))]))
+    found = _grouped(db.query(f"{sql} AND d.id IS NOT NULL ORDER BY f.rowid DESC", [as_json(ids := list(ids))]))
+    old_ids = feeds.present_ids(db, ids)
+    return found | {old_ids[id_]: [stored] for id_, stored in by_id(db, old_ids).items()}
 
 
 def by_row(db: Database, rows: Sequence[int]) -> list[Stored]:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from source_support import ENGLISH, rss, stored
+from source_support import ENGLISH, lines, rss, stored, write
 
 from tdt_app import Project
 from tdt_app.feed_address import Veil
@@ -40,7 +40,9 @@ def test_no_key_leaves_in_an_id_link_text_list_or_copy(project, web, tmp_path):
         items = (
             {"title": name, "guid": links[name], "link": links[name], "description": text} for name in [*links][-2:]
         )
-        web.pages[path.format(key).partition("?")[0]] = rss(*items)
+        web.pages[path.format(key).partition("?")[0]] = rss(
+            *items, title=f"Harbour Herald {key if key[0].isdigit() else address}"
+        )
         project.sources.add(address, full_text=True)
     project.sources.add("https://hushhush.news.example/feed", paused=True)
     project.sources.check_once()
@@ -115,5 +117,7 @@ def test_a_project_from_version_1_gives_none_away(tmp_path):
         assert (first["source"], project.sources.link(first["id"])) == ("Herald (news.example)", link)
         assert project.topics["oil"].rules.always == ("source:Herald (news.example)",)
         assert [project.library.find(word) for word in ("tugs", "swordfish")] == [[0], []]
+        exported = first | {"id": f"{address}#{'0' * 16}", "source": address}  # as release 1.0 wrote it
+        assert project.files.add(write(tmp_path / "old.jsonl", lines(exported))).added == 0
         project.library.delete([first["id"]])
         assert (project.library.find("tugs"), project.upkeep.check()) == ([], [])

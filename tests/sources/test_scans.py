@@ -113,6 +113,7 @@ def test_a_pdf_keeps_its_page_numbers(tmp_path):
 def test_columns_are_read_down_and_tables_across(degrees):
     boxes = {"Title": (0, 0, 900), "a1": (0, 1, 420), "a2": (0, 2, 420), "b1": (480, 1, 420), "b2": (480, 2, 420)}
     boxes |= {"Caption": (0, 3, 900), "x": (0, 4, 80), "1": (500, 4, 60), "y": (0, 5, 80), "2": (500, 5, 60)}
+    boxes |= {"Rule": (0, 6, 900), "Right": (600, 7, 300), "Left": (0, 8, 400)}
     points = np.array([np.array([0, w, w + 30j, 30j]) + x + 40j * y for x, y, w in boxes.values()])
     points *= np.exp(1j * np.radians(degrees))
     assert in_reading_order(np.stack([points.real, points.imag], -1), list(boxes)).split() == list(boxes)

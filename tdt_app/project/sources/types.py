@@ -31,7 +31,6 @@ class Source:
     segment: bool
     columns: Columns
     site: str  # of a feed
-    has_address: bool
     has_credentials: bool  # some part of the address is no usual word, and so may be a key
     checked: datetime | None
     last_new: datetime | None
@@ -49,16 +48,8 @@ class Source:
         times = (moment(row.checked), moment(row.last_new), moment(max(row.next_check, row.not_before)))
         names = (row.id, row.kind, row.location, row.name, row.group_name)
         address, site = row.private_address, site_of(address_of(row)) if row.kind == "feed" else ""
-        return cls(
-            *names,
-            *settings,
-            site,
-            bool(address),
-            bool(address and Veil(address, row.name).may_hold_key),
-            *times,
-            row.error,
-            problems,
-        )
+        may_hold_key = bool(address and Veil(address, row.name).may_hold_key)
+        return cls(*names, *settings, site, may_hold_key, *times, row.error, problems)
 
 
 @dataclass(frozen=True, slots=True)

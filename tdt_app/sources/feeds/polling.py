@@ -48,7 +48,7 @@ class Visit:
     def feed_on(self, page: Page) -> Feed:
         feed: Feed = self._parse("feed_file", page, _parse_feed)
         self.veil = Veil(self._address, feed.title)
-        return Feed(self.veil.text(feed.title), list(map(self._veiled, feed.items)))
+        return Feed(self.veil.name(feed.title), list(map(self._veiled, feed.items)))
 
     def article(self, link: str, title: str) -> str:
         """The text at a link; "" if it is neither a web page nor a PDF."""

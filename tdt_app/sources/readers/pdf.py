@@ -49,7 +49,7 @@ def read(stream: IO[bytes], origin: Origin) -> Results:
     replaced = []
     for number, text in () if isinstance(found, Scan) else sorted(found.items()):
         if text and len(text) > len(pages[number - 1]) / 2:
-            pages[number - 1] = _WRAPPING.sub("", text)
+            pages[number - 1] = text
             replaced.append(number)
     if replaced or not is_bare:
         yield _records(pages, about, replaced, origin)

@@ -48,7 +48,9 @@ class _Page:
     def _columns(self, lines: NDArray) -> list[NDArray]:
         columns = self._cut(lines, axis=0)
         widths = (self._high[column, 0].max() - self._low[column, 0].min() for column in columns)
-        return columns if min(widths) > _COLUMN_WIDTH * self._line_height else [lines]
+        tops, bottoms = [self._low[each, 1].min() for each in columns], [self._high[each, 1].max() for each in columns]
+        are_side_by_side = max(tops) < min(bottoms)
+        return columns if are_side_by_side and min(widths) > _COLUMN_WIDTH * self._line_height else [lines]
 
     def _cut(self, lines: NDArray, axis: int) -> list[NDArray]:
         """At every gap along this axis."""

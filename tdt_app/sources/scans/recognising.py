@@ -1,6 +1,8 @@
 """A picture to its text, by the PP-OCR models that come inside RapidOCR's package."""
 
 import os
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,22 +15,40 @@ from tdt_app.sources.scans.layout import in_reading_order
 MOST_PIXELS = 6_000_000  # an A4 page at 250 to the inch
 _FINDING_PIXELS = 1280 * 900  # Lines are found in a smaller copy, and read in the picture itself.
 _SURE = 0.6  # Below this score, what was taken for a line is usually a stain or part of a drawing.
+# A word may be hyphenated at the end of a line, and a Chinese one is simply broken there.
+_WRAPPING = re.compile(r"(?<=[a-z]{2})-\n(?=[a-z]{2})|(?<=[\u4e00-\u9fff]{10})\n(?=[\u4e00-\u9fff])")
+_SHORTEST_PAGE = 800
 _LINES_FOR_DIRECTION = 5
 
 
 def text_in(picture: Image.Image) -> str:
     """Whichever way up it is."""
+    return _WRAPPING.sub("", "\n".join(filter(None, map(_text_on_page, _pages(picture)))))
+
+
+def _pages(picture: Image.Image) -> Iterator[Image.Image]:
+    """A long screenshot or a till roll is cut into pages, each time at the emptiest row."""
+    length, top = max(picture.width, _SHORTEST_PAGE), 0
+    while picture.height - top > 2 * length:
+        rows = np.asarray(picture.crop((0, top + length, picture.width, top + 3 * length // 2)).convert("L"))
+        bottom = top + length + int(rows.std(axis=1).argmin())
+        yield picture.crop((0, top, picture.width, bottom))
+        top = bottom
+    yield picture.crop((0, top, *picture.size))
+
+
+def _text_on_page(picture: Image.Image) -> str:
     from rapidocr.utils.process_img import get_rotate_crop_image
 
     engine, pixels = _engine(), np.ascontiguousarray(np.asarray(picture.convert("RGB"))[:, :, ::-1])
-    shrink = max((picture.width * picture.height / _FINDING_PIXELS) ** 0.5 / _elongation(picture), 1)
+    shrink = max((picture.width * picture.height / _FINDING_PIXELS) ** 0.5, 1)
     small = picture.convert("RGB").resize((round(picture.width / shrink), round(picture.height / shrink)))
     found = engine(small, use_det=True, use_cls=False, use_rec=False)
     if getattr(found, "boxes", None) is None:
         return ""
     boxes = np.asarray(found.boxes, np.float32) * np.float32(shrink)
     sizes = np.ptp(boxes, axis=1)
-    is_sideways = sizes[:, 1].sum() > 1.5 * sizes[:, 0].sum()  # as a page of vertical Chinese is, too
+    is_sideways = sizes[:, 1].sum() > 1.5 * sizes[:, 0].sum()
     crops = [get_rotate_crop_image(pixels, box.copy()) for box in boxes]  # It lays tall ones down.
     is_upside_down = _is_upside_down(crops)
     if is_upside_down:
@@ -37,11 +57,6 @@ def text_in(picture: Image.Image) -> str:
     kept = [at for at, score in enumerate(read.scores) if score >= _SURE and read.txts[at].strip()]
     upright = (boxes[..., ::-1] * [1, -1] if is_sideways else boxes) * (-1 if is_upside_down else 1)
     return in_reading_order(upright[kept], [read.txts[at].strip() for at in kept])
-
-
-def _elongation(picture: Image.Image) -> float:
-    """A long screenshot or a till roll is several pages' worth."""
-    return max(max(picture.size) / min(picture.size) / 1.5, 1) ** 0.5
 
 
 def _is_upside_down(crops: list[np.ndarray]) -> bool:

@@ -35,9 +35,9 @@ class Finder(QWidget):
         self.field.textChanged.connect(self._find)
         self.field.installEventFilter(self)
         self.count = label(role="muted")
-        self.number = QSpinBox(
-            minimum=1, keyboardTracking=False, buttonSymbols=QAbstractSpinBox.ButtonSymbols.NoButtons
-        )
+        self.number = QSpinBox(minimum=1)
+        self.number.setKeyboardTracking(False)
+        self.number.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.number.setAccessibleName(tr("Page"))
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.number.valueChanged.connect(page.turn_to)

@@ -27,9 +27,11 @@ class AddressTicks(QWidget):
         self.setLayout(column(heading, (self.table, 1), margins=(0, 10, 0, 0), spacing=8))
         self.hide()
         sources = session.project.sources
-        session.read(
-            self, lambda: [(each, sources.address(each.id)) for each in sources if each.has_address], self._offer
-        )
+
+        def read() -> list[tuple[Source, str]]:
+            return [(each, address) for each in sources if (address := sources.address(each.id))]
+
+        session.read(self, read, self._offer)
 
     def ticked(self) -> list[int]:
         items = map(self.table.topLevelItem, range(self.table.topLevelItemCount()))

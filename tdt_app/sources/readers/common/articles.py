@@ -16,16 +16,17 @@ _ASIDE = re.compile(
 )
 _ADVERT = re.compile(r"advert|sponsor|banner|promo|dfp|(?<![a-z])ads?(?![a-z])|adsby|adslot|guanggao", re.IGNORECASE)
 _POST = re.compile(r"(^|[\s_-])(post|h?entry|article|story|item|news)($|[\s_-])", re.IGNORECASE)
-_OPENING = 40  # characters by which a paragraph is found in the extracted text
+_OPENING = 20  # characters by which a paragraph is found in the extracted text
 
 
 def separate_articles(page: HtmlElement) -> list[HtmlElement]:
     """The articles of a page that is a run of them, each with a heading. Teasers beside a main article are none."""
     alike: defaultdict[tuple[str, ...], dict[HtmlElement, HtmlElement]] = defaultdict(dict)
     for heading in page.iter(*_HEADINGS):
+        level = heading.tag
         for block in filter(_is_post, heading.iterancestors()):
             if heading_of(block) is heading:
-                alike[(*_look(block), heading.tag)][block] = heading
+                alike[(*_look(block), level)][block] = heading
     groups = [group for group in alike.values() if len({_text(heading) for heading in group.values()}) > 1]
     if not groups:
         return []
@@ -54,18 +55,20 @@ def heading_of(block: HtmlElement) -> HtmlElement | None:
 
 def made_whole(page: HtmlElement, text: str) -> str:
     """An article's extracted text, with the paragraphs that were cut off from it by adverts and the like."""
-    found, paragraphs = "".join(text.split()), _prose(page)
-    places = [at for at, paragraph in enumerate(paragraphs) if "".join(_text(paragraph).split())[:_OPENING] in found]
+    found, paragraphs = set(map(_opening, text.splitlines())), _prose(page)
+    places = [at for at, paragraph in enumerate(paragraphs) if _opening(_text(paragraph)) in found]
     if not places:
         return text
     before = _continuation(paragraphs[places[0]], paragraphs[: places[0]][::-1], is_after=False)
     after = _continuation(paragraphs[places[-1]], paragraphs[places[-1] + 1 :], is_after=True)
+    whole = "".join(text.split())
+    before, after = ([block for block in blocks if _opening(block) not in whole] for blocks in (before, after))
     return "\n".join([*reversed(before), text, *after])
 
 
 def _continuation(edge: HtmlElement, beyond: list[HtmlElement], is_after: bool) -> list[str]:
     """The texts of the blocks that go on from the paragraph at the `edge`, until one does not."""
-    blocks: list[HtmlElement] = []
+    blocks: set[HtmlElement] = set()
     texts = []
     for paragraph in beyond:
         block = paragraph.getparent()
@@ -78,7 +81,7 @@ def _continuation(edge: HtmlElement, beyond: list[HtmlElement], is_after: bool) 
             for child in block
             if child.tag in ("p", "h2", "h3") and not _is_aside(child) and (line := _text(child))
         ]
-        blocks.append(block)
+        blocks.add(block)
         texts.append("\n".join(lines))
         edge = paragraph
     return texts
@@ -137,6 +140,10 @@ def _is_post(element: HtmlElement) -> bool:
 def _look(element: HtmlElement) -> tuple[str, str]:
     """Its tag and first class, less any number: what the blocks made by one template share."""
     return element.tag, re.sub(r"\d+", "", next(iter(element.get("class", "").split()), ""))
+
+
+def _opening(text: str) -> str:
+    return "".join(text[: 2 * _OPENING].split())[:_OPENING]
 
 
 def _names(element: HtmlElement) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import orjson
 
-from tdt_app.feed_address import Veil, label_for, scope_for, site_of
+from tdt_app.feed_address import OLD_ITEM_ID, Veil, label_for, scope_for, site_of
 from tdt_app.store.schema.step import Step
 
 _SQL = """
@@ -29,7 +29,6 @@ CREATE TABLE pending_articles (         -- items whose full text could not be fe
 INSERT OR IGNORE INTO pending_articles SELECT source, item, '', 1, 0, 0 FROM problems
 WHERE item != '' AND source IN (SELECT id FROM sources WHERE kind = 'feed');
 """
-_ITEM_ID = re.compile(r"(https?://[^#\[\]]+)(#[0-9a-f]{16}(?:/[0-9a-f]{16})?)")
 
 
 class _Feed:
@@ -50,7 +49,7 @@ def _convert(db: sqlite3.Connection) -> None:
 
     listed = "SELECT id, coalesce(private_address, location), location, scope, name FROM sources WHERE kind = 'feed'"
     for source, address, location, scope, name in db.execute(listed).fetchall():
-        name = site_of(address) if name == urlsplit(scope).hostname else Veil(address).text(name)
+        name = site_of(address) if name == urlsplit(scope).hostname else Veil(address, name).name(name)
         feeds[scope] = feeds[location] = feed = feed_at(address, name)
         sql = "UPDATE sources SET private_address = ?, location = ?, scope = ?, name = ? WHERE id = ?"
         db.execute(sql, [address, feed.label, feed.scope, name, source])
@@ -62,7 +61,7 @@ def _convert(db: sqlite3.Connection) -> None:
     # Those with no id come last, when their feed is known even if it is no longer followed.
     items = "SELECT row, id, source, url FROM documents WHERE source LIKE 'http%' ORDER BY id IS NULL"
     for row, id_, source, url in db.execute(items).fetchall():
-        if named := _ITEM_ID.fullmatch(id_ or ""):
+        if named := OLD_ITEM_ID.fullmatch(id_ or ""):
             feed = feeds[named[1]] = feeds.get(named[1]) or feed_at(named[1], "")
             feeds.setdefault(source, feed)
             _convert_item(db, row, feed.scope + named[2], url, feed)
