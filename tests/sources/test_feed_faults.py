@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
-from source_support import ENGLISH, PATIENCE, page, read, rss, stored, texts, write
+from source_support import ENGLISH, PATIENCE, page, pdf, read, rss, stored, texts, write
 
 from tdt_app.sources.feeds import proxies
 from tdt_app.sources.feeds.web import FetchError, Site
@@ -128,3 +128,13 @@ def test_a_caption_stands_in_only_for_a_missing_summary(tmp_path):
     feed = f'<rss version="2.0" xmlns:m="http://search.yahoo.com/mrss/"><channel>{items}</channel></rss>'
     found = [(record.document.title, record.document.text) for record in read(write(tmp_path / "a.rss", feed))[0]]
     assert found == [("Harbour", "It is open.")] * 3 + [("Photo", ARTICLE)]
+
+
+def test_a_link_to_a_scan_keeps_its_summary_and_is_named(project, web):
+    web.pages = {"/feed": rss(item(web, "scan")), "/scan": pdf("")}
+    project.sources.add(web.url("/feed"), full_text=True)
+    project.sources.check_once()
+    assert (texts(project), [p.cause for p in project.sources.problems.latest()]) == (
+        ["Summary of scan"],
+        ["no text layer"],
+    )

@@ -87,7 +87,7 @@ def _pages(workspace: Workspace, rows: Sequence[int]) -> Iterator[tuple[Sequence
 
 def _key(document: Document, by_message_id: bool) -> _Key:
     message_id = (document.meta or {}).get("message_id")
-    content = "" if by_message_id and message_id else document.text
+    content = "" if by_message_id and message_id else document.text.replace("\f", "")  # 1.0 marked no pages
     return document.source, content_key(message_id, content, document.title)
 
 

@@ -7,6 +7,7 @@ from typing import IO, Any
 
 from tdt_app.document import timestamp
 from tdt_app.feed_address import Veil
+from tdt_app.language import tr
 from tdt_app.sources import formats
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.feeds.items import Feed, Item
@@ -69,6 +70,10 @@ class Visit:
         origin = Origin(page.address, "", columns=self._columns, charset=page.charset)
         # A PDF's text may be followed by a note of its scanned pages.
         result, *_ = self._parsers.resolve([Job(kind, origin, page.body or b"", task)])
+        if isinstance(result, Problem) and result.cause == "scan":
+            raise UnreadableError(
+                "no text layer", tr("It is a scan. Save it and import it, to have its text recognised.")
+            )
         if isinstance(result, Problem):
             raise UnreadableError(result.cause, self.veil.text(result.message))
         return result
