@@ -23,7 +23,7 @@ from tdt_app.resources import RESOURCES  # noqa: E402
 from tdt_app.ui.shell import demo  # noqa: E402
 from tdt_app.ui.topics.editor import BALANCE, TopicEditor  # noqa: E402
 
-LEFT_UNJUDGED, LEFT_TO_COME, ARCHIVE_ANSWERS = 30, 8, 35
+LEFT_UNJUDGED, LEFT_TO_COME, ARCHIVE_ANSWERS = 36, 1, 35
 ARTICLES = [json.loads(line) for line in (RESOURCES / "demo" / "sample.jsonl").read_bytes().splitlines()]
 TRUTH = {article["id"]: article["labels"] for article in ARTICLES}
 
@@ -38,6 +38,7 @@ def work_through_the_demo(desk: Desk) -> None:
             if decision.status in ("routed", "unsure") or TRUTH[decision.id]:
                 project.label({decision.id: TRUTH[decision.id]})
     project.library.mark_read(project.library.ids_of(project.library.find()))
+    desk.session.last_look.begin_after(project.library.last_row())
     banner.step(project.demo.remains - LEFT_TO_COME)
     desk.sync()
 
@@ -97,9 +98,14 @@ def main() -> None:
             desk.screenshot(options.folder / f"{name}.png")
 
         work_through_the_demo(desk)
+        desk.show("today")
+        take("today")
+        desk.press("Ctrl+B")
+        take("briefing")
+        desk.dialog().reject()
         open_a_routed_article(desk, in_chinese)
         take("monitor")
-        for name in ("stories", "quality"):
+        for name in ("stories", "names", "quality"):
             desk.show(name)
             take(name)
         the_map = desk.show("map")

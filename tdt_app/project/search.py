@@ -68,7 +68,7 @@ class Search:
 
     def in_both_languages(self, text: str, within: Query | None = None) -> Offer | None:
         """The search with each name in it also as the other language spells it, if that finds more."""
-        tokens, widened, added, at, done = syntax.tokens(text), "", [], 0, 0
+        tokens, widened, added, at, done = syntax.tokens(text), "", list[str](), 0, 0
         while at < len(tokens):
             length = 1
             for words in range(min(_LONGEST_NAME, len(tokens) - at), 0, -1):

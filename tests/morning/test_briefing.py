@@ -6,7 +6,9 @@ import lxml.html
 import pypdfium2
 import pytest
 from click.testing import CliRunner
+from PySide6.QtWidgets import QApplication
 from quality.newsroom import start
+from ui_support import desk  # noqa: F401
 
 from tdt_app import Document, Project
 from tdt_app.cli.group import tdt
@@ -228,3 +230,38 @@ def test_a_pdf_strands_no_heading_and_begins_no_line_with_a_comma(project, tmp_p
         pages = [page.get_textpage().get_text_range().splitlines() for page in pdf]
     assert len(pages) > 3 and not [line for page in pages for line in page if line.strip()[:1] in ("，", "。", "”")]
     assert all("news.example" in page[-1] or "Coverage" in page[-1] for page in pages)
+
+
+def test_an_untitled_text_keeps_its_whole_first_sentence(project):
+    first = "Officials accuse the navy of " + "blowing up one pipeline and then another, " * 4 + "which it denies."
+    project.add([Document(f"{first} Divers will inspect the seabed next week.", "gas", date=datetime(2026, 3, 9))])
+    project.judge([("gas", "Gas", True)])
+    item = project.reports.draft(topics=["Gas"]).sections[0].items[0]
+    assert (item.title, item.summary) == (first, "Divers will inspect the seabed next week.")
+
+
+def test_the_editor_previews_copies_and_schedules(desk, tmp_path):  # noqa: F811
+    desk.project.add([Document("A tanker ran aground on the reef at dawn.", "a", "Tanker <b>aground</b>")])
+    desk.project.judge([("a", "oil", True)])
+    desk.project.library.note("a", "Our source is Ilsa")
+    desk.press("Ctrl+B")
+    dialog = desk.dialog()
+    for wanted in (True, False):
+        dialog.notes.setChecked(wanted)
+        desk.wait()
+        page = dialog.preview.toPlainText()
+        assert "1. Tanker <b>aground</b>" in page and ("Ilsa" in page) == wanted
+    desk.click("Copy for an e-mail")
+    copied = QApplication.clipboard().mimeData()
+    assert "ran aground" in copied.html() and "ran aground" in copied.text() and "Ilsa" not in copied.html()
+    QApplication.clipboard().clear()
+    desk.click("Cancel")
+    desk.press("Ctrl+B")
+    assert desk.dialog().period.value == "since_last" and "nothing to report" in desk.dialog().preview.toPlainText()
+    desk.click("Every morning…")
+    desk.dialog().folder.setText(str(tmp_path))
+    desk.dialog().hour.pick(0)
+    desk.click("Save")
+    desk.window.watcher.clock.timeout.emit()
+    desk.wait()
+    assert [path.name for path in tmp_path.glob("*.pdf")] == [f"{date.today()} Briefing desk.pdf"]

@@ -59,3 +59,11 @@ def test_the_window_offers_a_search_by_meaning(desk):
     desk.type("pupils fall ill with a rash")
     desk.click("Search by meaning")
     assert "Public health" in SAMPLE[monitor.documents.current.id]["labels"]
+
+
+def test_the_demo_ends_with_a_story_that_breaks_in_both_languages(empty):
+    empty.demo.prepare()
+    empty.demo.step(empty.demo.remains)
+    first = empty.today.digest().first[0]
+    assert {SAMPLE[id_]["title"].isascii() for id_ in empty.stories.documents(first.story.id)} == {True, False}
+    assert "马斯科夫" in empty.names.ranked(kind="person", rising=True)[0].spellings

@@ -95,6 +95,7 @@ class Mapper:
         for members in (np.flatnonzero(cluster_of == cluster) for cluster in np.unique(cluster_of)):
             leads = stories.leads(self._workspace.db, [rows[at] for at in spread(members.tolist(), _DESCRIBED)], 600)
             own = [lead for lead in leads if is_chinese(*lead) == current_language().startswith("zh")]
-            words = key_terms(own if 4 * len(own) >= len(leads) else leads, background, 3)
+            terms = key_terms(own if 4 * len(own) >= len(leads) else leads, background)
+            words = [term for term in terms if len(term) > 1 and not term[0].isdigit()][:3]
             clusters.append(Cluster(" · ".join(words), *np.median(points[members], axis=0).tolist()))
         return points, clusters

@@ -66,13 +66,23 @@ def _flowable(block: Block) -> Any:
         return Image(io.BytesIO(block.picture), *(72 * inches for inches in CHART_INCHES))
     options: dict[str, Any] = {"fontName": "regular", "textColor": INK} | _STYLES[block.role]
     font, size, text = options["fontName"], options["fontSize"], block.text
-    if any(name != font for name, _ in _by_font(text, font)):
+    if has_chinese := any(name != font for name, _ in _by_font(text, font)):
         text = "\n".join(line for paragraph in text.split("\n") for line in _lines(paragraph, font, size))
     markup = "".join(f'<font name="{name}">{escape(part, quote=False)}</font>' for name, part in _by_font(text, font))
     if block.link:
         markup = f'<a href="{escape(block.link)}" color="{ACCENT}">{markup}</a>'
     style = ParagraphStyle(block.role, leading=size * 1.45, keepWithNext=block.keeps, **options)
-    return Paragraph(markup.replace("\n", "<br/>"), style)
+    return (_Thickened if has_chinese and font == "bold" else Paragraph)(markup.replace("\n", "<br/>"), style)
+
+
+class _Thickened(Paragraph):
+    """Few Chinese fonts that ReportLab can embed have a bold face, so the outlines are stroked as well as filled."""
+
+    def draw(self) -> None:
+        self.canv.setStrokeColor(self.style.textColor)
+        self.canv.setLineWidth(self.style.fontSize / 40)
+        self.canv.addLiteral("2 Tr")
+        super().draw()
 
 
 def _by_font(text: str, western: str) -> Iterator[tuple[str, str]]:

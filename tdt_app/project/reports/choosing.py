@@ -9,6 +9,7 @@ import numpy as np
 from tdt_app.engine.policy import YES
 from tdt_app.engine.rules import Batch
 from tdt_app.engine.stories import describing
+from tdt_app.engine.stories.sentences import whole_sentences
 from tdt_app.engine.stories.summaries import summary
 from tdt_app.engine.terms import Frequencies
 from tdt_app.language import current_language
@@ -81,31 +82,33 @@ class Chooser:
         ]
 
     def _item(self, kind: Literal["marked", "top", "new", "doubtful"], row: Row, reports: list[Row]) -> Item:
-        ((title, text),) = stories.leads(self._db, [row.row], describing.LEAD_CHARACTERS)
-        headline = describing.caption(title, "") if title else row.headline
-        sentences = summary(
-            [(title, _without_headline(text, title or headline))], self._background, 1, [("", f"{headline}.")]
-        )
-        said = "".join(each + " " * each[-1].isascii() for _, each in sentences).strip()
-        if headline.endswith("…") and said.startswith(headline[:-1]):  # an untitled text of one long sentence
-            headline, said = said, ""
-        outlets = len({self._outlet[each.row] for each in reports if each.row in self._outlet})
-        item = Item(
+        title, said = self._wording(row)
+        return Item(
             kind,
             row.id,
-            headline,
+            title,
             said,
-            row.outlet,
-            (row.date or row.arrived).date(),
-            bool(row.date),
-            row.url or "",
-            len(reports),
-            outlets,
+            source=row.outlet,
+            day=(row.date or row.arrived).date(),
+            dated=row.date is not None,
+            url=row.url or "",
+            reports=len(reports),
+            outlets=len({self._outlet[each.row] for each in reports if each.row in self._outlet}),
+            importance=self._score.get(row.story, 0) * (_MARKED if kind == "marked" else 1),
+            private_note=row.note if self._notes else "",
+            chosen=kind != "doubtful",
+            proposed=kind != "doubtful",
         )
-        item.importance = self._score.get(row.story, 0) * (_MARKED if kind == "marked" else 1)
-        item.private_note = row.note if self._notes else ""
-        item.chosen = item.proposed = kind != "doubtful"
-        return item
+
+    def _wording(self, row: Row) -> tuple[str, str]:
+        """A headline, and whole sentences that add to it."""
+        ((title, text),) = stories.leads(self._db, [row.row], describing.LEAD_CHARACTERS)
+        headline = describing.caption(title, "") if title else row.headline
+        if not title and headline.endswith("…"):  # a list may cut a first sentence short, but a briefing must not
+            headline = next((each for each in whole_sentences(text)[:1] if each.startswith(headline[:-1])), headline)
+        rest, told = _without_headline(text, title or headline), [("", f"{headline}.")]
+        sentences = [sentence for _, sentence in summary([(title, rest)], self._background, 1, told)]
+        return headline, "".join(each + " " * each[-1].isascii() for each in sentences).strip()
 
 
 def _representative(workspace: Workspace, reports: list[Row]) -> Row:
@@ -126,7 +129,7 @@ def _without_headline(text: str, headline: str) -> str:
     """Many texts begin with their own title, sometimes with no line end after it."""
     start = re.match(
         r"\s*"
-        + r"\s*".join(map(re.escape, headline.split()[:60]))
+        + r"\s*".join(map(re.escape, headline.split()[:200]))
         + r"[.。:：]?(?=\s*\n|\s+[^a-z\s]|[^\x00-\x7f]|\s*$)",
         text,
     )

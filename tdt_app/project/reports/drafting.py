@@ -129,8 +129,10 @@ def _latest_day(workspace: Workspace) -> date:
 
 
 def _by_topic(rows: Iterable[Row]) -> dict[str | None, list[Row]]:
-    members = defaultdict(list)
+    members: dict[str | None, list[Row]] = defaultdict(list)
     for row in rows:
-        for topic in [*row.topics] or [None]:
+        for topic in row.topics:
             members[topic].append(row)
+        if not row.topics:
+            members[None].append(row)
     return members

@@ -54,7 +54,7 @@ class Importance:
         return topic, certainty
 
 
-def _reach(coverage: Coverage, place: NDArray, half_life: float) -> NDArray[np.float64]:
+def _reach(coverage: Coverage, place: NDArray, half_life: float) -> NDArray:
     """Each independent outlet adds 1 for its first report, and the square root of their number for several."""
     if not len(place):
         return np.zeros(0)

@@ -108,7 +108,7 @@ class Today:
         coverage, listed = ranked.coverage, {s.id: s for s in self._stories.listed(ranked.story[places].tolist())}
         entries = {}
         for at in places:
-            if story := listed.get(ranked.story[at]):
+            if story := listed.get(int(ranked.story[at])):
                 outlets = Counter(coverage.outlets[each] for each in np.flatnonzero(coverage.story == story.id))
                 named = tuple(name for name, _ in outlets.most_common() if name)
                 entries[at] = Entry(story, outlets.total(), named, names.get(ranked.topic[at]))

@@ -52,7 +52,8 @@ class TodayView(View):
             self.fetch(partial(lambda row: project.today.digest(row), look.row), self._show)
 
     def _lay_out(self) -> None:
-        self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setWidget(frame(column(self.page, margins=(14, 12, 6, 2))))
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side = frame(column(self.alerts, self.names, self.quiet, None, margins=(4, 12, 14, 12), spacing=10))

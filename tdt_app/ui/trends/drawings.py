@@ -43,7 +43,7 @@ def draw_shares(subjects: list[tuple[str, dict[str, int]]], figure: Any, theme: 
     """A bar for each subject, divided among the parts that are largest overall."""
     overall = Counter[str]()
     for _, counts in subjects:
-        overall.update({part: count / sum(counts.values()) for part, count in counts.items() if count})  # type: ignore[misc]
+        overall.update({part: count / sum(counts.values()) for part, count in counts.items() if count})
     if not overall:
         say_instead(figure, theme, tr("Nothing matches"))
         return

@@ -126,8 +126,12 @@ class TrendsView(View):
                 else Subject(typed, Query(typed))
             )
 
+        def then(subject: Subject) -> None:
+            self.field.clear()
+            self.add(subject)
+
         if typed:
-            self.session.read(self, work, lambda subject: (self.field.clear(), self.add(subject)))
+            self.session.read(self, work, then)
 
     def _remove(self, query: Query) -> None:
         self.subjects = [each for each in self.subjects if each.query != query]
