@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,8 +70,11 @@ def _note_written(path: Path, briefing: Briefing) -> None:
 
     if briefing.last_row is not None:
         try:
-            with closing(Project.open(path, live=True)) as project:
+            project = Project.open(path, live=True)
+            try:
                 project.reports.note_written(briefing)
+            finally:
+                project.close(settle=False)
         except StorageError as error:
             say(f"The next --since-last will repeat these items, because this one could not be noted. {error}")
 

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 from matplotlib import font_manager, rc_context
@@ -44,7 +45,7 @@ def _drawn(series: _Series, first_day: date, days_a_bar: int) -> bytes:
     return drawn(partial(_draw, series, first_day, days_a_bar))
 
 
-def _draw(series: _Series, first_day: date, days_a_bar: int, figure: Figure) -> None:
+def _draw(series: _Series, first_day: date, days_a_bar: int, figure: Any) -> None:
     names = [name if len(name) <= 24 else name[:23] + "…" for name, _ in series]
     volumes = np.array([volume for _, volume in series])
     axes, places = figure.add_subplot(facecolor="white"), range(volumes.shape[1])
