@@ -313,3 +313,26 @@ def test_a_deleted_title_does_not_survive_as_a_name_that_a_colleague_once_gave(a
     ada.documents.delete(["q"])
     assert all(b"quokka" not in path.read_bytes() for path in ada.path.parent.glob("Ada.*"))
     assert not ada.team.merge(wen.path)
+
+
+def test_a_new_topic_that_takes_a_renamed_ones_name_stays_apart(ada, wen):
+    wen.topics.update("oil", rename="crude")
+    wen.judge([("music-0", "oil", True)])
+    ada.team.merge(wen.path)
+    assert verdicts(ada) == verdicts(wen)
+
+
+def test_topics_of_one_name_become_one_even_if_they_first_met_while_one_was_undone(ada, wen):
+    for project, id_ in ((ada, "music-0"), (wen, "music-1")):
+        project.judge([(id_, "music", True)])
+    wen.history.undo()
+    ada.team.merge(wen.path)
+    wen.history.redo()
+    ada.history.undo()
+    ada.history.undo()
+    wen.team.merge(ada.path)
+    ada.history.redo()
+    ada.history.redo()
+    ada.team.merge(wen.path)
+    assert [topic.name for topic in ada.topics] == ["oil", "football", "music"]
+    assert verdicts(ada)["music-0", "music"] and verdicts(ada)["music-1", "music"]

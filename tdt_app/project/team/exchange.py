@@ -111,20 +111,19 @@ Decided = Iterable[tuple[int, tuple[int, ...], Mapping[str, Any]]]  # a statemen
 
 
 def _same_topics(own: Side, other: Side, joined: Statements) -> Decided:
-    """Topics of one name are one topic, if either side has never heard of the other's."""
-    known_here, known_there = ({joined.topic(key) for key in side.statements.about["topic"]} for side in (own, other))
+    """Topics of one name are one topic, unless either side has them as two."""
     mine, theirs = (
         {joined.topic(key): topic.name for key, topic in side.topics.items() if exists(joined, key)}
         for side in (own, other)
     )
+    for key in mine.keys() & theirs.keys():
+        del mine[key], theirs[key]
     for spelling in (str, str.casefold):
         named = {spelling(name): key for key, name in mine.items()}
         for key, name in list(theirs.items()):
-            twin = named.get(spelling(name))
-            if twin in mine and (twin == key or key not in known_here or twin not in known_there):
+            if (twin := named.pop(spelling(name), None)) is not None:
                 del mine[twin], theirs[key]
-                if twin != key:
-                    yield max(key, twin), (), {SAME_AS: min(key, twin)}
+                yield max(key, twin), (), {SAME_AS: min(key, twin)}
 
 
 def _topics_in_use(own: Side, other: Side, joined: Statements) -> Decided:
