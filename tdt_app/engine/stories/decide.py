@@ -27,7 +27,7 @@ WARM_UP = 100  # so many first documents are counted ahead of their turn, or no 
 SLOTS = CANDIDATES + RIVALS  # comparisons for one document: with each candidate, then for each merge
 # In log odds. A stray document costs a story little, and a wrong merge costs it much.
 _JOIN_ABOVE = -0.2
-_JOIN_ACROSS_ABOVE = 0.2  # a story's only report in the reader's language gives it its headline
+_DOUBTFUL_ABOVE = 0.5  # across the languages, or with quite other names, where a wrong join misleads the most
 _GUEST_ABOVE = -0.1
 _MERGE_ABOVE = 0.3
 _RIVAL_ABOVE = -4.0
@@ -35,6 +35,7 @@ _RIVAL_ABOVE = -4.0
 _LEAST_COSINE, _LEAST_MEANING = 0.04, 0.4  # either will do
 _LOOSE_TIGHTNESS, _LOOSE_COHESION = 0.3, 0.25  # real stories stay above one or the other
 _SURE_COSINE = 0.5  # needed to join a loose story
+_WELL_NAMED = 0.4  # the share of a profile that is names
 _YOUNG = 300  # documents, before which looseness cannot be told
 
 OUTCOME = np.dtype([("story", "i8"), ("novelty", "f8"), ("copy_of", "i8"), ("merges", "i8", (RIVALS, 2))])
@@ -135,11 +136,19 @@ def _choose(row: int, count: int, memory: Memory, networks: NDArray, place: int,
     belongs, is_first = log_odds(networks[DECIDE, is_across], evidence, memory.work[0])
     # A document that is probably no first report joins its best story even on weak evidence, as a guest.
     # It cannot then be the reason for another guest, so a story does not drift from one weak match to the next.
-    is_member = belongs > (_JOIN_ACROSS_ABOVE if is_across else _JOIN_ABOVE)
-    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not evidence.nearest_is_guest and not is_across
+    is_doubtful = is_across or _names_differ(evidence)
+    is_member = belongs > (_DOUBTFUL_ABOVE if is_doubtful else _JOIN_ABOVE)
+    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not evidence.nearest_is_guest and not is_doubtful
     joins = _is_possible(evidence) and (is_member or is_invited)
     document.is_guest = joins and not is_member
     return best.story if joins else row, 1 / (1 + np.exp(-is_first))
+
+
+@kernel
+def _names_differ(evidence: Record) -> bool:
+    """Both sides name people or places, and share next to none: two fires in two towns."""
+    apart = min(evidence.names_missed, evidence.names_unmet)
+    return apart > _WELL_NAMED and evidence.names_met < apart / 2
 
 
 @kernel
