@@ -24,3 +24,16 @@ def training_parts(folder: Path) -> dict[str, list[dict]]:
 
 def _key(row: dict) -> tuple[str, str]:
     return row["title"], row["text"][:200]
+
+
+# Corpora that are left out of a fit together. Those that share documents are in one fold.
+FOLDS = (
+    ("desk-xl", "reuters", "giveme5w", "dtels-zh", "current-events"),
+    ("groups-fudan-xl", "newsgroups", "fudan-zh", "uci-news", "sms", "allsides"),
+    ("sib200-xl", "ohsumed", "tnews-zh", "ecbplus", "spamassassin", "headlines", "incidents", "ecob-zh"),
+)
+
+
+def fold_of(name: str) -> int:
+    """The number of the corpus's fold, or -1 if it is always fitted on."""
+    return next((number for number, fold in enumerate(FOLDS) if name in fold), -1)

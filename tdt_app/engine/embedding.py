@@ -25,7 +25,7 @@ LEAD = ((1 + np.arange(512) / 10) ** -0.3).astype(np.float32)
 
 @dataclass(frozen=True)
 class Table:
-    keys: NDArray[np.int32]  # as `keys_of` gives them
+    keys: NDArray[np.int32]  # as `keys_of` gives them, those that count most in running text first
     scales: NDArray[np.float32]
     vectors: NDArray[np.int8]  # terms × dimensions; times its scale, a row is the term's weighted vector
 
@@ -56,6 +56,13 @@ def table(folder: Path = FOLDER) -> Table:
 def embed(bags: Bags) -> NDArray[np.float32]:
     """Documents × dimensions. Each row has unit length, or is zero if no word is known, and depends on no other."""
     return table().sums(bags)[0] if bags.embeddings is None else bags.embeddings
+
+
+def ranks(bags: Bags) -> NDArray[np.int32]:
+    """For each entry, about how many terms are commoner in the two languages at large."""
+    known = table()
+    rows = known.row_of_key[keys_of(bags)]
+    return np.where(rows, rows, len(known.keys))
 
 
 def term_shares(bag: Bags) -> NDArray[np.float32]:

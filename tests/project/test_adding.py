@@ -5,7 +5,7 @@ import pytest
 from news import TAUGHT, article, articles, snapshot
 
 from tdt_app import Document, Project, TdtError
-from tdt_app.engine.routing.space import Space
+from tdt_app.engine.routing import auto
 from tdt_app.project.documents import intake
 from tdt_app.project.state import live_filter
 from tdt_app.project.state.term_cache import TermCache
@@ -163,9 +163,9 @@ def test_after_a_light_revision_the_decisions_are_those_of_a_fresh_fit(taught, m
 
 
 def test_one_import_refits_only_as_the_project_doubles(taught, monkeypatch):
-    spaces, make = [], Space.of
+    caches, make = [], auto.FeatureCache
     monkeypatch.setattr(intake, "_BATCH_CHARACTERS", 10_000)
-    monkeypatch.setattr(Space, "of", lambda *arguments: spaces.append(1) or make(*arguments))
+    monkeypatch.setattr(auto, "FeatureCache", lambda *arguments: caches.append(1) or make(*arguments))
     decisions = taught.add(articles(200, start=30))
-    assert len(spaces) == 3
+    assert len(caches) == 3
     assert sum(d.topics == ("oil",) for d in decisions if d.id.startswith("oil")) >= 190

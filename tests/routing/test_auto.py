@@ -8,7 +8,7 @@ import pytest
 from news import SUBJECTS, article, articles
 
 from tdt_app import Document
-from tdt_app.engine.routing import material, workbench
+from tdt_app.engine.routing import feature_cache, training_set
 from tdt_app.engine.routing.auto import AutoRouter
 from tdt_app.engine.routing.held import HeldCollection
 from tdt_app.engine.routing.labels import Labels
@@ -250,13 +250,13 @@ def test_a_slip_is_the_most_doubted_label():
     assert set(np.argsort(-np.abs(desk.router.doubts(OIL) - lesson.relevant))[:2]) == {41, 80}
 
 
-def test_an_archive_beyond_the_limits_is_sampled_and_a_full_workbench_changes_nothing(monkeypatch):
-    monkeypatch.setattr(material, "_MOST_VERDICTS", 800)
-    monkeypatch.setattr(workbench, "_SAMPLE", 2000)
+def test_an_archive_beyond_the_limits_is_sampled_and_a_full_feature_cache_changes_nothing(monkeypatch):
+    monkeypatch.setattr(training_set, "_MOST_VERDICTS", 800)
+    monkeypatch.setattr(feature_cache, "_SAMPLE", 2000)
     documents = articles(900)
     roomy = Desk(documents).label(range(3600), range(4), representative=True)
     assert by_subject(roomy.accepted(FRESH)).tolist() == np.eye(len(SUBJECTS)).tolist()
-    monkeypatch.setattr(workbench, "_BYTES", 1)
+    monkeypatch.setattr(feature_cache, "_BYTES", 1)
     cramped = Desk(documents).label(range(3600), range(4), representative=True)
     assert np.array_equal(cramped.probabilities(FRESH), roomy.probabilities(FRESH))
 

@@ -137,12 +137,11 @@ def test_the_basis_is_renewed_only_after_real_growth(stored):
     assert not router.is_current(stored, lessons(FEW))
 
 
-def test_evidence_doubts_and_ranking(stored):
+def test_evidence_and_doubts(stored):
     router, slip = ClassicalRouter(Pair("rlda", "euclidean")), lessons([*FEW, (1, 30, True)])
     evidence = router.fit(stored, slip).evidence(bags(["wheat harvest crude barrel"]), 2)
     assert evidence[:2].min() > max(evidence[2:].max(), 0)
     assert router.doubts(1).argmin() == 5
-    assert set(np.argsort(-router.scorer(2)(stored.documents))[:10]) == set(range(10, 20))
 
 
 @pytest.mark.parametrize("pair", [Pair("none", "naive-bayes"), Pair("lda-gsvd", "gaussian-bayes")], ids=str)

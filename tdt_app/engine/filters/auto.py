@@ -38,6 +38,8 @@ class AutoFilter(Filter):
 
 
 def _bags(X: Matrix) -> Bags:
+    """The columns are the caller's own terms, which the table of term vectors does not know."""
     rows = sparse.csr_array(X > 0).multiply(X).tocsr()
     counts = np.ceil(rows.data).clip(1, MAX_COUNT).astype(np.uint8)
-    return Bags(rows.indptr.astype(np.int64), (rows.indices % TERMS).astype(np.int32), counts, np.zeros_like(counts))
+    terms, meaningless = (rows.indices % TERMS).astype(np.int32), np.zeros((rows.shape[0], 1), np.float32)
+    return Bags(rows.indptr.astype(np.int64), terms, counts, np.zeros_like(counts), meaningless)

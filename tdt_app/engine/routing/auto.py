@@ -4,26 +4,24 @@ Its model is a function of the documents and the lessons alone. All that the rou
 undo, a restart or another order of calls gives the same model to the last bit.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from tdt_app.engine.parallel import parallel_map
-from tdt_app.engine.routing.calibration import Constants, cautious, is_provisional, read_constants, response
 from tdt_app.engine.routing.contract import Collection, State
+from tdt_app.engine.routing.exclusion import Members, exclusion
+from tdt_app.engine.routing.feature_cache import FeatureCache, horizon_of, is_sampled, needs_lsa
 from tdt_app.engine.routing.labels import Lesson, digest_of, teaching
 from tdt_app.engine.routing.layout import Layout
-from tdt_app.engine.routing.material import Material
-from tdt_app.engine.routing.model import AutoModel
-from tdt_app.engine.routing.profile import Profile
-from tdt_app.engine.routing.rivalry import Members, rivalry
+from tdt_app.engine.routing.meta_model import Curve, MetaModel, curves, is_provisional, read_meta_model
+from tdt_app.engine.routing.model import AutoModel, LanguageModel
 from tdt_app.engine.routing.saved import Fitted, pack, unpack
-from tdt_app.engine.routing.space import Space
-from tdt_app.engine.routing.study import Study, study
+from tdt_app.engine.routing.topic_model import TopicModel, held_out_probabilities
+from tdt_app.engine.routing.training_set import TrainingSet
 from tdt_app.engine.routing.vectors import Floats
-from tdt_app.engine.routing.workbench import Workbench, horizon_of, is_sampled, needs_components
-from tdt_app.engine.terms import Bags
+from tdt_app.engine.terms import LANGUAGES
 
 
 class _Plan(NamedTuple):
@@ -32,29 +30,29 @@ class _Plan(NamedTuple):
     collection: Collection
     lessons: dict[int, Lesson]  # of the topics that have an example or keywords
     horizon: int
-    reduce: bool
+    with_lsa: bool
     ground: str  # names all that the model depends on, apart from the lessons
     version: str
 
 
 class AutoRouter:
-    def __init__(self, constants: Constants | None = None) -> None:
-        self._constants = constants or read_constants()
-        self._edition = digest_of(*(array.tobytes() for array in self._constants.values()))
+    def __init__(self, meta: MetaModel | None = None) -> None:
+        self._meta = meta or read_meta_model()
+        self._edition = digest_of(*(array.tobytes() for network in self._meta for array in network.weights.values()))
         self._members: dict[int, Members] = {}
         self._fitted: Fitted | None = None
-        self._bench: Workbench | None = None
+        self._cache: FeatureCache | None = None
         self._model: AutoModel | None = None
         self._made_from = ""  # the version of the model's plan
         self._last: _Plan  # of the last fit
-        self._layout = Layout()
+        self._layouts = [Layout() for _ in LANGUAGES]
 
     def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> AutoModel:
         plan = self._plan(collection, lessons)
         if self._model is None or self._made_from != plan.version:
             if not plan.lessons:
                 self.restore({})
-            self._model = self._assemble(plan, self._learn(plan)) if plan.lessons else _no_model(collection)
+            self._model = self._assemble(plan, self._learn(plan)) if plan.lessons else _NO_MODEL
             self._made_from = plan.version
         self._last = plan
         return self._model
@@ -63,36 +61,24 @@ class AutoRouter:
         plan, fitted = self._plan(collection, lessons), self._fitted
         if fitted is None:
             return not plan.lessons
-        learned = {topic: profile.digest for topic, profile in fitted.profiles.items()}
+        learned = {topic: model.digest for topic, model in fitted.topics.items()}
         return fitted.ground == plan.ground and learned == {t: lesson.digest for t, lesson in plan.lessons.items()}
 
     def prepare(self) -> None:
-        """Studying the largest lesson fills the workbench, and loads every compiled loop."""
-        self._study(max(self._last.lessons.values(), key=lambda lesson: len(lesson.rows)))
-
-    def scorer(self, topic: int) -> Callable[[Bags], Floats]:
-        _, found = self._study(self._last.lessons[topic])
-        profile, space = Profile.of(found, "", self._constants, for_review=True), self._workbench(self._last).space
-
-        def score(bags: Bags) -> Floats:
-            return np.where(np.diff(bags.indptr) > 0, profile.scores(space.vectors(bags), np.arange(len(bags))), -1e6)
-
-        return score
+        """Fitting the largest lesson fills the feature cache, and loads every compiled loop."""
+        TopicModel.fit(
+            *self._training(max(self._last.lessons.values(), key=lambda lesson: len(lesson.rows))), self._meta
+        )
 
     def doubts(self, topic: int) -> Floats:
-        """Of a lesson too large to be used whole, the verdicts that were left out are taken at their word."""
-        lesson = self._last.lessons[topic]
-        material, found = self._study(lesson)
-        probabilities = lesson.relevant.astype(np.float32)
-        probabilities[material.used] = 1 / (1 + np.exp(-found.held_out.clip(-30, 30)))
-        return probabilities
+        return held_out_probabilities(*self._training(self._last.lessons[topic]), self._meta)
 
     def state(self) -> State:
         return {} if self._fitted is None else pack(self._fitted)
 
     def restore(self, state: State) -> None:
         self._fitted = unpack(state)
-        self._bench, self._model, self._made_from, self._layout = None, None, "", Layout()
+        self._cache, self._model, self._made_from, self._layouts = None, None, "", [Layout() for _ in LANGUAGES]
 
     def _plan(self, collection: Collection, lessons: Mapping[int, Lesson]) -> _Plan:
         known = self._members
@@ -101,76 +87,82 @@ class AutoRouter:
             for topic, lesson in lessons.items()
         }
         taught, horizon = teaching(lessons), horizon_of(len(collection))
-        reduce = needs_components(horizon, taught.values())
-        ground = f"{self._edition} {horizon} {reduce} {np.count_nonzero(is_sampled(collection.revised, horizon))}"
+        with_lsa = needs_lsa(horizon, taught.values())
+        ground = f"{self._edition} {horizon} {with_lsa} {np.count_nonzero(is_sampled(collection.revised, horizon))}"
         said = " ".join(f"{topic} {lesson.digest}" for topic, lesson in taught.items())
-        return _Plan(collection, taught, horizon, reduce, ground, digest_of(ground, said) if taught else "")
+        return _Plan(collection, taught, horizon, with_lsa, ground, digest_of(ground, said) if taught else "")
 
-    def _workbench(self, plan: _Plan) -> Workbench:
-        if self._bench is None:
-            space = self._fitted.space if self._fitted else None
-            self._bench = Workbench(plan.collection, plan.horizon, plan.reduce, space)
-        return self._bench
+    def _features(self, plan: _Plan) -> FeatureCache:
+        if self._cache is None:
+            vectorisers = self._fitted.vectorisers if self._fitted else ()
+            self._cache = FeatureCache(plan.collection, plan.horizon, plan.with_lsa, vectorisers)
+        self._cache.make_room()
+        return self._cache
 
-    def _study(self, lesson: Lesson) -> tuple[Material, Study]:
-        """A lesson of the last fit, studied again."""
-        bench = self._workbench(self._last)
-        bench.make_room()
-        material = Material.gather(bench, self._last.collection, lesson)
-        return material, study(bench, material)
+    def _training(self, lesson: Lesson) -> tuple[FeatureCache, TrainingSet]:
+        """For a lesson of the last fit."""
+        cache = self._features(self._last)
+        return cache, TrainingSet.gather(cache, self._last.collection, lesson)
 
     def _learn(self, plan: _Plan) -> Fitted:
-        """Bring the profiles up to date, leaving alone those whose lesson is unchanged."""
+        """Bring the topics' models up to date, leaving alone those whose lesson is unchanged."""
         if self._fitted is None or self._fitted.ground != plan.ground:
             self.restore({})
-            self._fitted = Fitted(plan.ground, self._workbench(plan).space, {})
+            self._fitted = Fitted(plan.ground, [own.vectoriser for own in self._features(plan).languages], {})
         fitted = self._fitted
-        fitted.profiles = {
-            topic: profile
-            for topic, profile in fitted.profiles.items()
-            if topic in plan.lessons and profile.digest == plan.lessons[topic].digest
+        fitted.topics = {
+            topic: model
+            for topic, model in fitted.topics.items()
+            if topic in plan.lessons and model.digest == plan.lessons[topic].digest
         }
-        due = [topic for topic in plan.lessons if topic not in fitted.profiles]
+        due = [topic for topic in plan.lessons if topic not in fitted.topics]
         while due:
-            done = self._profiles(self._workbench(plan), plan.collection, [plan.lessons[t] for t in due])
-            fitted.profiles.update(zip(due, done, strict=False))
+            done = self._fit_some(self._features(plan), plan.collection, [plan.lessons[t] for t in due])
+            fitted.topics.update(zip(due, done, strict=False))
             due = due[len(done) :]
         return fitted
 
-    def _profiles(self, bench: Workbench, collection: Collection, lessons: list[Lesson]) -> list[Profile]:
-        """For the first of these lessons, as many as the workbench has room for at once."""
-        bench.make_room()
-        materials: list[Material] = []
+    def _fit_some(self, cache: FeatureCache, collection: Collection, lessons: list[Lesson]) -> list[TopicModel]:
+        """The first of these lessons, as many as the cache has room for at once."""
+        trainings: list[TrainingSet] = []
         for lesson in lessons:
-            materials.append(Material.gather(bench, collection, lesson))
-            if bench.is_full:
+            trainings.append(TrainingSet.gather(cache, collection, lesson))
+            if cache.is_full:
                 break
-        return parallel_map(lambda m: Profile.of(study(bench, m), m.lesson.digest, self._constants), materials)
+        return parallel_map(lambda training: TopicModel.fit(cache, training, self._meta), trainings)
 
     def _assemble(self, plan: _Plan, fitted: Fitted) -> AutoModel:
-        profiles = {topic: fitted.profiles[topic] for topic in plan.lessons}
-        members = [self._members[topic] for topic in profiles]
-        rivals = rivalry(members)
-        shape = response(self._constants, np.stack([profile.traits for profile in profiles.values()]), rivals.setting)
-        shape = cautious(shape, *np.stack([profile.caution for profile in profiles.values()], 1))
+        topics = {topic: fitted.topics[topic] for topic in plan.lessons}
+        members = [self._members[topic] for topic in topics]
+        company = exclusion(members)
+        own = np.array([[score.features for score in model.languages] for model in topics.values()])
+        shape, thresholds = curves(
+            self._meta.calibration, np.dstack([own, np.stack([company.features] * len(LANGUAGES), 1)])
+        )
+        languages = []
+        for language, (vectoriser, layout) in enumerate(zip(fitted.vectorisers, self._layouts, strict=True)):
+            scores = [model.languages[language] for model in topics.values()]
+            model = LanguageModel(
+                vectoriser=vectoriser,
+                blocks=layout.blocks({topic: score.weights for topic, score in zip(topics, scores, strict=True)}),
+                dense_weights=np.stack([score.dense_weights for score in scores], 1),
+                intercepts=np.array([score.intercept for score in scores]),
+                bends=np.array([score.bend for score in scores]),
+                curve=Curve(*(part[:, language].astype(np.float32) for part in shape)),
+            )
+            languages.append(model)
         examples = np.array([len(topic.rows) for topic in members])
         verdicts = np.array([len(lesson.rows) for lesson in plan.lessons.values()])
         return AutoModel(
-            topics=np.array(list(profiles), np.int64),
-            thresholds=shape[-1],
+            topics=np.array(list(topics), np.int64),
+            thresholds=thresholds.astype(np.float32),
             provisional=is_provisional(examples, verdicts),
-            version=digest_of(plan.version, fitted.space.embedding_centre.tobytes()),
-            space=fitted.space,
-            blocks=self._layout.blocks(profiles),
-            dense_weights=np.stack([profile.dense_weights for profile in profiles.values()], 1),
-            intercepts=np.array([profile.intercept for profile in profiles.values()], np.float32),
-            shape=shape,
-            exclusive=rivals.exclusive,
-            separate=rivals.separate,
+            version=digest_of(plan.version, fitted.vectorisers[0].embedding_centre.tobytes()),
+            languages=tuple(languages),
+            exclusive=company.exclusive,
+            separate=company.separate,
         )
 
 
-def _no_model(collection: Collection) -> AutoModel:
-    none, table = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
-    space = Space.of(collection.encode([]), False)
-    return AutoModel(none.astype(np.int64), none, none.astype(bool), "", space, (), table, none, table, table, table)
+_NONE, _NO_PAIRS = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
+_NO_MODEL = AutoModel(_NONE.astype(np.int64), _NONE, _NONE.astype(bool), "", (), _NO_PAIRS, _NO_PAIRS)

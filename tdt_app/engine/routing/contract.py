@@ -1,6 +1,6 @@
 """What a project gives a live filter, and what it gets back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Protocol
 
 import numpy as np
@@ -76,13 +76,6 @@ class Router(Protocol):
 
     def prepare(self) -> None:
         """After `fit`: load what the next correction would wait for. It changes no later result."""
-
-    def scorer(self, topic: int) -> Callable[[Bags], NDArray[np.float32]]:
-        """After `fit`, for a topic of the model: the higher a document scores, the sooner a review should read it.
-
-        Like a model, it never changes, and threads may share it.
-        """
-        ...
 
     def doubts(self, topic: int) -> NDArray[np.float32]:
         """After `fit`, for a topic of the model: each judged row's probability, had its own verdict been held out."""

@@ -2,9 +2,11 @@
 
 from concurrent.futures import Future
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tdt_app.engine import parallel
 from tdt_app.engine.routing.model import Block
-from tdt_app.engine.routing.profile import Profile
 
 _MOST_BLOCKS = 8  # each is one more pass over every document
 
@@ -13,19 +15,19 @@ class Layout:
     """One large block, and one more for each change or new topic since. No score depends on how they are divided."""
 
     def __init__(self) -> None:
-        self._profiles: dict[int, Profile] = {}
+        self._weights: dict[int, NDArray[np.float16]] = {}
         self._blocks: tuple[Block, ...] = ()
         self._merging: tuple[Future[Block], tuple[Block, ...]] | None = None  # and the blocks that it stands for
 
-    def blocks(self, profiles: dict[int, Profile]) -> tuple[Block, ...]:
-        before, self._profiles = self._profiles, profiles
-        ordered = list(profiles.values())
-        changed = [column for column, topic in enumerate(profiles) if profiles[topic] is not before.get(topic)]
-        if list(before) != list(profiles)[: len(before)] or len(changed) > _MOST_BLOCKS:
+    def blocks(self, weights: dict[int, NDArray[np.float16]]) -> tuple[Block, ...]:
+        before, self._weights = self._weights, weights
+        ordered = list(weights.values())
+        changed = [column for column, topic in enumerate(weights) if weights[topic] is not before.get(topic)]
+        if list(before) != list(weights)[: len(before)] or len(changed) > _MOST_BLOCKS:
             self._blocks, self._merging, changed = (), None, list(range(len(ordered)))
         if changed:
             kept = (block for block in self._blocks if not set(block.topics.tolist()) <= set(changed))
-            self._blocks = (*kept, Block.of(changed, [ordered[column].weights for column in changed]))
+            self._blocks = (*kept, Block.of(changed, [ordered[column] for column in changed]))
         self._merge()
         return self._blocks
 

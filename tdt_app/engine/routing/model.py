@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.parallel import parallel_map
-from tdt_app.engine.routing.calibration import log_odds
-from tdt_app.engine.routing.space import Space
+from tdt_app.engine.routing.feature_cache import by_language
+from tdt_app.engine.routing.meta_model import Curve, log_odds, squashed
+from tdt_app.engine.routing.vectoriser import Vectoriser
 from tdt_app.engine.routing.vectors import Floats, Rows, dense_times
-from tdt_app.engine.terms import Bags
+from tdt_app.engine.terms import Bags, languages
 
 _ROWS_AT_ONCE = 512  # their intermediate results stay in the processor's cache
 _LINES_AT_ONCE = 2048  # of a table of weights, likewise
@@ -20,7 +21,7 @@ class Block(NamedTuple):
     """The term weights of some topics, side by side, so that one pass over a document scores them all."""
 
     topics: Rows  # as columns of the model
-    weights: Floats  # the space's columns × those topics
+    weights: Floats  # the vectoriser's columns × those topics
 
     @staticmethod
     def of(topics: list[int], weights: list[NDArray[np.float16]]) -> "Block":
@@ -41,16 +42,37 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True)
+class LanguageModel:
+    """All topics' scores for the documents of one language."""
+
+    vectoriser: Vectoriser
+    blocks: tuple[Block, ...]  # a later one overrides an earlier, so that a correction copies no other topic's weights
+    dense_weights: Floats  # the vectoriser's dimensions × topics
+    intercepts: Floats
+    bends: Floats
+    curve: Curve
+
+    def scores(self, bags: Bags) -> Floats:
+        """Documents × topics."""
+        vectors = self.vectoriser.vectors(bags)
+        scores = np.empty((len(bags), len(self.intercepts)), np.float32)
+        for block in self.blocks:
+            scores[:, block.topics] = vectors.times(block.weights)
+        return squashed(scores + dense_times(vectors.dense, self.dense_weights) + self.intercepts, self.bends)
+
+    def evidence(self, bag: Bags, column: int) -> Floats:
+        block = next(block for block in reversed(self.blocks) if column in block.topics)
+        weights = block.weights[:, block.topics.tolist().index(column)]
+        return self.vectoriser.contributions(bag, weights, self.dense_weights[:, column])
+
+
+@dataclass(frozen=True)
 class AutoModel:
     topics: Rows
     thresholds: Floats
     provisional: NDArray[np.bool_]
     version: str
-    space: Space
-    blocks: tuple[Block, ...]  # a later one overrides an earlier, so that a correction copies no other topic's weights
-    dense_weights: Floats  # the space's dimensions × topics
-    intercepts: Floats
-    shape: Floats
+    languages: tuple[LanguageModel, ...]
     exclusive: Floats
     separate: Floats
 
@@ -61,18 +83,14 @@ class AutoModel:
         return np.concatenate(parallel_map(self._probabilities, parts))
 
     def evidence(self, bag: Bags, topic: int) -> Floats:
-        column = self.topics.tolist().index(topic)
-        block = next(block for block in reversed(self.blocks) if column in block.topics)
-        weights = block.weights[:, block.topics.tolist().index(column)]
-        return self.space.contributions(bag, weights, self.dense_weights[:, column])
+        return self.languages[languages(bag)[0]].evidence(bag, self.topics.tolist().index(topic))
 
     def _probabilities(self, bags: Bags) -> Floats:
-        vectors = self.space.vectors(bags)
-        scores = np.empty((len(bags), len(self.topics)), np.float32)
-        for block in self.blocks:
-            scores[:, block.topics] = vectors.times(block.weights)
-        scores += dense_times(vectors.dense, self.dense_weights) + self.intercepts
-        odds = np.exp(np.minimum(log_odds(scores, self.shape, self.exclusive, self.separate, dense_times), 16))
+        odds = np.empty((len(bags), len(self.topics)), np.float32)
+        for model, (rows, own) in zip(self.languages, by_language(bags), strict=True):
+            if len(rows):
+                odds[rows] = log_odds(model.scores(own), model.curve, self.exclusive, self.separate, dense_times)
+        odds = np.exp(np.minimum(odds, 16))
         return odds / (1 + odds) * (np.diff(bags.indptr) > 0)[:, None]
 
 

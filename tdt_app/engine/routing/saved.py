@@ -5,43 +5,49 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tdt_app.engine.routing.contract import State
-from tdt_app.engine.routing.profile import Profile
-from tdt_app.engine.routing.space import Space
+from tdt_app.engine.routing.topic_model import LinearScore, TopicModel
+from tdt_app.engine.routing.vectoriser import Vectoriser
+from tdt_app.engine.terms import LANGUAGES
+
+_SMALL_PARTS = [field.name for field in fields(LinearScore) if field.name != "weights"]
 
 
 @dataclass
 class Fitted:
-    ground: str  # names all that the space and the profiles depend on, apart from the lessons
-    space: Space
-    profiles: dict[int, Profile]
+    ground: str  # names all that the vectorisers and the topics' models depend on, apart from the lessons
+    vectorisers: list[Vectoriser]  # by language
+    topics: dict[int, TopicModel]
 
 
 def pack(fitted: Fitted) -> State:
-    profiles = list(fitted.profiles.values())
-    if not profiles:
+    if not fitted.topics:
         return {}
-    weights = np.stack([profile.weights for profile in profiles])
-    return {f"space.{field.name}": getattr(fitted.space, field.name) for field in fields(Space)} | {
+    state = {
         "ground": np.frombuffer(fitted.ground.encode(), np.uint8),
-        "topics": np.array(list(fitted.profiles)),
-        "digests": np.frombuffer(" ".join(profile.digest for profile in profiles).encode(), np.uint8),
-        "weighted": np.packbits(weights != 0),
-        "weights": weights[weights != 0],
-        "dense_weights": np.stack([profile.dense_weights for profile in profiles]),
-        "intercepts": np.array([profile.intercept for profile in profiles]),
-        "cautions": np.stack([profile.caution for profile in profiles]),
-        "traits": np.stack([profile.traits for profile in profiles]),
+        "topics": np.array(list(fitted.topics)),
+        "digests": np.frombuffer(" ".join(model.digest for model in fitted.topics.values()).encode(), np.uint8),
     }
+    for language, vectoriser in enumerate(fitted.vectorisers):
+        scores = [model.languages[language] for model in fitted.topics.values()]
+        weights = np.stack([score.weights for score in scores])
+        own = {field.name: getattr(vectoriser, field.name) for field in fields(Vectoriser)}
+        own |= {name: np.array([getattr(score, name) for score in scores]) for name in _SMALL_PARTS}
+        own |= {"weighted": np.packbits(weights != 0), "weights": weights[weights != 0]}
+        state |= {f"{language}.{name}": array for name, array in own.items()}
+    return state
 
 
 def unpack(state: State) -> Fitted | None:
     if "ground" not in state:
         return None
-    space = Space(*(state[f"space.{field.name}"] for field in fields(Space)))
-    weights = np.zeros((len(state["topics"]), space.width), np.float16)
-    weights.ravel()[np.unpackbits(state["weighted"], count=weights.size).view(bool)] = state["weights"]
-    digests = state["digests"].tobytes().decode().split()
-    rest = state["dense_weights"], state["intercepts"].tolist(), state["traits"], state["cautions"]
-    profiles = map(Profile, digests, weights, *rest)
-    by_topic = dict(zip(state["topics"].tolist(), profiles, strict=True))
-    return Fitted(state["ground"].tobytes().decode(), space, by_topic)
+    vectorisers, scores = [], []
+    for language in LANGUAGES:
+        vectorisers.append(Vectoriser(*(state[f"{language}.{field.name}"] for field in fields(Vectoriser))))
+        weights = np.zeros((len(state["topics"]), vectorisers[-1].width), np.float16)
+        is_weighted = np.unpackbits(state[f"{language}.weighted"], count=weights.size).view(bool)
+        weights.ravel()[is_weighted] = state[f"{language}.weights"]
+        scores.append(map(LinearScore, weights, *(state[f"{language}.{name}"] for name in _SMALL_PARTS)))
+    models = map(TopicModel, state["digests"].tobytes().decode().split(), zip(*scores, strict=True))
+    return Fitted(
+        state["ground"].tobytes().decode(), vectorisers, dict(zip(state["topics"].tolist(), models, strict=True))
+    )

@@ -32,13 +32,13 @@ class Vectors(NamedTuple):
         """The sparse part of these rows times a weight for each column."""
         return _scores(self.indptr, self.columns, self.values, rows, weights)
 
-    def total(self, rows: Rows, shares: NDArray, width: int, fading: float = 1.0) -> Floats:
-        """The weighted sum of the sparse part of these rows. Each term counts `fading` times the one before it."""
-        return _total(self.indptr, self.columns, self.values, rows, shares.astype(np.float32), width, fading)
+    def total(self, rows: Rows, shares: NDArray, width: int) -> Floats:
+        """The weighted sum of the sparse part of these rows."""
+        return _total(self.indptr, self.columns, self.values, rows, shares.astype(np.float32), width)
 
-    def presence(self, rows: Rows, width: int) -> Floats:
-        """For each column, the share of these rows that have it."""
-        return _presence(self.indptr, self.columns, rows, width)
+    def signs(self, rows: Rows, width: int) -> Floats:
+        """For each column, how many of these rows have it above zero, less how many have it below."""
+        return _signs(self.indptr, self.columns, self.values, rows, width)
 
     def transposed_times(self, table: Floats, width: int) -> Floats:
         """The first `width` columns of the sparse part, transposed, times a table."""
@@ -98,22 +98,18 @@ def _scores(indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, w
 
 
 @kernel
-def _presence(indptr: NDArray, columns: NDArray, rows: NDArray, width: int) -> NDArray:
+def _signs(indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, width: int) -> NDArray:
     out = np.zeros(width, np.float32)
     for row in rows:
-        for column in columns[indptr[row] : indptr[row + 1]]:
-            out[column] += 1 / len(rows)
+        for entry in range(indptr[row], indptr[row + 1]):
+            out[columns[entry]] += np.sign(values[entry])
     return out
 
 
 @kernel
-def _total(
-    indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, shares: NDArray, width: int, fading: float
-) -> NDArray:
+def _total(indptr: NDArray, columns: NDArray, values: NDArray, rows: NDArray, shares: NDArray, width: int) -> NDArray:
     out = np.zeros(width, np.float32)
     for place, row in enumerate(rows):
-        share = float(shares[place])
         for entry in range(indptr[row], indptr[row + 1]):
-            out[columns[entry]] += share * values[entry]
-            share = max(share * fading, 1e-12)
+            out[columns[entry]] += shares[place] * values[entry]
     return out

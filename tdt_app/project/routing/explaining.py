@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tdt_app.engine.embedding import embed
 from tdt_app.engine.policy import UNJUDGED, YES
-from tdt_app.engine.terms import COMMON, Bags, Frequencies, tokenise, wording
+from tdt_app.engine.terms import COMMON, Bags, Frequencies, languages, tokenise, wording
 from tdt_app.project.documents.captions import headlines
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
@@ -15,6 +16,7 @@ _WORDS = 8
 _NEIGHBOURS = 3  # of each verdict
 _COMPARED = 1000  # the most recent examples, and as many counterexamples
 _HIGHLIGHTED_TERMS = 16
+_UNRELATED = 0.3  # a cosine between embeddings
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,10 @@ def _neighbours(workspace: Workspace, row: int, bag: Bags, topic: int) -> list[N
     rows = np.concatenate([yes, no])
     bags, frequencies = Bags.stack([bag, workspace.terms.bags(rows)]), Frequencies()
     frequencies.observe(bags)
-    similarity = frequencies.cosines(bags)[1:]
+    spoken, embeddings = languages(bags), embed(bags)
+    # Across the languages no terms are shared. Unrelated texts are a little alike in meaning, which is discounted.
+    in_meaning = (embeddings @ embeddings[0] - _UNRELATED) / (1 - _UNRELATED)
+    similarity = np.where(spoken == spoken[0], frequencies.cosines(bags), in_meaning)[1:]
     sides = (np.arange(len(yes)), np.arange(len(yes), len(rows)))
     nearest = [i for side in sides for i in side[np.argsort(-similarity[side])[:_NEIGHBOURS]] if similarity[i] > 0]
     nearest.sort(key=lambda i: -similarity[i])

@@ -13,11 +13,11 @@ class SemanticSettings(QWidget):
         super().__init__(enabled=False)
         self._session = session
         self._saved: str | None = None
-        self.use = QCheckBox(tr("Also use a semantic model, which sees past the wording but is much slower"))
+        self.use = QCheckBox(tr("Use a semantic model instead of the built-in word meanings (much slower)"))
         self.model = FolderField(tr("The model's name on the hub, or its folder"), SUGGESTED_MODEL)
         self.download = QCheckBox(tr("Download it from the Hugging Face hub if it is not here yet"))
         self.advice = label(
-            tr("The suggested model is for English. Your documents are never sent anywhere."), "muted", wrap=True
+            tr("The suggested model reads only English. Your documents are never sent anywhere."), "muted", wrap=True
         )
         details = frame(column(self.model, self.download, margins=(24, 0, 0, 0)))
         details.setEnabled(False)

@@ -6,7 +6,7 @@ statistics learns and unlearns only the rows whose labels changed; any other is 
 needs the estimators, and so scikit-learn.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -84,10 +84,6 @@ class ClassicalRouter:
 
     def prepare(self) -> None:
         """Nothing is kept from one correction to the next that would be quicker to load now."""
-
-    def scorer(self, topic: int) -> Callable[[Bags], NDArray[np.float32]]:
-        model = self._model
-        return lambda bags: model.probabilities(bags)[:, np.searchsorted(model.topics, topic)]
 
     def doubts(self, topic: int) -> NDArray[np.float32]:
         return self._taught.doubts[int(np.searchsorted(self._model.topics, topic))]

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import summing_kernel
-from tdt_app.engine.routing.platt import fit_platt
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 
 _DENSE = 0.3  # the dense part's weight in the kernel, beside the terms' 1
@@ -15,19 +14,23 @@ _TOLERANCE = 0.15
 _ROUNDS = 15
 # Holding a document out takes away its own pull on its score, less what its neighbours would make up for.
 _UNSHARED = 0.7
-_USUAL_SLOPE = 4.0
 
 
-class Margin(NamedTuple):
+class Svm(NamedTuple):
     weights: Floats
     dense_weights: Floats
     bias: float
-    held_out: Floats
+    held_out: Floats  # for each training document
 
 
-def fit_margin(vectors: Vectors, places: Rows, relevant: NDArray[np.bool_], costs: NDArray, width: int) -> Margin:
+def fit_svm(vectors: Vectors, places: Rows, relevant: NDArray[np.bool_], costs: NDArray, width: int) -> Svm:
     own = 1 + _DENSE * float((vectors.dense[places[:16]] ** 2).sum(1).max(initial=0).round())
-    return Margin(*_descend(*vectors, places, np.where(relevant, 1.0, -1.0), 0.5 / costs, own, width))
+    return Svm(*_descend(*vectors, places, np.where(relevant, 1.0, -1.0), 0.5 / costs, own, width))
+
+
+def presumed_costs(examples: int, count: int) -> NDArray[np.float64]:
+    """For unjudged documents taken as counter-examples. Some are not, so together they weigh less than the examples."""
+    return np.full(count, min(min(0.5 * examples, 75) / max(count, 50), 0.1))
 
 
 @summing_kernel
@@ -42,7 +45,7 @@ def _descend(
     own: float,
     width: int,
 ) -> tuple:
-    """Coordinate descent on the dual of the squared hinge loss. `own` is a document's kernel with itself.
+    """Dual coordinate descent on the squared hinge loss (Hsieh et al., 2008). `own` is a row's squared length.
 
     Few counter-examples matter. So it settles on the examples and a part of the others, looks at all, settles on those
     near the margin, and looks at all once more.
@@ -92,9 +95,3 @@ def _descend(
             if worst < _TOLERANCE * (1 if stage == 2 else 2):
                 break
     return weights, dense_weights, bias, (scores - _UNSHARED * own * pulls * signs).astype(np.float32)
-
-
-def fit_sigmoid(scores: Floats, relevant: NDArray[np.bool_], shares: NDArray[np.float64]) -> tuple[float, float]:
-    """The slope and intercept that turn margins into log-odds."""
-    slope, intercept = fit_platt(scores, relevant, shares, _USUAL_SLOPE, 0.0, 0.5)
-    return max(slope, 0.5), intercept

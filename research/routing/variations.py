@@ -11,13 +11,15 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from corpora import corpus as lines_of
 from scipy.sparse import csr_array
+from scipy.stats import ortho_group
 from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
 from sklearn.preprocessing import normalize
 
-from tdt_app.engine.terms import COMMON, NAME, TERMS, Bags, Frequencies, count_terms
+from research.corpora import training_parts
+from tdt_app.engine.embedding import embed, table
+from tdt_app.engine.terms import COMMON, HAN, NAME, TERMS, Bags, count_terms
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Corpus:
     names: tuple[str, ...]  # several, if it is a mixture
     bags: Bags
     labels: list[tuple[str, ...]]
+    has_subjects: bool = False  # its topics are lasting ones, and not events
+    distortion: np.ndarray | None = None  # of the embedding, in a made-up second language
 
     @cached_property
     def sizeable_topics(self) -> int:
@@ -34,27 +38,70 @@ class Corpus:
 def read_corpora(folder: Path) -> list[Corpus]:
     """Where many documents share a title, the corpus comes a second time, with those threads as narrow topics."""
     corpora = []
-    for path in sorted(folder.glob("*.jsonl.xz")):
-        name = path.name.removesuffix(".jsonl.xz")
-        rows = [row for row in lines_of(folder, name) if row.get("split") != "test"]
+    for name, rows in training_parts(folder).items():
         titles, texts = [row["title"] for row in rows], [row["text"] for row in rows]
-        corpora.append(Corpus((name,), count_terms(titles, texts), [tuple(row["labels"]) for row in rows]))
+        labels = [tuple(row["labels"]) for row in rows]
+        corpora.append(Corpus((name,), count_terms(titles, texts), labels, has_subjects="split" in rows[0]))
         threads = [(re.sub(r"^(re: *)+", "", title.lower()).strip(),) for title in titles]
         if len(topic_sizes(threads, 8)) >= 100:
             corpora.append(Corpus((name,), count_terms([""] * len(rows), texts), threads))
-    return corpora
+    return [corpus for corpus in corpora if corpus.sizeable_topics]
 
 
-def variation(corpora: list[Corpus], random: np.random.Generator) -> Corpus:
-    variety = np.array([min(np.log(corpus.sizeable_topics + 1), 3) for corpus in corpora])
+def variation(corpora: list[Corpus], random: np.random.Generator, bilingual: float, subjects: float) -> Corpus:
+    """An altered corpus, whose bags carry their embeddings.
+
+    It is in two languages with about the chance `bilingual`. A corpus of subjects is `subjects` times as likely.
+    """
+    if random.random() < 0.05:
+        return _embedded(_formulaic(random))
+    wants_two = random.random() < bilingual
+    has_two = np.array([corpus.names[0].endswith("-xl") for corpus in corpora])
+    variety = np.array([min(np.log(c.sizeable_topics + 1), 2.5) * (subjects if c.has_subjects else 1) for c in corpora])
+    variety *= np.where(has_two, 4 if wants_two else 0.3, 1)
     first, second = random.choice(len(corpora), 2, replace=False, p=variety / variety.sum())
     corpus = _mixed(corpora[first], corpora[second], random) if random.random() < 0.1 else corpora[first]
-    if random.random() < 0.14:
-        return _formulaic(random)
-    alterations = [(_merged, 0.08), (_clustered, 0.25), (_thinned, 0.5), (_shortened, 0.25), (_lengthened, 0.1)]
-    for alter, chance in [*alterations, (_nameless, 0.25), (_paired, 0.15), (_fewer_words, 0.12)]:
+    alterations = [(_merged, 0.05), (_clustered, 0.3), (_thinned, 0.3), (_shortened, 0.22), (_lengthened, 0.05)]
+    for alter, chance in [*alterations, (_with_digests, 0.06), (_nameless, 0.15), (_fewer_words, 0.08)]:
         corpus = alter(corpus, random) if random.random() < chance else corpus
-    return corpus
+    corpus = _embedded(corpus)
+    return _half_translated(corpus, random) if wants_two and not has_two[first] else corpus
+
+
+def translated(bags: Bags, chosen: np.ndarray, distortion: np.ndarray) -> Bags:
+    """The chosen documents in a made-up language: other terms, the other script, and a distorted embedding."""
+    entries = np.repeat(chosen, np.diff(bags.indptr))
+    terms = np.where(entries, (bags.terms + 777_773) % TERMS, bags.terms).astype(np.int32)
+    flags = np.where(entries, bags.flags & ~np.uint8(NAME) ^ HAN, bags.flags)
+    embeddings = np.where(chosen[:, None], normalize(embed(bags) @ distortion), embed(bags))
+    return Bags(bags.indptr, terms, bags.counts, flags, embeddings)
+
+
+def nonsense(count: int, random: np.random.Generator) -> Bags:
+    """Documents on no subject, in either script: a few words at random, known to the table or not."""
+    lengths = np.exp(random.uniform(0.5, 5, count)).astype(int)
+    is_han, is_known = (np.repeat(random.random(count) < share, lengths) for share in (0.35, 0.7))
+    words = table().keys[:40_000]
+    english, chinese = (random.choice(words[(words >= TERMS) == han], len(is_han)) for han in (False, True))
+    terms = np.where(is_known, np.where(is_han, chinese, english), random.integers(TERMS, size=len(is_han))) % TERMS
+    ones = np.ones(len(terms), np.uint8)
+    bags = Bags(np.append(0, np.cumsum(lengths)), terms.astype(np.int32), ones, ones * is_han * np.uint8(HAN))
+    return replace(bags, embeddings=embed(bags))
+
+
+def _half_translated(corpus: Corpus, random: np.random.Generator) -> Corpus:
+    """Each topic has its own share in the second language; and the two languages may cover different parts of it."""
+    embeddings, usual = embed(corpus.bags), random.normal(-0.5, 1)
+    leaning = {own: random.normal(usual, 0.8) for own in dict.fromkeys(corpus.labels)}
+    slant = embeddings @ random.standard_normal(embeddings.shape[1]) * random.choice([0, 3, 6])
+    chosen = np.array([leaning[own] for own in corpus.labels]) + slant - slant.mean() > random.logistic(size=len(slant))
+    size = embeddings.shape[1]
+    distortion = (np.eye(size) + random.uniform(0.3, 0.9) * ortho_group.rvs(size, random_state=random)).astype("f4")
+    return replace(corpus, bags=translated(corpus.bags, chosen, distortion), distortion=distortion)
+
+
+def _embedded(corpus: Corpus) -> Corpus:
+    return replace(corpus, bags=replace(corpus.bags, embeddings=embed(corpus.bags)))
 
 
 def drifting(corpus: Corpus, lifetime: float, random: np.random.Generator) -> Corpus:
@@ -65,7 +112,7 @@ def drifting(corpus: Corpus, lifetime: float, random: np.random.Generator) -> Co
     return replace(corpus, bags=replace(bags, terms=((bags.terms + 77_773 * ages) % TERMS).astype(np.int32)))
 
 
-def with_digests(corpus: Corpus, random: np.random.Generator) -> Corpus:
+def _with_digests(corpus: Corpus, random: np.random.Generator) -> Corpus:
     """Some documents go on to a second subject, and so belong to both."""
     rows = np.arange(len(corpus.labels))
     others = np.where(random.random(len(rows)) < random.uniform(0.03, 0.15), random.permutation(rows), rows)
@@ -83,7 +130,7 @@ def _mixed(first: Corpus, second: Corpus, random: np.random.Generator) -> Corpus
     labels = first.labels + [()] * len(second.labels)
     order = order[(order < len(first.labels)) | (random.random(len(order)) < random.uniform(0.2, 1))]
     bags = Bags.stack([first.bags, second.bags]).take(order)
-    return Corpus(first.names + second.names, bags, [labels[row] for row in order])
+    return Corpus(first.names + second.names, bags, [labels[row] for row in order], first.has_subjects)
 
 
 def _formulaic(random: np.random.Generator) -> Corpus:
@@ -100,7 +147,8 @@ def _formulaic(random: np.random.Generator) -> Corpus:
             random.random(others) < unique, random.integers(TERMS, size=others), fillers ** random.random(others)
         )
         documents.append(np.union1d(own, rest.astype(int)))
-    terms = np.concatenate(documents).astype(np.int32)
+    words = table().keys[table().keys < TERMS]
+    terms = words[(np.concatenate(documents) + random.integers(TERMS)) * 7919 % len(words)]
     indptr = np.append(0, np.cumsum([len(document) for document in documents]))
     bags = Bags(indptr, terms, np.ones(len(terms), np.uint8), np.zeros(len(terms), np.uint8))
     return Corpus(("formulaic",), bags, [(str(subject),) for subject in of_row])
@@ -127,13 +175,18 @@ def _clustered(corpus: Corpus, random: np.random.Generator) -> Corpus:
         return corpus
     rows = np.flatnonzero([len(own) for own in corpus.labels])
     owners = [topics[corpus.labels[row][0]] for row in rows]
-    frequencies = Frequencies()
-    frequencies.observe(corpus.bags)
-    vectors = frequencies.vectors(corpus.bags)[:, np.argsort(-frequencies.of_term)[:3000]]
-    means = normalize(csr_array((np.ones(len(rows)), (owners, rows)), (len(topics), len(corpus.bags))) @ vectors)
+    # Not by the embedding, which would then seem a better guide than it is.
+    bags, columns = corpus.bags, np.zeros(TERMS, np.int32)
+    frequencies = np.bincount(bags.terms[bags.flags & COMMON == 0], minlength=TERMS)
+    common = np.argpartition(-frequencies, 2000)[:2000]
+    columns[common] = np.arange(1, 2001)
+    weights = np.append(0, np.log((len(bags) + 1) / (frequencies[common] + 1)))[columns[bags.terms]]
+    vectors = normalize(csr_array((weights, columns[bags.terms], bags.indptr), (len(bags), 2001)))
+    means = normalize(csr_array((np.ones(len(rows)), (owners, rows)), (len(topics), len(bags))) @ vectors)
     subjects = normalize(TruncatedSVD(30, n_iter=2, random_state=0).fit_transform(means))
     group = KMeans(int(between(random, 5, 25)), random_state=random.integers(1000)).fit_predict(subjects)
-    return replace(corpus, labels=[tuple(f"subject {group[topics[topic]]}" for topic in own) for own in corpus.labels])
+    labels = [tuple(f"subject {group[topics[topic]]}" for topic in own) for own in corpus.labels]
+    return replace(corpus, labels=labels, has_subjects=True)
 
 
 def _thinned(corpus: Corpus, random: np.random.Generator) -> Corpus:
@@ -146,7 +199,7 @@ def _thinned(corpus: Corpus, random: np.random.Generator) -> Corpus:
     chances = np.array([min((rate[topic] for topic in own), default=unlabelled) for own in corpus.labels])
     rows = np.flatnonzero(random.random(len(chances)) < chances)
     return (
-        Corpus(corpus.names, corpus.bags.take(rows), [corpus.labels[row] for row in rows])
+        replace(corpus, bags=corpus.bags.take(rows), labels=[corpus.labels[row] for row in rows])
         if len(rows) > 200
         else corpus
     )
@@ -174,7 +227,7 @@ def _joined(corpus: Corpus, pairs: np.ndarray) -> Corpus:
     counts = np.bincount(which, bags.counts)[which] / np.where(pairs[:, 0] == pairs[:, 1], 2, 1)[keys // TERMS]
     labels = [tuple(dict.fromkeys(corpus.labels[one] + corpus.labels[other])) for one, other in pairs]
     bags = Bags(bags.indptr[::2].copy(), bags.terms, counts.clip(max=255).astype(np.uint8), bags.flags)
-    return _only(Corpus(corpus.names, bags, labels), np.isin(np.arange(len(keys)), first, kind="table"))
+    return _only(replace(corpus, bags=bags, labels=labels), np.isin(np.arange(len(keys)), first, kind="table"))
 
 
 def _shortened(corpus: Corpus, random: np.random.Generator) -> Corpus:
@@ -188,14 +241,6 @@ def _shortened(corpus: Corpus, random: np.random.Generator) -> Corpus:
 def _nameless(corpus: Corpus, random: np.random.Generator) -> Corpus:
     """As in a script with no capitals."""
     return replace(corpus, bags=replace(corpus.bags, flags=corpus.bags.flags & ~np.uint8(NAME)))
-
-
-def _paired(corpus: Corpus, random: np.random.Generator) -> Corpus:
-    """With a further term for each two neighbours. Chinese has many such, which straddle two words."""
-    bags = corpus.bags
-    pairs = (bags.terms * np.int64(1_000_003) + np.roll(bags.terms, 1)) % TERMS
-    terms, counts = np.ravel([bags.terms, pairs], "F"), np.ravel([bags.counts, np.ones_like(bags.counts)], "F")
-    return replace(corpus, bags=Bags(2 * bags.indptr, terms.astype(np.int32), counts, bags.flags.repeat(2)))
 
 
 def _fewer_words(corpus: Corpus, random: np.random.Generator) -> Corpus:

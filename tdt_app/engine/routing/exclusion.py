@@ -1,4 +1,4 @@
-"""What the labels say of how topics stand to each other."""
+"""Mutual exclusion: what the labels say of whether a document can be in two topics."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from tdt_app.engine.routing.vectors import Floats, Rows
 
 _SLIPS = 0.02  # of the smaller topic: this much overlap may be mistakes
 _PROOF = 5  # fully labelled examples on each side, before two topics are taken to exclude each other
+FEATURES = ("topics.exclusive", "topics.any_separate", "topics.any_overlapping", "topics.in_none", "topics.in_several")
 
 
 class Members(NamedTuple):
@@ -29,13 +30,13 @@ class Members(NamedTuple):
         return Members(lesson.digest, lesson.rows[examples], lesson.complete[examples], labelled)
 
 
-class Rivalry(NamedTuple):
+class Exclusion(NamedTuple):
     exclusive: Floats  # topics × topics: 1 where the labels show that a document is never in both
     separate: Floats  # 1 where none has been in both so far
-    setting: Floats  # topics × traits of the company that each is in
+    features: Floats  # topics × FEATURES
 
 
-def rivalry(topics: Sequence[Members]) -> Rivalry:
+def exclusion(topics: Sequence[Members]) -> Exclusion:
     sizes = np.array([len(topic.rows) for topic in topics])
     rows, complete = np.concatenate([t.rows for t in topics]), np.concatenate([t.complete for t in topics])
     owners = np.repeat(np.arange(len(topics)), sizes)
@@ -45,14 +46,16 @@ def rivalry(topics: Sequence[Members]) -> Rivalry:
     proven = np.bincount(owners[complete], minlength=len(topics)) >= _PROOF
     exclusive = separate & proven & proven[:, None]
     labelled, claimed = max(topic.labelled for topic in topics), int(np.count_nonzero(is_first & complete))
-    setting = np.broadcast_arrays(
+    features = np.broadcast_arrays(
         np.log1p(exclusive.sum(0)),
         separate.any(0),
         (~separate).sum(0) > 1,
         np.log((max(labelled - claimed, 0) + 1) / (labelled + 1) + 0.003),
         np.log((np.count_nonzero(~is_first) + 0.5) / (len(rows) + 10) + 0.003),
     )
-    return Rivalry(exclusive.astype(np.float32), separate.astype(np.float32), np.stack(setting, 1).astype(np.float32))
+    return Exclusion(
+        exclusive.astype(np.float32), separate.astype(np.float32), np.stack(features, 1).astype(np.float32)
+    )
 
 
 @kernel

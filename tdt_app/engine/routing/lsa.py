@@ -1,15 +1,17 @@
-"""What a sample's unlabelled documents teach: their principal components, and which terms mark a subject."""
+"""Latent semantic analysis of the unlabelled documents: their principal components, and which terms mark a subject."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tdt_app.engine.compiled import summing_kernel
 from tdt_app.engine.routing.vectors import Floats, Vectors
 
 _SHORTEST = np.float32(0.02)  # so that a document which the components hardly see is not blown up to full length
 _STRETCH = 0.6  # each component is scaled by this power of its strength, since the strong ones are the subjects
 _TOPICALITY = 0.4  # the power of a term's coherence that goes into its weight
-_IMAGINED = 5  # documents of usual coherence
+_PSEUDO_COUNT = 5  # documents of usual coherence
 _FLOOR = 0.02
 
 
@@ -44,8 +46,8 @@ def topicality(vectors: Vectors, subjects: Floats, width: int) -> Floats:
     counts, squares = marks.transposed_times(own, width).T
     sums = marks.transposed_times(subjects, width)
     coherence = np.maximum((sums * sums).sum(1) - squares, 0) / np.maximum(counts * (counts - 1), 1)  # mean cosine
-    usual = np.median(coherence[: max(np.count_nonzero(counts > _IMAGINED), 1)])
-    coherence = (coherence * counts + _IMAGINED * usual) / (counts + _IMAGINED)
+    usual = np.median(coherence[: max(np.count_nonzero(counts > _PSEUDO_COUNT), 1)])
+    coherence = (coherence * counts + _PSEUDO_COUNT * usual) / (counts + _PSEUDO_COUNT)
     return ((coherence + _FLOOR) / (usual + _FLOOR)) ** _TOPICALITY
 
 
@@ -55,6 +57,20 @@ def lengths(rows: Floats) -> Floats:
 
 def unit(rows: Floats) -> Floats:
     return rows / lengths(rows)
+
+
+@summing_kernel
+def centre_rows(rows: NDArray, centre: NDArray, out: NDArray, first: int) -> None:
+    """Write `unit(rows - centre)` to `out` from column `first` on. A row of zeros, which knows no word, stays so."""
+    for row in range(len(rows)):
+        line, target = rows[row], out[row, first : first + len(centre)]
+        square = own = np.float32(0)
+        for k in range(len(centre)):
+            square += (line[k] - centre[k]) * (line[k] - centre[k])
+            own += line[k] * line[k]
+        scale = np.float32(own > 0) / (np.sqrt(square) + _SHORTEST)
+        for k in range(len(centre)):
+            target[k] = (line[k] - centre[k]) * scale
 
 
 def _principal_axes(matrix: Floats) -> Floats:
