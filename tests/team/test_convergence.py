@@ -68,6 +68,7 @@ class Person:
             project.library.star([id_], relevant)
         elif kind == "add":
             project.add([article("music", rng.randrange(3))])
+            self.undone.clear()  # redoing a merge that had brought the same document would give it twice
         elif kind == "merge":
             project.team.merge(rng.choice(others).project.path)
         if project.history.position() != position:

@@ -336,3 +336,25 @@ def test_topics_of_one_name_become_one_even_if_they_first_met_while_one_was_undo
     ada.team.merge(wen.path)
     assert [topic.name for topic in ada.topics] == ["oil", "football", "music"]
     assert verdicts(ada)["music-0", "music"] and verdicts(ada)["music-1", "music"]
+
+
+def test_a_topic_that_was_undone_and_made_again_keeps_a_colleagues_verdicts(ada, wen):
+    ada.topics.create("music")
+    wen.team.merge(ada.path)
+    wen.judge([("music-0", "music", True)])
+    ada.history.undo()
+    ada.judge([("music-1", "music", True)])
+    wen.team.merge(ada.path)
+    ada.team.merge(wen.path)
+    assert verdicts(ada) == verdicts(wen)
+    assert [topic.name for topic in wen.topics] == ["oil", "football", "music"]
+
+
+def test_a_document_that_arrives_by_itself_after_an_undone_merge_is_not_doubled_by_the_next(ada, wen):
+    wen.add([article("music", 50)])
+    wen.judge([("music-50", "oil", False)])
+    ada.team.merge(wen.path)
+    ada.history.undo()
+    ada.add([article("music", 50)])
+    assert ada.team.merge(wen.path).documents == 0
+    assert (verdicts(ada), len(ada.documents)) == (verdicts(wen), 41)

@@ -112,8 +112,13 @@ Decided = Iterable[tuple[int, tuple[int, ...], Mapping[str, Any]]]  # a statemen
 
 def _same_topics(own: Side, other: Side, joined: Statements) -> Decided:
     """Topics of one name are one topic, unless either side has them as two."""
+
+    def is_deleted(key: int) -> bool:
+        """One whose creation was only undone may have been made again, and is the same topic then."""
+        return "exists" in joined.topic_heads(key) and not exists(joined, key)
+
     mine, theirs = (
-        {joined.topic(key): topic.name for key, topic in side.topics.items() if exists(joined, key)}
+        {joined.topic(key): topic.name for key, topic in side.topics.items() if not is_deleted(key)}
         for side in (own, other)
     )
     for key in mine.keys() & theirs.keys():

@@ -37,7 +37,7 @@ def match(
         return revisions.is_alike(own, mine.row, Document(text, title=title))
 
     withheld, found = merging.withheld(own), Match()
-    free = [*merging.identities(own), *withheld]
+    free = merging.identities(own)
     left = [each for each in merging.identities(other) if only is None or each.row in only]
 
     def pair(own_key: Callable[[Identity], Hashable], key: Callable[[Identity], Hashable] | None = None) -> None:
@@ -59,6 +59,8 @@ def match(
     pair(lambda each: (each.id, each.digest))
     pair(lambda each: each.digest)
     by_id = {mine.id: mine for mine in free}
+    free = withheld  # last, since the same document may have arrived here by itself after the undo
+    pair(lambda each: each.digest)
     deleted_texts = identity.deleted_texts(own, [each.digest for each in left])
     deleted_ids = identity.deleted_ids(own, [incoming.digest(each.id) for each in left])
     for theirs in left:
