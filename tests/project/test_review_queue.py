@@ -17,6 +17,7 @@ def subjects(ids):
 def test_a_project_too_large_to_hold_is_read_where_the_topics_words_are(empty, monkeypatch, subject):
     for module, name, value in ((shortlist, "SWEEP", 40), (shortlist, "SHORTLIST", 60), (ranker, "TYPICAL", 40)):
         monkeypatch.setattr(module, name, value)
+    monkeypatch.setattr(ranker, "WHOLE", 100)
     empty.add(articles(100))
     empty.judge([(f"{subject}-0", "wanted", True), ("music-0", "wanted", False)])
     read = []
@@ -44,7 +45,7 @@ def test_near_misses_come_until_there_has_been_a_no(empty):
     empty.add([*(article("oil", n) for n in range(30)), *(each for each in articles(150) if each.id[0] in "mf")])
     empty.judge([("oil-0", "oil", True)])
     first = empty.review_queue("oil", 10)
-    assert subjects(first)[:7] == ["oil"] * 7 and subjects(first)[-1] != "oil"
+    assert subjects(first)[:8] == ["oil"] * 8 and subjects(first)[-1] != "oil"
     empty.judge([(id_, "oil", id_.startswith("oil")) for id_ in first])
     assert subjects(empty.review_queue("oil", 10)) == ["oil"] * 10
 

@@ -46,6 +46,7 @@ class Pool:
         )
         self.language_shares = (np.bincount(spoken, minlength=len(LANGUAGES)) + 0.5) / (len(spoken) + 1)
         self.vectors = self.vectorise(bags)
+        self.centroid = (is_typical / max(len(typical), 1)).astype(np.float32) @ self.vectors.terms
         self.blending = blending(self.vectors.terms, NEIGHBOURS_SHARE)
         self.is_empty = np.diff(bags.indptr) == 0
 

@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     yes_to_no: float = 20.0  # the weight of all the yeses against that of all the noes
     meaning: float = 0.05  # its weight in the kernel, beside that of the terms and that of the bias, which are 1
     early_meaning: float = 0.3  # more of it, divided by the number of examples
+    typicality: float = 3.0  # the weight of the archive's centroid, likewise divided
     distinct_from: float = 1.0  # in nats: how far one term must set the examples apart for a topic to be distinct
     distinct_yes_to_no: float = 4.0
     emphasis: float = 1.0  # on the terms that a distinct topic's examples share
@@ -30,6 +31,7 @@ class Settings(NamedTuple):
 
 SETTINGS = Settings()
 _PASSING_MENTION = 0.4  # the power of a text's length that is given back; 0.5 would undo its scaling to unit length
+_MISSES_A_FIND = 4  # from here on, the examples lead nowhere
 _NEWTON_STEPS, _TOLERANCE = 3, 0.003
 _FEW_EXAMPLES = 10  # a term's share of the examples is shrunk as if by so many ordinary documents
 
@@ -72,7 +74,12 @@ def fit_profile(pool: Pool, places: Rows, relevant: NDArray[np.bool_], keywords:
         return blends @ (terms @ weights.terms) + meanings @ weights.meaning + duals.sum()
 
     fitted = profile(_solve(times_kernel, np.where(is_yes, 1, -1).astype(np.float32), softness))
-    return fitted._replace(telling=fitted.terms * (1 - 1 / emphasis)) if distinctness else fitted
+    # An archive is gathered around its subject. So when a few examples lead nowhere, its typical documents come next.
+    fallback = (
+        SETTINGS.typicality * (1 - distinctness) * min((count - examples) / examples / _MISSES_A_FIND, 1) / examples
+    )
+    weights = fitted.terms + np.float32(fallback * max(np.linalg.norm(fitted.terms).item(), 1e-3)) * pool.centroid
+    return Profile(weights, fitted.meaning, fitted.terms * (1 - 1 / emphasis) if distinctness else None)
 
 
 def _solve(times_kernel: Callable[[Floats], Floats], signs: Floats, softness: Floats) -> Floats:

@@ -14,7 +14,8 @@ from tdt_app.engine.review.profile import Profile, fit_profile
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.terms import Bags
 
-TYPICAL = 3000  # of a collection too large to hold: an even sample, held beside the shortlist
+WHOLE = 20_000  # a collection up to this size is held whole
+TYPICAL = 3000  # of a larger one: an even sample, held beside the shortlist
 _MOST_VERDICTS = 2000  # of each kind
 _READ_AT_ONCE = 2000
 
@@ -55,7 +56,7 @@ class Ranker:
         if not is_open.any():
             return Ranking(np.flatnonzero(is_open))
         keywords = self._encode([lesson.seed] if lesson.seed else [])
-        if documents <= shortlist.SHORTLIST + TYPICAL:
+        if documents <= WHOLE:
             everything = np.arange(documents)
             pool, stale = self._held(everything, everything, None, keywords), np.zeros(documents, np.float32)
         else:

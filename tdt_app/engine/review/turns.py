@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from tdt_app.engine.review.pool import Rows
 
 _TRIAL_OF_A_LANGUAGE, _TRIAL_OF_A_PART = 20, 3  # dry spells after which it has been tried
-_LATEST = 10  # verdicts in a language, which say how fast its spell is likely to grow
-_NEAR_MISSES, _SUGGESTIONS = 3, 10
+_LATEST = 10
+_SUGGESTIONS = 10
 
 
 def languages_in_turn(languages: NDArray, shares: NDArray, read: NDArray, finds: NDArray[np.bool_]) -> Rows:
@@ -19,8 +19,7 @@ def languages_in_turn(languages: NDArray, shares: NDArray, read: NDArray, finds:
     Scores do not compare across languages, since examples in one share no terms with the other. A language that
     is rare in the collection gets a shorter spell. `read` and `finds` are the languages and verdicts so far, in order.
     """
-    latest = [finds[read == language][-_LATEST:] for language in range(len(shares))]
-    miss_rates = np.array([(np.count_nonzero(~own) + 1) / (len(own) + 2) for own in latest])
+    miss_rates = np.array([_miss_rate(finds[read == language]) for language in range(len(shares))])
     spells = _dry_spells(read, finds, len(shares))[languages] + (_ranks_within(languages) + 1) * miss_rates[languages]
     return np.argsort(spells / shares[languages] ** 0.5, kind="stable")
 
@@ -31,7 +30,7 @@ def turn_of_the_wordless(documents: int, finds: NDArray[np.bool_]) -> int:
     They are as likely to belong as any document, so they are due when finds have become rarer than that.
     """
     spell = _dry_spells(np.zeros(len(finds), int), finds, 1).item()
-    return max(documents // (finds.sum() + 1) - spell, 0)
+    return int(max(documents / (finds.sum() + 1) - spell, 0) / _miss_rate(finds))
 
 
 def untried(languages: NDArray, parts: Rows, read: tuple[NDArray, Rows], finds: NDArray[np.bool_]) -> Rows:
@@ -46,16 +45,20 @@ def untried(languages: NDArray, parts: Rows, read: tuple[NDArray, Rows], finds: 
 
 
 def with_near_misses(ranked: Rows) -> Rows:
-    """The last few of the first ten give way to documents from ever further down, to an eighth of the way.
+    """The last two of the first ten give way to documents from further down, the second from an eighth of the way.
 
-    However broad the topic is, some of them should lie just outside it.
+    One should lie just outside a narrow topic, and the other just outside a broad one.
     """
     if (reach := len(ranked) / 8 / _SUGGESTIONS) <= 1:
         return ranked
-    steps = np.arange(1, _NEAR_MISSES + 1)
-    # Odd and even in turn, because two languages alternate.
-    deep = np.unique((_SUGGESTIONS * reach ** (steps / _NEAR_MISSES)).astype(int) // 2 * 2 + steps % 2)
+    deep = (_SUGGESTIONS * reach ** np.array([1 / 3, 1])).astype(int) // 2 * 2 + [0, 1]  # two languages alternate
     return np.insert(np.delete(ranked, deep), _SUGGESTIONS - len(deep), ranked[deep])
+
+
+def _miss_rate(finds: NDArray[np.bool_]) -> float:
+    """How fast a dry spell is likely to grow, going by the latest verdicts."""
+    latest = finds[-_LATEST:]
+    return (np.count_nonzero(~latest) + 1) / (len(latest) + 2)
 
 
 def _dry_spells(groups: NDArray, finds: NDArray[np.bool_], count: int) -> Rows:

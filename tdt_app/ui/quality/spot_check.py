@@ -82,7 +82,7 @@ class SpotCheck(QFrame):
             tr("Spot check: does this belong to “{topic}”?", topic=formats.shortened(question.topic, 30))
         )
         self._title.setText(question.title)
-        self._opening.setText(opening)
+        self._opening.setText(opening.removeprefix(question.title).strip())
         self.setToolTip(tooltip(f"{tr('Drawn at random, to keep the chart honest.')}\n\n{opening}"))
         self.show()
 

@@ -60,7 +60,7 @@ class GainPanel(QWidget):
             )
         )
         set_role(self.bound, "good" if proof.is_reached and is_whole else "")
-        self.details.setText(" ".join(_how_the_proof_stands(proof)))
+        self.details.setText("\n".join(_how_the_proof_stands(proof)))
 
 
 def _what_is_left(gain: "Gain") -> str:
