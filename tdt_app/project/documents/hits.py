@@ -65,6 +65,12 @@ def passages(evidence: Sequence[tuple[int, int, float]]) -> list[Span]:
     return chosen
 
 
+def places_to_read(evidence: Sequence[tuple[int, int, float]], deciding: Sequence[Span]) -> list[Span]:
+    """One in each of the passages that decide a long document, in their order; or else the text's `passages`."""
+    within = ([word for word in evidence if start <= word[0] < stop] for start, stop in deciding)
+    return [place for words in within for place in passages(words)[:1]] or passages(evidence)
+
+
 def _any_form(word: str, stem: str) -> str:
     if not (word.isascii() and word.isalpha()):
         return f"({re.escape(word)})"

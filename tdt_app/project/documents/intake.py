@@ -119,12 +119,12 @@ def _store(
     detector = workspace.stories.detector()
     first = documents.count(db)
     rows = range(first, first + len(new))
-    workspace.terms.arriving(first, bags)
+    workspace.terms.arriving(first, bags, batch)
     # Stories are found on one core while SQLite indexes on the other.
     detecting = parallel.start(lambda: detector.detect(bags, np.array(dates, float)))
     try:
         decider = pace.decider(workspace)
-        outcome = decider.decide(decider.probabilities(bags), batch)
+        outcome = decider.decide(decider.probabilities(bags, workspace.terms.cut_among(rows)), batch)
         entries = list(zip(rows, map(spaced, batch.titles), map(spaced, batch.texts), strict=True))
         if workspace.live:
             wait([detecting])  # before the transaction, where labels would wait too

@@ -6,6 +6,7 @@ import numpy as np
 
 from tdt_app.document import Decision, Document
 from tdt_app.engine import parallel
+from tdt_app.engine.passages import long_texts, passages_of
 from tdt_app.engine.policy import Outcome
 from tdt_app.project.documents import incoming
 from tdt_app.project.state.garbage import uncollected
@@ -32,7 +33,8 @@ class Sieve:
 
     def sift(self, batch: Sequence[Document], ids: Sequence[str]) -> Outcome:
         parts = incoming.batch_of(batch)
-        outcome = self.decider.decide(self.decider.probabilities(self._encoder(parts.titles, parts.texts)), parts)
+        long = ((place, passages_of(parts.titles[place], parts.texts[place])) for place in long_texts(parts.texts))
+        outcome = self.decider.decide(self.decider.probabilities(self._encoder(parts.titles, parts.texts), long), parts)
         if self._stored.keys().isdisjoint(ids):
             return outcome
         said = np.zeros(outcome.accepted.shape, np.int8)

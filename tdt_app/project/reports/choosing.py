@@ -15,6 +15,7 @@ from tdt_app.engine.terms import Frequencies
 from tdt_app.language import current_language
 from tdt_app.project.documents.library import Row
 from tdt_app.project.reports.briefing import Item
+from tdt_app.project.routing import excerpts
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories.reading import is_chinese, spread
 from tdt_app.project.today.importance import Importance
@@ -49,7 +50,7 @@ class Chooser:
         for row in rows:
             reports[row.story].append(row)
         marked = [row for row in rows if self.is_marked(row)]
-        items = [self._item("marked", row, reports[row.story]) for row in marked]
+        items = [self._item("marked", row, reports[row.story], topic) for row in marked]
         self._told.update(row.story for row in marked)
         sure, doubtful = list[Item](), list[Item]()
         for story in sorted(reports.keys() - self._told, key=lambda story: (-self._score.get(story, 0), story)):
@@ -57,12 +58,12 @@ class Chooser:
                 break
             if belonging := self._belonging(reports[story], topic):
                 kind: Literal["new", "top"] = "new" if story in self._opened else "top"
-                sure.append(self._item(kind, _representative(self._workspace, belonging), reports[story]))
+                sure.append(self._item(kind, _representative(self._workspace, belonging), reports[story], topic))
                 sure[-1].chosen = sure[-1].proposed = len(sure) <= count
                 self._told.update([story] * sure[-1].chosen)
             elif topic and len(doubtful) < SPARE_ITEMS:
                 doubtful.append(
-                    self._item("doubtful", max(reports[story], key=lambda r: r.topics[topic]), reports[story])
+                    self._item("doubtful", max(reports[story], key=lambda r: r.topics[topic]), reports[story], topic)
                 )
         return items + sure + doubtful
 
@@ -81,8 +82,10 @@ class Chooser:
             if ruled or row.verdicts.get(topic) or (is_borne_out and row.topics[topic] >= SURE)
         ]
 
-    def _item(self, kind: Literal["marked", "top", "new", "doubtful"], row: Row, reports: list[Row]) -> Item:
-        title, said = self._wording(row)
+    def _item(
+        self, kind: Literal["marked", "top", "new", "doubtful"], row: Row, reports: list[Row], topic: str | None
+    ) -> Item:
+        title, said = self._wording(row, topic)
         return Item(
             kind,
             row.id,
@@ -100,13 +103,14 @@ class Chooser:
             proposed=kind != "doubtful",
         )
 
-    def _wording(self, row: Row) -> tuple[str, str]:
+    def _wording(self, row: Row, topic: str | None) -> tuple[str, str]:
         """A headline, and whole sentences that add to it."""
         ((title, text),) = stories.leads(self._db, [row.row], describing.LEAD_CHARACTERS)
         headline = describing.caption(title, "") if title else row.headline
         if not title and headline.endswith("…"):  # a list may cut a first sentence short, but a briefing must not
             headline = next((each for each in whole_sentences(text)[:1] if each.startswith(headline[:-1])), headline)
-        rest, told = _without_headline(text, title or headline), [("", f"{headline}.")]
+        ((_, quoted),) = excerpts.leads(self._workspace, [row.row], describing.LEAD_CHARACTERS, topic)
+        rest, told = _without_headline(quoted, title or headline), [("", f"{headline}.")]
         sentences = [sentence for _, sentence in summary([(title, rest)], self._background, 1, told)]
         return headline, "".join(each + " " * each[-1].isascii() for each in sentences).strip()
 

@@ -1,13 +1,15 @@
 """Why the filter decided as it did, and which of the analyst's verdicts it doubts."""
 
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 import numpy as np
 
 from tdt_app.engine.embedding import embed
 from tdt_app.engine.policy import UNJUDGED, YES
-from tdt_app.engine.terms import COMMON, Bags, Frequencies, languages, tokenise, wording
+from tdt_app.engine.terms import Bags, Frequencies, languages, tokenise, wording
 from tdt_app.project.documents.captions import headlines
+from tdt_app.project.routing.excerpts import Match, decider_for_reading, matches, term_weights
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
@@ -39,6 +41,7 @@ class Explanation:
     words_against: list[tuple[str, float]]
     highlights: list[tuple[int, int, float]]  # start, stop and weight, as places in the Python string of the text
     neighbours: list[Neighbour]  # the most similar documents judged for this topic
+    passages: list[tuple[int, int]]  # of a long document: the one that decides, then any others that would route it
 
 
 @dataclass(frozen=True)
@@ -53,25 +56,25 @@ class Doubt:
 
 def explain(workspace: Workspace, id_: str, name: str) -> Explanation:
     topic, (row,) = workspace.teaching.topic(name), workspace.rows_of([id_])
-    decider = workspace.filter.in_force() if workspace.live else workspace.filter.current()
-    column, bag, batch = decider.column[topic.name], workspace.terms.bags([row]), workspace.backlog.batch([row])
-    known = decider.model is not None and decider.modelled[column]
-    evidence = decider.model.evidence(bag, topic.id) if decider.model and known else np.zeros(len(bag.terms))
-    weights = {
-        int(t): float(w) for t, w, flags in zip(bag.terms, evidence, bag.flags, strict=True) if not flags & COMMON
-    }
-    texts = [batch.texts[0], batch.titles[0]]
+    decider, batch = decider_for_reading(workspace), workspace.backlog.batch([row])
+    column, text = decider.column[topic.name], batch.texts[0]
+    passages = matches(workspace, decider, row, column)
+    parts = passages or [Match(0, len(text), workspace.terms.bags([row]))]
+    evidence = [term_weights(decider, part.bag, column) for part in parts]
+    (start, stop, bag), weights = parts[0], evidence[0]
+    texts = [text[start:stop], batch.titles[0]]
     against = wording(texts, {term: -weight for term, weight in weights.items() if weight < 0}, _WORDS)
     return Explanation(
-        probability=decider.probabilities(bag).item(0, column),
+        probability=workspace.backlog.probabilities(decider, [row]).item(0, column),
         threshold=decider.thresholds.item(column),
         provisional=bool(decider.provisional[column]),
         verdict=_word(said_of(workspace.db, [row], [topic]).item()),
         rule=_word(batch.ruled(topic.rules).item()),
         words_for=wording(texts, {term: weight for term, weight in weights.items() if weight > 0}, _WORDS),
         words_against=[(word, -weight) for word, weight in against],
-        highlights=_highlights(batch.texts[0], weights),
+        highlights=sorted(chain.from_iterable(map(_highlights, repeat(text), parts, evidence))),
         neighbours=_neighbours(workspace, row, bag, topic.id),
+        passages=[(passage.start, passage.stop) for passage in passages],
     )
 
 
@@ -100,11 +103,12 @@ def _word(said: int) -> bool | None:
     return None if said == UNJUDGED else said == YES
 
 
-def _highlights(text: str, weights: dict[int, float]) -> list[tuple[int, int, float]]:
+def _highlights(text: str, part: Match, weights: dict[int, float]) -> list[tuple[int, int, float]]:
     heaviest = sorted((term for term in weights if weights[term]), key=lambda term: -abs(weights[term]))
-    tokens = tokenise([text])
+    tokens = tokenise([text[part.start : part.stop]])
     places = np.flatnonzero(np.isin(tokens.terms, heaviest[:_HIGHLIGHTED_TERMS]))
-    return [(int(tokens.starts[i]), int(tokens.stops[i]), weights[int(tokens.terms[i])]) for i in places]
+    starts, stops = tokens.starts + part.start, tokens.stops + part.start
+    return [(int(starts[i]), int(stops[i]), weights[int(tokens.terms[i])]) for i in places]
 
 
 def _neighbours(workspace: Workspace, row: int, bag: Bags, topic: int) -> list[Neighbour]:

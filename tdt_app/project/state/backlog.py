@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,10 +32,11 @@ class Backlog:
             probabilities = np.zeros((len(rows), len(decider.topics)), np.float32)
         else:
             parts = [rows[at : at + PAGE // 2] for at in range(0, len(rows) or 1, PAGE // 2)]
-            probabilities = np.concatenate(
-                parallel_map(lambda part: decider.probabilities(self._terms.bags(part, keep=False)), parts)
-            )
+            probabilities = np.concatenate(parallel_map(partial(self.probabilities, decider), parts))
         return decider.decide(probabilities, self.batch(rows) if decider.has_rules else None, np.array(rows, np.int64))
+
+    def probabilities(self, decider: Decider, rows: Sequence[int]) -> NDArray[np.float32]:
+        return decider.probabilities(self._terms.bags(rows, keep=False), self._terms.cut_among(rows))
 
     def outcome(self, decider: Decider, rows: Sequence[int]) -> Outcome:
         """The decisions on distinct stored documents."""

@@ -1,6 +1,6 @@
 """One moment's model and topics: all that it takes to decide, here or on another machine."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
 from itertools import repeat
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.document import Decision
+from tdt_app.engine.passages import Passages, allowed
 from tdt_app.engine.policy import NO, Outcome, leaned
 from tdt_app.engine.routing.contract import Model
 from tdt_app.engine.rules import Batch
@@ -62,7 +63,14 @@ class Decider:
         policies = [(t.id, t.rules or None, t.lean, t.paused_at, t.muted) for t in self.topics]
         return sha256(repr((self.model and self.model.version, policies)).encode()).hexdigest()[:24]
 
-    def probabilities(self, bags: Bags) -> NDArray[np.float32]:
+    def probabilities(self, bags: Bags, long: Iterable[tuple[int, Passages]] = ()) -> NDArray[np.float32]:
+        """`long` has the place and passages of each long document, whose likeliest passage decides."""
+        table = self._table(bags)
+        for place, passages in long if self.model else ():
+            table[place] = allowed(self._table(passages.sharing(bags.take([place])).bags)).max(axis=0)
+        return table
+
+    def _table(self, bags: Bags) -> NDArray[np.float32]:
         if self.model is not None and self.modelled.all() and self._in_use.all():
             return self.model.probabilities(bags)
         table = np.zeros((len(bags), len(self.topics)), np.float32)

@@ -3,9 +3,11 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from tdt_app.engine.pairs import AUTO, Pair
-from tdt_app.engine.routing.contract import Model, Router
+from tdt_app.engine.passages import PassageRouter
+from tdt_app.engine.routing.contract import Model
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.project.state import saved_state
 from tdt_app.project.state.decider import Decider
@@ -22,7 +24,7 @@ class LiveFilter:
     def __init__(self, db: Database, terms: TermCache, teaching: Teaching) -> None:
         self._db, self._terms, self._teaching = db, terms, teaching
         self._lock = threading.RLock()  # never taken inside a transaction: a label must not wait for a fit
-        self._router: Router | None = None
+        self._router: PassageRouter | None = None
         self._model: Model | None = None
         self._decider = Decider(None, ())
         self._unsaved = False
@@ -68,7 +70,7 @@ class LiveFilter:
             self._lock.release()
 
     @contextmanager
-    def fitted_router(self) -> Iterator[tuple[Router, dict[int, Lesson]]]:
+    def fitted_router(self) -> Iterator[tuple[PassageRouter, dict[int, Lesson]]]:
         """The router, for this thread alone, and the lessons that it has just been fitted to."""
         with self._lock:
             lessons = self._fit()
@@ -120,9 +122,10 @@ class LiveFilter:
         is_small = documents.count(self._db) < _FEW_DOCUMENTS and documents.characters(self._db) < _FEW_CHARACTERS
         return not is_small or self.method != DEFAULT_METHOD
 
-    def _loaded(self) -> Router:
+    def _loaded(self) -> PassageRouter:
         if self._router is None:
-            self._router = saved_state.load(self._db, self._cache_name(), Pair(*self.method).router)
+            make = partial(PassageRouter, Pair(*self.method).router)
+            self._router = saved_state.load(self._db, self._cache_name(), make)
         return self._router
 
     def _cache_name(self) -> str:

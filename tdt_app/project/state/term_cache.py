@@ -1,14 +1,17 @@
 """The stored documents as bags of terms. Counting is quicker than reading counts, so none are kept on disk."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tdt_app.engine.passages import Passages
+from tdt_app.engine.rules import Batch
 from tdt_app.engine.terms import TERMS, Bags, count_terms
 from tdt_app.project.routing.sentence_model import SentenceModel
+from tdt_app.project.state.passage_cache import PassageCache
 from tdt_app.store import Database, borrowed, documents, embeddings, settings
 
 Encoder = Callable[[Sequence[str], Sequence[str]], Bags]  # titles and texts to bags; it must pickle
@@ -31,6 +34,7 @@ class TermCache:
         chosen = settings.get(db, MODEL_SETTING)
         self.model = SentenceModel(**chosen) if chosen else None
         self._arriving: tuple[int, Bags] | None = None
+        self._passages = PassageCache(db)
         self.reset()
 
     def __len__(self) -> int:
@@ -54,6 +58,21 @@ class TermCache:
         bags = self._terms(rows, keep)
         return replace(bags, embeddings=self.embeddings(model, rows.tolist())) if model else bags
 
+    def long(self) -> NDArray[np.int64]:
+        return self._passages.long()
+
+    def long_among(self, rows: Sequence[int]) -> list[int]:
+        """The places of those that are judged by their passages."""
+        long = self.long()[:, 0]
+        return np.flatnonzero(np.isin(rows, long)).tolist() if len(long) else []
+
+    def cut(self, row: int) -> Passages:
+        passages = self._passages.of(row)
+        return passages.sharing(self.bags([row], keep=False)) if self.model else passages
+
+    def cut_among(self, rows: Sequence[int]) -> Iterator[tuple[int, Passages]]:
+        return ((place, self._passages.of(rows[place])) for place in self.long_among(rows))
+
     def embeddings(self, model: SentenceModel, rows: list[int]) -> NDArray[np.float32]:
         """One that is missing is made, but not stored: a transaction may be waiting for this very call."""
         arriving = self._arriving
@@ -76,8 +95,9 @@ class TermCache:
             vectors = self.model.to_bytes(bags.embeddings)
             embeddings.put(self._db, self.model.fingerprint, zip(rows, vectors, strict=True))
 
-    def arriving(self, first_row: int, bags: Bags) -> None:
+    def arriving(self, first_row: int, bags: Bags, batch: Batch) -> None:
         """Count these documents in, ahead of the transaction that stores them."""
+        self._passages.arriving(first_row, batch)
         with self._lock:
             self._arriving = (first_row, bags)
             if not self._has_room(bags):
@@ -87,11 +107,13 @@ class TermCache:
 
     def arrived(self) -> None:
         self._arriving = None
+        self._passages.arrived()
 
     def note_revisions(self, rows: list[int]) -> None:
         """These documents' texts have changed."""
         changed = np.array(rows, np.int64)
         with self._lock:
+            self._passages.clear()
             self._slots(changed)
             self._slot_of[changed] = -1
             self._revised = np.append(self._revised, changed)
@@ -103,6 +125,7 @@ class TermCache:
 
     def clear(self) -> None:
         with self._lock:
+            self._passages.clear()
             self._slot_of = np.zeros(0, np.int32)
             self._used = 0
             counts, flags = np.empty((2, _ENTRIES), np.uint8)

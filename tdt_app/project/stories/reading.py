@@ -18,6 +18,8 @@ from tdt_app.engine.stories.summaries import summary
 from tdt_app.engine.terms import Frequencies
 from tdt_app.language import current_language
 from tdt_app.project.documents.captions import Outlets
+from tdt_app.project.routing import excerpts
+from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories.types import Account, Story, TimelineEntry
 from tdt_app.store import Database, documents, stories
 
@@ -71,7 +73,7 @@ def listed(db: Database, ids: Sequence[int], growing: set[int]) -> list[Story]:
     places, last_read = coverage.by_story(), stories.last_read(db, ids)
     ids = [id_ for id_ in ids if id_ in places]
     originals = {id_: coverage.originals(places[id_]) for id_ in ids}
-    samples = (_sample(db, coverage.row[originals[id_]].tolist(), _HEADLINE_DOCUMENTS, 400) for id_ in ids)
+    samples = (_sample(db, coverage.row[originals[id_]].tolist(), _HEADLINE_DOCUMENTS) for id_ in ids)
     titles = describing.headlines([list(sample.values()) for sample in samples])
     topics: dict[int, tuple[str, ...]] = dict.fromkeys(ids, ())
     for id_, topic, routed in stories.routed_counts(db, ids):
@@ -94,16 +96,17 @@ def listed(db: Database, ids: Sequence[int], growing: set[int]) -> list[Story]:
     ]
 
 
-def account(db: Database, story: Story, background: Frequencies) -> Account:
+def account(workspace: Workspace, story: Story, background: Frequencies) -> Account:
+    db = workspace.db
     coverage = Coverage(db, stories.reports_of(db, [story.id]))
     places, last_row = coverage.by_story()[story.id], int(coverage.row.max())
     last_read = stories.last_read(db, [story.id]).get(story.id, last_row)
-    sample = _sample(db, coverage.row[coverage.originals(places)].tolist(), _DESCRIBED_DOCUMENTS)
+    sample = _quotable(workspace, coverage.row[coverage.originals(places)].tolist(), _DESCRIBED_DOCUMENTS)
     return Account(
         story,
         describing.key_terms(list(sample.values()), background),
         _cited(db, list(sample), summary(list(sample.values()), background)),
-        news(db, story.id, last_read, background),
+        news(workspace, story.id, last_read, background),
         last_row,
         dict(Counter(filter(None, coverage.outlets)).most_common()),
         _timeline(db, coverage, np.r_[places[:1], places[1:][1 - _TIMELINE_DOCUMENTS :]], last_read),
@@ -111,14 +114,15 @@ def account(db: Database, story: Story, background: Frequencies) -> Account:
 
 
 def news(
-    db: Database, story: int, after_row: int, background: Frequencies, count: int = 2, told: str = ""
+    workspace: Workspace, story: int, after_row: int, background: Frequencies, count: int = 2, told: str = ""
 ) -> list[tuple[str, str]]:
     """What a story's documents after this row add to the earlier ones. Near-duplicates count: one may be a denial."""
+    db = workspace.db
     rows = stories.members(db, story)
     old, new = rows[: (cut := bisect_right(rows, after_row))], rows[cut:]
     if not new:
         return []
-    fresh, known = (_sample(db, part, _DESCRIBED_DOCUMENTS // 2) for part in (new, old))
+    fresh, known = (_quotable(workspace, part, _DESCRIBED_DOCUMENTS // 2) for part in (new, old))
     return _cited(
         db, list(fresh), summary(list(fresh.values()), background, count, [*known.values(), ("", f"{told}.")])
     )
@@ -129,16 +133,20 @@ def spread(items: Sequence[T], count: int) -> list[T]:
     return [items[at] for at in np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)]
 
 
-def _sample(
-    db: Database, rows: list[int], count: int, characters: int = describing.LEAD_CHARACTERS
-) -> dict[int, tuple[str, str]]:
+def _sample(db: Database, rows: list[int], count: int) -> dict[int, tuple[str, str]]:
     """By row, the titles and openings of some of these documents: in the reader's language if any is, mostly recent."""
     recent = 2 * count
     rows = spread(rows[:-recent], count) + rows[-recent:]
-    leads = dict(zip(rows, stories.leads(db, rows, characters), strict=True))
+    leads = dict(zip(rows, stories.leads(db, rows, 400), strict=True))
     wants_chinese = current_language().startswith("zh")
     rows = [row for row, lead in leads.items() if is_chinese(*lead) == wants_chinese] or rows
     return {row: leads[row] for row in spread(rows, count)}
+
+
+def _quotable(workspace: Workspace, rows: list[int], count: int) -> dict[int, tuple[str, str]]:
+    """Such a sample, in which a long document is the passage that puts it in a topic."""
+    rows = list(_sample(workspace.db, rows, count))
+    return dict(zip(rows, excerpts.leads(workspace, rows, describing.LEAD_CHARACTERS), strict=True))
 
 
 def is_chinese(title: str, text: str) -> bool:

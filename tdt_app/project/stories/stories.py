@@ -97,7 +97,7 @@ class Stories:
 
     def account(self, story: int) -> Account:
         """Its key terms, summary, news, sources and timeline."""
-        return reading.account(self._db, self.get(story), self._frequencies())
+        return reading.account(self._workspace, self.get(story), self._frequencies())
 
     def news(self, story: int, after_row: int | None = None, count: int = 2, told: str = "") -> list[tuple[str, str]]:
         """Whole sentences, each with its document's id, on what was added after this row, or since it was last read.
@@ -106,7 +106,7 @@ class Stories:
         """
         story = self.resolve(story)
         after_row = stories.last_read(self._db, [story]).get(story, -1) if after_row is None else after_row
-        return reading.news(self._db, story, after_row, self._frequencies(), count, told)
+        return reading.news(self._workspace, story, after_row, self._frequencies(), count, told)
 
     def mark_read(self, story: int, last_row: int | None = None) -> None:
         """The analyst has caught up with a story, as far as an account's `last_row`. Its documents stay unread."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QSpinBox, QWidget
 from tdt_app.language import tr
 from tdt_app.project.documents import hits
 from tdt_app.project.documents.hits import Span
+from tdt_app.project.routing.explaining import Explanation
 from tdt_app.ui.kit import Session, formats
 from tdt_app.ui.kit.fields import search_field
 from tdt_app.ui.kit.widgets import bar, column, icon_button, label, row
@@ -68,9 +69,9 @@ class Finder(QWidget):
         self.setVisible(pages > 1 or len(text) > LONG_TEXT)
         self._offer(searched, searched[0] if searched and len(text) > LONG_TEXT else None)
 
-    def show_evidence(self, evidence: Sequence[tuple[int, int, float]], is_in_topic: bool) -> None:
+    def show_evidence(self, why: Explanation, is_in_topic: bool) -> None:
         """A long document in a topic opens at its strongest passage, unless the analyst has begun to read."""
-        found = hits.passages(evidence) if len(self._text) > LONG_TEXT else []
+        found = hits.places_to_read(why.highlights, why.passages) if len(self._text) > LONG_TEXT else []
         if sorted(found) != self._passages:
             self._passages = sorted(found)
             if not self._searched and not self.field.text():

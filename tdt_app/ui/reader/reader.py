@@ -251,7 +251,7 @@ class Reader(View):
             if explanation and opened is self.opened and topic == self.why.picker.topic:
                 self.why.show_explanation(explanation)
                 self._mark(explanation.highlights)
-                self.finder.show_evidence(explanation.highlights, topic in opened.row.topics | opened.row.unsure)
+                self.finder.show_evidence(explanation, topic in opened.row.topics | opened.row.unsure)
 
         self.session.read(self, work, then, key="why")
 

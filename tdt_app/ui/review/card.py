@@ -29,6 +29,7 @@ from tdt_app.ui.topics.chooser import TopicChooser
 if TYPE_CHECKING:
     from tdt_app.project import Row
     from tdt_app.project.review import Question
+    from tdt_app.project.routing.explaining import Explanation
 
 _LETTERS_SHOWN = 420  # of criteria or a note; the tooltip has the rest
 
@@ -97,11 +98,13 @@ class QuestionCard(QWidget):
         self._read_marks()
         routing, wash = self.session.project.routing, self.session.theme.tint(self.session.theme.good, 0.2)
 
-        def highlight(places: list[tuple[int, int, float]]) -> None:
+        def highlight(why: "Explanation") -> None:
             if question is self.flow.current:
-                self.text.mark((start, stop, wash) for start, stop, weight in places if weight > 0)
+                self.text.mark((start, stop, wash) for start, stop, weight in why.highlights if weight > 0)
+                if why.passages and why.passages[0][0] and self.text.verticalScrollBar().value() == 0:
+                    self.text.reveal(why.passages[0][0])
 
-        self.flow.read(lambda: routing.explain(question.id, question.topic).highlights, highlight, "evidence")
+        self.flow.read(lambda: routing.explain(question.id, question.topic), highlight, "evidence")
 
     def _explain_wait(self) -> None:
         if self.session.is_importing:
