@@ -152,6 +152,6 @@ def _match(term: int, aliases: _Aliases, marks: NDArray) -> int:
         while at < bounds[alias + 1] and marks[aliases.needed[at]]:
             at += 1
         if at == bounds[alias + 1]:
-            return alias
+            return int(alias)
         alias += 1
     return -1

@@ -1,5 +1,7 @@
 """Profiles: the heaviest terms and the embedding of a document or a strand."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -53,8 +55,8 @@ def _log(count: int) -> float:
 
 
 @summing_kernel
-def dot(one: NDArray, other: NDArray) -> float:
-    """Of two embeddings."""
+def dot(one: NDArray, other: NDArray) -> Any:
+    """Of two embeddings, in single precision."""
     total = np.float32(0)
     for at in range(DIMENSIONS):
         total += np.float32(one[at]) * np.float32(other[at])
