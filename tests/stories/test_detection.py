@@ -139,6 +139,8 @@ def test_links_and_more_like_this(empty):
 
 def test_a_first_report_is_new_and_still_awaits_review_when_a_topic_is_unsure(taught, monkeypatch):
     monkeypatch.setattr(policy, "UNSURE_SHARE", 0)
+    for topic in list(taught.topics):
+        taught.topics.update(topic.name, lean=1)
     first, second = taught.add([report("x", 0), report("x", 1)])
     assert (first.status, second.status) == ("new", "unsure")
     library = taught.library
