@@ -118,7 +118,7 @@ def test_today_is_worked_by_keyboard(desk):
     desk.press("Ctrl+1", "K", "M")
     assert today.page.current.story.id == story["port-0"] and len(today.page.digest.first) == 3
     desk.press("R")
-    assert desk.project.library.count(Query(topic="Port", state="unread")) == 0
+    assert desk.project.library.count(Query(story=story["port-0"], state="unread")) == 0
     desk.press("L")
     assert len(desk.window.workspace.monitor.documents.contents.keys) == 6
     desk.press("Ctrl+1", "Shift+R")

@@ -21,7 +21,7 @@ from tdt_app.project.stories.reading import is_chinese, spread
 from tdt_app.project.today.importance import Importance
 from tdt_app.store import documents, stories
 
-SURE = 0.8  # the probability at which a document belongs in a briefing on the filter's word alone
+SURE = 0.9  # the probability at which a document belongs in a briefing on the filter's word alone
 SPARE_ITEMS = 5  # offered but not chosen
 _BIG_STORY = 3  # reports, which a story outside every topic needs
 _MARKED = 2.0  # what the analyst marked counts this many times as important
