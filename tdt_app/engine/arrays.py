@@ -8,7 +8,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from tdt_app.engine.matrices import Matrix, dense
-from tdt_app.engine.method import UNKNOWN
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 
@@ -25,14 +25,14 @@ def rows_to_score(estimator: Any, X: Any) -> Matrix:
 
 
 def labelled_rows(estimator: Any, X: Any, y: Any, reset: bool = True) -> tuple[Matrix, np.ndarray]:
-    """The rows, and either a class for each or documents × topics: 1 for yes, 0 for no, `UNKNOWN` for unknown."""
+    """The rows, and either a class for each or documents × topics: 1 for yes, 0 for no, `UNJUDGED` for unknown."""
     X, y = validate_data(estimator, X, y, accept_sparse="csr", dtype=np.float64, multi_output=True, reset=reset)
     y = dense(y)
     # A single column is one topic only as booleans or bytes: otherwise, by convention, it is a column of classes.
     if y.ndim == 1 or (y.shape[1] == 1 and y.dtype not in (bool, np.int8)):
         y = column_or_1d(y, warn=True)
         check_classification_targets(y)
-    elif np.isin(y, (0, 1, UNKNOWN)).all():
+    elif np.isin(y, (0, 1, UNJUDGED)).all():
         y = y.astype(np.int8)
     else:
         raise InputError(tr("A matrix of topics may hold only 1, 0, and -1 for unjudged."))

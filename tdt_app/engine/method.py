@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Literal
 
-UNKNOWN = -1  # in a matrix of documents × topics, beside 1 for yes and 0 for no
-
 
 @dataclass(frozen=True)
 class Method:

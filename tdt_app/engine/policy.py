@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tdt_app.document import Status
 
-NO, UNJUDGED, YES = -1, 0, 1
+YES, NO, UNJUDGED = 1, 0, -1  # in every table of documents × topics; scikit-learn too marks the unlabelled with -1
 UNSURE_SHARE = 0.5  # of the threshold: from here up, a rejected document is worth the analyst's look
 _FULL_LEAN = 3.0  # in log odds
 

@@ -9,8 +9,8 @@ import numpy as np
 from tdt_app.engine.evaluation.folds import stratified_folds
 from tdt_app.engine.evaluation.results import Result, error_rate, micro_f, summarise
 from tdt_app.engine.evaluation.trials import Sample, Trial, live_trial, run_trials
-from tdt_app.engine.method import UNKNOWN
 from tdt_app.engine.pairs import Pair
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress
@@ -91,11 +91,11 @@ def replay(sample: Sample, pairs: Sequence[Pair], *, beta: float, progress: Prog
     count = len(sample.bags)
     # Batches are small while there is most to learn.
     bounds = np.ceil(np.linspace(0, 1, _REPLAY_STEPS + 1)[1:] ** 2 * count).astype(int)
-    scored, steps = np.full_like(sample.labels, UNKNOWN), []
+    scored, steps = np.full_like(sample.labels, UNJUDGED), []
     for start, stop in pairwise(np.unique(bounds)):
         taught = (sample.labels[:start] == 1).any(axis=0)
         scored[start:stop, taught] = sample.truth[start:stop, taught]
-        if len(rows := start + np.flatnonzero((scored[start:stop] != UNKNOWN).any(axis=1))):
+        if len(rows := start + np.flatnonzero((scored[start:stop] != UNJUDGED).any(axis=1))):
             steps.append((np.arange(start), rows))
     if not (scored == 1).any():
         raise InputError(tr("No topic occurs again after its first example, so there is nothing to replay."))

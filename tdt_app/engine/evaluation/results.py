@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tdt_app.engine.evaluation import curves, measures, streams
-from tdt_app.engine.method import UNKNOWN
 from tdt_app.engine.pairs import Pair
+from tdt_app.engine.policy import UNJUDGED
 
 if TYPE_CHECKING:
     from tdt_app.engine.evaluation.trials import Trial
@@ -77,7 +77,7 @@ def micro_f(labels: np.ndarray, trial: Trial, beta: float) -> float:
 
 def _decisions(labels: np.ndarray, trials: Sequence[Trial]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     tested = labels[np.concatenate([trial.rows for trial in trials])]
-    known = tested != UNKNOWN
+    known = tested != UNJUDGED
     return known, tested == 1, np.vstack([trial.accepted for trial in trials]) & known
 
 

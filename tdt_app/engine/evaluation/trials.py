@@ -10,8 +10,8 @@ import numpy as np
 
 from tdt_app.engine.evaluation.normal import box_m
 from tdt_app.engine.filters.base import over_rivals
-from tdt_app.engine.method import UNKNOWN
 from tdt_app.engine.pairs import AUTO, Pair
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.engine.reduce import REDUCTIONS
 from tdt_app.engine.reduce.vocabulary import Vocabulary
 from tdt_app.engine.routing.contract import Router
@@ -25,7 +25,7 @@ MOST_TERMS = 50_000
 
 @dataclass(frozen=True)
 class Sample:
-    """Documents and what is known of them. A row that is all `UNKNOWN` may inform a method, but is never tested."""
+    """Documents and what is known of them. A row that is all `UNJUDGED` may inform a method, but is never tested."""
 
     bags: Bags
     labels: np.ndarray  # documents × topics
@@ -35,7 +35,7 @@ class Sample:
 
     @property
     def judged(self) -> np.ndarray:
-        return np.flatnonzero((self.labels != UNKNOWN).any(axis=1))
+        return np.flatnonzero((self.labels != UNJUDGED).any(axis=1))
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class Filter(ClassifierMixin, BaseEstimator):
         return self.classes_[scores[:, 0].argmax(axis=1)]
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
-        """Set `rule_`. `members` is documents × classes (or topics), of 1, 0 and `UNKNOWN`."""
+        """Set `rule_`. `members` is documents × classes (or topics), of 1, 0 and `UNJUDGED`."""
         raise NotImplementedError
 
     def _scores(self, X: Matrix) -> np.ndarray:

@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 from tdt_app.engine.filters.base import Filter
 from tdt_app.engine.filters.decision_rules import Linear
 from tdt_app.engine.matrices import Matrix, squared_lengths
-from tdt_app.engine.method import UNKNOWN
+from tdt_app.engine.policy import UNJUDGED
 
 
 class SVMFilter(Filter):
@@ -32,7 +32,7 @@ class SVMFilter(Filter):
         self.coef_ = np.zeros((members.shape[1], X.shape[1]))
         self.intercept_ = np.where(yes & ~no, 1.0, -1.0)
         for column in np.flatnonzero(yes & no):
-            judged = members[:, column] != UNKNOWN
+            judged = members[:, column] != UNJUDGED
             with warnings.catch_warnings():
                 # After liblinear's thousand passes the plane no longer moves enough to change a decision.
                 warnings.simplefilter("ignore", ConvergenceWarning)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.method import UNKNOWN
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.engine.routing.contract import Collection, Model
 from tdt_app.engine.routing.labels import Lesson
 from tdt_app.engine.terms import Bags, count_terms
@@ -32,10 +32,10 @@ class HeldCollection(Collection):
 
 def lessons_from(labels: np.ndarray, representative: bool) -> dict[int, Lesson]:
     """A lesson for each column of documents × topics."""
-    complete = (labels != UNKNOWN).all(axis=1)
+    complete = (labels != UNJUDGED).all(axis=1)
     lessons = {}
     for topic, column in enumerate(labels.T):
-        rows = np.flatnonzero(column != UNKNOWN)
+        rows = np.flatnonzero(column != UNJUDGED)
         lessons[topic] = Lesson(rows, column[rows] == 1, complete[rows], complete[rows] & representative, "")
     return lessons
 

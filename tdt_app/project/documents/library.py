@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
-import numpy as np
 import orjson
 
 from tdt_app.document import Document, from_timestamp, well_formed
@@ -98,7 +97,7 @@ class Library:
             if topic in name:
                 (page[row].topics if accepted else page[row].unsure)[name[topic]] = probability
         said = said_of(self._db, list(page), topics)
-        for shown, words, judged in zip(page.values(), said, np.count_nonzero(said, axis=1), strict=True):
+        for shown, words, judged in zip(page.values(), said, (said != UNJUDGED).any(axis=1), strict=True):
             if judged:
                 shown.verdicts = {
                     t.name: w == YES for t, w in zip(topics, words.tolist(), strict=True) if w != UNJUDGED

@@ -7,7 +7,7 @@ import numpy as np
 from tdt_app.document import Decision, Document
 from tdt_app.engine import parallel
 from tdt_app.engine.passages import long_texts, passages_of
-from tdt_app.engine.policy import Outcome
+from tdt_app.engine.policy import UNJUDGED, Outcome
 from tdt_app.project.documents import incoming
 from tdt_app.project.state.garbage import uncollected
 from tdt_app.project.state.teaching import said_of
@@ -37,7 +37,7 @@ class Sieve:
         outcome = self.decider.decide(self.decider.probabilities(self._encoder(parts.titles, parts.texts), long), parts)
         if self._stored.keys().isdisjoint(ids):
             return outcome
-        said = np.zeros(outcome.accepted.shape, np.int8)
+        said = np.full(outcome.accepted.shape, UNJUDGED, np.int8)
         for place, id_ in enumerate(ids):
             row, digest = self._stored.get(id_, (-1, None))
             if digest is not None and digest == incoming.digest(parts.titles[place], parts.texts[place]):

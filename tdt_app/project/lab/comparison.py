@@ -11,8 +11,8 @@ import numpy as np
 import orjson
 
 from tdt_app.engine.evaluation.results import Result
-from tdt_app.engine.method import UNKNOWN
 from tdt_app.engine.pairs import Pair, choose_pair
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress, silent
@@ -147,7 +147,7 @@ def compare(corpus: Corpus, plan: Plan, progress: Progress, on_ranked: OnRanked 
     if (
         (training == 1).any(axis=1).sum() < 2
         or not (training == 0).any()
-        or (training != UNKNOWN).any(axis=1).sum() < 4
+        or (training != UNJUDGED).any(axis=1).sum() < 4
     ):
         raise InputError(
             tr(

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tdt_app.document import timestamp
-from tdt_app.engine.method import UNKNOWN
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.engine.terms import Bags, count_terms
 from tdt_app.errors import InputError
 from tdt_app.language import tr
@@ -37,7 +37,7 @@ class Corpus:
 
     def own_split(self) -> tuple[np.ndarray, np.ndarray] | None:
         """The training and test rows that the corpus names, if it names both. Validation can stand in for test."""
-        train, judged = np.isin(self.splits, _TRAINING), (self.labels != UNKNOWN).any(axis=1)
+        train, judged = np.isin(self.splits, _TRAINING), (self.labels != UNJUDGED).any(axis=1)
         for names in _TESTING:
             if (test := np.isin(self.splits, names) & judged).any() and (train & judged).any():
                 return np.flatnonzero(train), np.flatnonzero(test)
@@ -71,14 +71,14 @@ def read_corpus(
         raise InputError(tr("No labels were found. Name their column, or put each topic's files in a subfolder."))
     _check_size(len(spellings))
     column = {key: index for index, key in enumerate(sorted(spellings))}
-    labels = np.full((len(found), len(column)), UNKNOWN, np.int8)
+    labels = np.full((len(found), len(column)), UNJUDGED, np.int8)
     for cells, rows in zip(labels, said, strict=True):
-        cells[:] = 0 if any(complete for _, complete in rows) else UNKNOWN
+        cells[:] = 0 if any(complete for _, complete in rows) else UNJUDGED
         for name, relevant in (verdict for verdicts, _ in rows for verdict in verdicts.items()):
             if (index := column.get(_key(name))) is not None:
                 cells[index] = max(cells[index], relevant)
     firsts = [records[0].document for records in found.values()]
-    judged = labels[(labels != UNKNOWN).any(axis=1)]
+    judged = labels[(labels != UNJUDGED).any(axis=1)]
     truth, notes = _filled_in(labels)
     return Corpus(
         [spellings[key] for key in column],
@@ -103,7 +103,7 @@ def project_corpus(workspace: Workspace) -> Corpus:
     judged = np.unique(np.concatenate([lesson.rows for _, lesson in taught]))
     others = np.setdiff1d(documents.current(workspace.db, 0, documents.count(workspace.db)), judged)
     rows = np.union1d(judged[-_MOST_LABELLED:], others[-_MOST_UNLABELLED:]).astype(np.int64)
-    labels = np.full((len(rows), len(taught)), UNKNOWN, np.int8)
+    labels = np.full((len(rows), len(taught)), UNJUDGED, np.int8)
     for cells, (_, lesson) in zip(labels.T, taught, strict=True):
         _, here, there = np.intersect1d(rows, lesson.rows, return_indices=True)
         cells[here] = lesson.relevant[there]
@@ -122,7 +122,7 @@ def project_corpus(workspace: Workspace) -> Corpus:
 
 def _filled_in(labels: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """Were unjudged cells all ignored, examples alone would show no false alarm, and accepting everything would win."""
-    assumed = (labels == UNKNOWN) & (labels == 1).any(axis=1, keepdims=True)
+    assumed = (labels == UNJUDGED) & (labels == 1).any(axis=1, keepdims=True)
     note = tr("An example of one topic counts as outside the topics that it was not judged for.")
     return np.where(assumed, 0, labels), [note] if assumed.any() else []
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tdt_app.document import Decision
 from tdt_app.engine.passages import Passages, allowed
-from tdt_app.engine.policy import NO, Outcome, leaned
+from tdt_app.engine.policy import NO, UNJUDGED, Outcome, leaned
 from tdt_app.engine.routing.contract import Model
 from tdt_app.engine.rules import Batch
 from tdt_app.engine.terms import Bags
@@ -84,7 +84,7 @@ class Decider:
         special = [(column, topic) for column, topic in enumerate(self.topics) if topic.rules or topic.paused]
         if not special:
             return outcome
-        said = np.zeros(probabilities.shape, np.int8)
+        said = np.full(probabilities.shape, UNJUDGED, np.int8)
         for column, topic in special:
             if topic.rules and batch is not None:
                 said[:, column] = batch.ruled(topic.rules)

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from tdt_app.engine.policy import NO, YES
+from tdt_app.engine.policy import NO, UNJUDGED, YES
 from tdt_app.engine.routing.labels import Labels, Lesson
 from tdt_app.engine.rules import Rules
 from tdt_app.errors import NotFoundError
@@ -124,7 +124,7 @@ class Teaching:
 
 def said_of(db: Database, rows: Sequence[int], topics: Sequence[Topic]) -> NDArray[np.int8]:
     """The analyst's word on distinct rows × topics: YES, NO or UNJUDGED."""
-    said = np.zeros((len(rows), len(topics)), np.int8)
+    said = np.full((len(rows), len(topics)), UNJUDGED, np.int8)
     if topics:
         place, column = {row: i for i, row in enumerate(rows)}, {topic.id: i for i, topic in enumerate(topics)}
         ids = np.array(list(column))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from tdt_app.document import from_timestamp
+from tdt_app.engine.policy import YES
 from tdt_app.project.documents.captions import headlines
 from tdt_app.project.labels.authorship import Judgement, stamps_by_author
 from tdt_app.project.labels.statements import Statements, is_disputed
@@ -60,7 +61,7 @@ def disagreements(workspace: Workspace, topic: str | None = None) -> list[Disagr
             signed = [(statements.signatures[head.stamp], head.value) for head in disputed[fields.row][key]]
             verdicts = tuple(Judgement(name, v, s.author, from_timestamp(s.time)) for s, v in signed if v is not None)
             if number in column:
-                stands, notes = bool(said[column[number]] > 0), tuple(notes_of(statements, fields.row))
+                stands, notes = bool(said[column[number]] == YES), tuple(notes_of(statements, fields.row))
                 found.append((number, fields.row, Disagreement(fields.id or "", title, name, stands, verdicts, notes)))
     return [disagreement for *_, disagreement in sorted(found, key=lambda each: each[:2])]
 

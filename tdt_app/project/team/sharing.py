@@ -11,6 +11,7 @@ from numbers import Integral, Real
 from pathlib import Path
 
 from tdt_app.author import checked_author
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.errors import InputError, writing
 from tdt_app.language import tr
 from tdt_app.progress import Progress
@@ -98,7 +99,9 @@ def part(workspace: Workspace) -> Part | None:
         return None
     present = [fields for fields in documents.fields(workspace.db, given["rows"]) if fields.id is not None]
     said = said_of(workspace.db, [fields.row for fields in present], topics)
-    left = tuple(fields.id or "" for fields, verdicts in zip(present, said, strict=True) if not verdicts.any())
+    left = tuple(
+        fields.id or "" for fields, verdicts in zip(present, said, strict=True) if (verdicts == UNJUDGED).all()
+    )
     return Part(given["person"], given["topic"] and topics[0].name, given["blind"], len(present), left)
 
 

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.filters.decision_rules import FORMS
-from tdt_app.engine.method import UNKNOWN
 from tdt_app.engine.pairs import Pair
+from tdt_app.engine.policy import UNJUDGED
 from tdt_app.engine.reduce import REDUCTIONS
 from tdt_app.engine.reduce.projection import Projection
 from tdt_app.engine.reduce.vocabulary import Vocabulary
@@ -142,8 +142,8 @@ class ClassicalRouter:
         examples = verdicts == 1
         closeness, cosines = Closeness.of(vectors, examples)
         representative = np.array([_is_representative(lesson) for lesson in lessons.values()])
-        suspects = closeness.suspects(cosines, examples) & (verdicts == UNKNOWN) & ~representative
-        labels = np.where((verdicts == UNKNOWN) & ~suspects & ~representative, 0, verdicts).astype(np.int8)
+        suspects = closeness.suspects(cosines, examples) & (verdicts == UNJUDGED) & ~representative
+        labels = np.where((verdicts == UNJUDGED) & ~suspects & ~representative, 0, verdicts).astype(np.int8)
 
         unfitted = self._pair.build(len(in_basis))[0]
         if self._supervised:
@@ -199,7 +199,7 @@ def _sample(size: int) -> NDArray[np.int64]:
 
 def _verdicts(rows: np.ndarray, lessons: Mapping[int, Lesson], count: int) -> np.ndarray:
     """Training rows × topics: what the analyst said. A seed is an example of its own topic."""
-    verdicts = np.full((count, len(lessons)), UNKNOWN, np.int8)
+    verdicts = np.full((count, len(lessons)), UNJUDGED, np.int8)
     for column, lesson in enumerate(lessons.values()):
         verdicts[np.searchsorted(rows, lesson.rows), column] = lesson.relevant
     seeded = np.flatnonzero([bool(lesson.seed) for lesson in lessons.values()])
