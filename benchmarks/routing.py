@@ -40,7 +40,7 @@ def main(size: int) -> None:
     labels.set_verdicts((topic, row, gold[row % DISTINCT, topic]) for row, topic in pairs)
 
     def route(some: Bags) -> None:
-        router.fit(collection, labels.lessons()).probabilities(some)
+        router.fit(collection, labels.by_topic()).probabilities(some)
 
     one, times = bags.take([0]), []
     print(f"first fit {seconds(route, one):.1f} s")

@@ -55,7 +55,7 @@ def review(archive: Archive, run: int, choose: Callable[[Round], np.ndarray | No
     while True:
         labels.set_verdicts((run, row, truth[row]) for row in batch.tolist())
         ranking = archive.ranker.ranking(
-            run, labels.lessons()[run], read, np.ones(len(archive), bool), lambda _: np.zeros(0)
+            run, labels.by_topic()[run], read, np.ones(len(archive), bool), lambda _: np.zeros(0)
         )
         if (rows := choose(Round(truth[read], ranking))) is None or not len(rows):
             return truth[read]

@@ -9,7 +9,7 @@ from research.routing.variations import Corpus
 from tdt_app.engine.routing import exclusion
 from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.feature_cache import FeatureCache, by_language, horizon_of, needs_lsa
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.meta_model import Curve, MetaModel, Network, curves, log_odds, squashed
 from tdt_app.engine.routing.scorers import SCORERS, BaseScorers, Scores, fit_scorers
 from tdt_app.engine.routing.topic_model import Evidence
@@ -89,26 +89,26 @@ class Stored(Collection):
     def encode(self, texts: list[str]) -> Bags:
         return self.keywords[texts[0]]
 
-    def episode(self, lessons: list[Lesson], bags: Bags, gold: np.ndarray) -> Episode:
+    def episode(self, by_topic: list[TopicLabels], bags: Bags, gold: np.ndarray) -> Episode:
         """The topics taught so, facing these documents."""
-        key = (horizon := horizon_of(len(self)), needs_lsa(horizon, lessons))
+        key = (horizon := horizon_of(len(self)), needs_lsa(horizon, by_topic))
         if key not in self._caches:
             self._caches = {key: FeatureCache(self, *key)}
             self._fitted = {}
         cache = self._caches[key]
         self._fitted = {
-            lesson.digest: self._fitted.get(lesson.digest) or self._fit(cache, lesson) for lesson in lessons
+            labels.digest: self._fitted.get(labels.digest) or self._fit(cache, labels) for labels in by_topic
         }
-        fitted = [self._fitted[lesson.digest] for lesson in lessons]
-        scores = np.zeros((len(bags), len(lessons), len(SCORERS)), np.float32)
+        fitted = [self._fitted[labels.digest] for labels in by_topic]
+        scores = np.zeros((len(bags), len(by_topic), len(SCORERS)), np.float32)
         for language, (own, part) in enumerate(by_language(bags)):
             vectors = cache.languages[language].vectoriser.vectors(part)
             for column, (scorers, _) in enumerate(fitted):
                 scores[own, column] = scorers[language].standardised(vectors, np.arange(len(own)))
-        company = exclusion.exclusion([exclusion.Members.of(lesson) for lesson in lessons])
+        company = exclusion.exclusion([exclusion.Members.of(labels) for labels in by_topic])
         return Episode([evidence for _, evidence in fitted], company, scores, languages(bags), gold, np.ones(len(bags)))
 
-    def _fit(self, cache: FeatureCache, lesson: Lesson) -> tuple[list[BaseScorers], Evidence]:
-        training = TrainingSet.gather(cache, self, lesson)
+    def _fit(self, cache: FeatureCache, labels: TopicLabels) -> tuple[list[BaseScorers], Evidence]:
+        training = TrainingSet.gather(cache, self, labels)
         scorers = fit_scorers(cache, training)
         return scorers, Evidence.of(cache, training, scorers)

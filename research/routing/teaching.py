@@ -11,7 +11,7 @@ import numpy as np
 from research.routing.episodes import Episode, Stored
 from research.routing.keywords import keywords
 from research.routing.variations import Corpus, between, drifting, nonsense, topic_sizes, variation
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.meta_model import MetaModel
 from tdt_app.engine.terms import Bags, languages
 
@@ -68,8 +68,8 @@ class Analyst:
         stored, gold, steps = Stored(self.corpus, past[:half]), self._gold(past, topics), []
         named = self.random.random() < 0.75
         count = self.random.choice([0, 0, 0, 0, 3]) if named else self.random.integers(2, 6)
-        lessons = [self._lesson(self._some(c[:half], stored, count), c) for c in gold.T]
-        lessons = self._named(stored, topics, lessons) if named else lessons
+        by_topic = [self._labels_of(self._some(c[:half], stored, count), c) for c in gold.T]
+        by_topic = self._named(stored, topics, by_topic) if named else by_topic
         most = {"alarms": self.random.choice([2, 5, 5, 5, 10]), "misses": self.random.choice([1, 2, 2, 2, 4])}
         plan = ["", "suggestions", *["alarms", "misses"] * 3]
         for step, action in enumerate(plan):
@@ -78,13 +78,15 @@ class Analyst:
             if step > 1 and self.random.random() < 0.15:
                 action = self.random.choice(["audit", "suggestions", "nothing"])
             if action and action != "nothing":
-                seen = stored.episode(lessons, self.corpus.bags.take(stored.rows), gold[: len(stored)])
+                seen = stored.episode(by_topic, self.corpus.bags.take(stored.rows), gold[: len(stored)])
                 leads = self._leads(seen).T
-                lessons = [
-                    self._more(lesson, self._answered(action, most, lesson, lead, column, seen.languages), column)
-                    for lesson, lead, column in zip(lessons, leads, seen.gold.T, strict=True)
+                by_topic = [
+                    self._more(
+                        own_labels, self._answered(action, most, own_labels, lead, column, seen.languages), column
+                    )
+                    for own_labels, lead, column in zip(by_topic, leads, seen.gold.T, strict=True)
                 ]
-            steps.append(stored.episode(lessons, self.corpus.bags.take(future), self._gold(future, topics)))
+            steps.append(stored.episode(by_topic, self.corpus.bags.take(future), self._gold(future, topics)))
         yield self._run("week", steps)
 
     def stream(self) -> Iterator[Run]:
@@ -96,15 +98,15 @@ class Analyst:
                 way = self.random.choice(["examples", "names", "first", "some"], p=[0.45, 0.38, 0.05, 0.12])
                 if way == "examples":
                     count = self.random.choice([1, 2, 3, 5, 8, 20, 60], p=[0.12, 0.12, 0.18, 0.35, 0.11, 0.07, 0.05])
-                    lessons = [self._lesson(self._some(column, stored, count), column) for column in gold.T]
+                    by_topic = [self._labels_of(self._some(column, stored, count), column) for column in gold.T]
                 elif way == "names":
                     count = self.random.choice([0, 0, 0, 0, 0, 1, 3])
-                    lessons = self._named(
-                        stored, topics, [self._lesson(self._some(c, stored, count), c) for c in gold.T]
+                    by_topic = self._named(
+                        stored, topics, [self._labels_of(self._some(c, stored, count), c) for c in gold.T]
                     )
                 else:
-                    lessons = self._first_reports(gold) if way == "first" else self._some_labelled(gold)
-                yield from self._faced(str(way), stored, topics, lessons, future)
+                    by_topic = self._first_reports(gold) if way == "first" else self._some_labelled(gold)
+                yield from self._faced(str(way), stored, topics, by_topic, future)
 
     def crossing(self) -> Iterator[Run]:
         """Every example is in one language, and the future is in the other."""
@@ -114,10 +116,10 @@ class Analyst:
             is_taught, faced = self.spoken[past] == language, future[self.spoken[future] != language]
             if topics := self._topics(past[is_taught], faced, self.random.choice([1, 2, 3, 6])):
                 count, gold = self.random.choice([2, 3, 5, 5, 8, 25]), self._gold(past, topics)
-                lessons = [
-                    self._lesson(self.random.permutation(np.flatnonzero(c & is_taught))[:count], c) for c in gold.T
+                by_topic = [
+                    self._labels_of(self.random.permutation(np.flatnonzero(c & is_taught))[:count], c) for c in gold.T
                 ]
-                yield from self._faced("crossing", stored, topics, lessons, faced)
+                yield from self._faced("crossing", stored, topics, by_topic, faced)
 
     def feedback(self) -> Iterator[Run]:
         """A few examples, then verdicts on what the filter delivers: on all of it, on some, or on its mistakes."""
@@ -128,23 +130,23 @@ class Analyst:
         style = self.random.choice(["all", "some", "mistakes"], p=[0.7, 0.15, 0.15])
         attention, count = 1 if style == "all" else between(self.random, 0.05, 1), self.random.choice([1, 2, 3, 3, 5])
         stored, gold, whole = Stored(self.corpus, past[:start]), self._gold(past, topics), np.append(past, future)
-        lessons = [self._lesson(np.flatnonzero(column[:start])[-count:], column) for column in gold.T]
+        by_topic = [self._labels_of(np.flatnonzero(column[:start])[-count:], column) for column in gold.T]
         cuts = start + ((len(past) - start) * np.linspace(0, 1, 7) ** 2.3).astype(int)
         for round_, (first, last) in enumerate(pairwise(cuts)):
             if last == first:
                 continue
-            seen = stored.episode(lessons, self.corpus.bags.take(past[first:last]), gold[first:last])
+            seen = stored.episode(by_topic, self.corpus.bags.take(past[first:last]), gold[first:last])
             delivered = self._leads(seen) > 0
             noticed = (delivered != seen.gold if style == "mistakes" else delivered) & (
                 self.random.random(delivered.shape) < attention
             )
-            lessons = [
+            by_topic = [
                 self._more(own, first + np.flatnonzero(rows), column)
-                for own, rows, column in zip(lessons, noticed.T, gold.T, strict=True)
+                for own, rows, column in zip(by_topic, noticed.T, gold.T, strict=True)
             ]
             stored.rows = past[:last]
             if round_ % 2 or round_ == 2:
-                yield from self._faced("feedback", stored, topics, lessons, whole[last : last + 1200])
+                yield from self._faced("feedback", stored, topics, by_topic, whole[last : last + 1200])
 
     def news(self) -> Iterator[Run]:
         """The past ends soon after some topic's first reports, and the future follows at once."""
@@ -168,8 +170,8 @@ class Analyst:
             if topics := self._topics(past, future, self.random.choice([1, 2, 5, 10, 12, 24, 24, 60])):
                 is_closed = self.random.random() < 0.5
                 rows, faced = (part[self._gold(part, topics).any(1)] if is_closed else part for part in (past, future))
-                lessons = self._labelled(self._gold(rows, topics), np.arange(len(rows)), True)
-                yield from self._faced("archive", Stored(self.corpus, rows), topics, lessons, faced)
+                by_topic = self._labelled(self._gold(rows, topics), np.arange(len(rows)), True)
+                yield from self._faced("archive", Stored(self.corpus, rows), topics, by_topic, faced)
 
     def folders(self) -> Iterator[Run]:
         """The project holds only its topics' documents, and must refuse the subjects that it has never seen."""
@@ -180,8 +182,8 @@ class Analyst:
                 rows = past[self._gold(past, topics).any(1)]
                 if self.random.random() < 0.2:  # as folders are read: a topic at a time
                     rows = np.array(sorted(rows, key=lambda row: self.corpus.labels[row]))
-                lessons = self._labelled(self._gold(rows, topics), np.arange(len(rows)), False)
-                yield from self._faced("folders", Stored(self.corpus, rows), topics, lessons, future)
+                by_topic = self._labelled(self._gold(rows, topics), np.arange(len(rows)), False)
+                yield from self._faced("folders", Stored(self.corpus, rows), topics, by_topic, future)
 
     def drift(self) -> Iterator[Run]:
         """The analyst has confirmed much of each topic all along, while its words moved on."""
@@ -192,9 +194,12 @@ class Analyst:
         if topics := self._topics(past, future):
             gold, attention = self._gold(past, topics), between(self.random, 0.3, 1)
             is_seen = self.random.random((size, 1)) < np.where(gold, attention, self.random.choice([0, 0.005, 0.03]))
-            lessons = [self._lesson(np.flatnonzero(seen), own) for seen, own in zip(is_seen.T, gold.T, strict=True)]
-            lessons = [lesson if len(lesson.rows) > 15 else self._lesson([], lesson.relevant) for lesson in lessons]
-            yield from self._faced("drift", Stored(self.corpus, past), topics, lessons, future)
+            by_topic = [self._labels_of(np.flatnonzero(seen), own) for seen, own in zip(is_seen.T, gold.T, strict=True)]
+            by_topic = [
+                own_labels if len(own_labels.rows) > 15 else self._labels_of([], own_labels.relevant)
+                for own_labels in by_topic
+            ]
+            yield from self._faced("drift", Stored(self.corpus, past), topics, by_topic, future)
 
     def _size(self) -> float:
         return between(self.random, *[(2, 60), (60, 1000), (1000, 12_000)][self.random.choice(3, p=[0.13, 0.3, 0.57])])
@@ -235,20 +240,20 @@ class Analyst:
             rows = rows[spoken == self.random.choice(np.unique(spoken))]
         return (self.random.permutation if self.random.random() < 0.8 else np.flip)(rows)[:count]
 
-    def _named(self, stored: Stored, topics: list[str], lessons: list[Lesson]) -> list[Lesson]:
+    def _named(self, stored: Stored, topics: list[str], by_topic: list[TopicLabels]) -> list[TopicLabels]:
         named = []
-        for topic, lesson in zip(topics, lessons, strict=True):
+        for topic, own_labels in zip(topics, by_topic, strict=True):
             members = np.flatnonzero([topic in own for own in self.corpus.labels])
             key = str(len(stored.keywords))
             stored.keywords[key] = keywords(self.corpus, members, self.names.get(topic), self.random)
-            named.append(replace(lesson, seed=key))
+            named.append(replace(own_labels, seed=key))
         return named
 
-    def _first_reports(self, gold: np.ndarray) -> list[Lesson]:
+    def _first_reports(self, gold: np.ndarray) -> list[TopicLabels]:
         count = self.random.choice([1, 2, 3, 4], p=[0.2, 0.55, 0.15, 0.1])
-        return [self._lesson(np.flatnonzero(column)[:count], column) for column in gold.T]
+        return [self._labels_of(np.flatnonzero(column)[:count], column) for column in gold.T]
 
-    def _some_labelled(self, gold: np.ndarray) -> list[Lesson]:
+    def _some_labelled(self, gold: np.ndarray) -> list[TopicLabels]:
         """Full labels on the first documents, on a fair sample, or on a few documents of each topic."""
         if self.random.random() < 0.3:
             rows, is_archive = np.arange(int(len(gold) * self.random.uniform(0.1, 0.9))), self.random.random() < 0.5
@@ -259,13 +264,13 @@ class Analyst:
         some = [self.random.permutation(np.flatnonzero(c))[: int(between(self.random, 2, 40))] for c in gold.T]
         return self._labelled(gold, np.unique(np.concatenate(some)), False)
 
-    def _labelled(self, gold: np.ndarray, rows: np.ndarray, representative: bool) -> list[Lesson]:
+    def _labelled(self, gold: np.ndarray, rows: np.ndarray, representative: bool) -> list[TopicLabels]:
         labels = gold[rows]
         if self.random.random() < 0.1:
             slips = self.random.random(len(rows)) < self.random.uniform(0, 0.08)
             labels[slips] = self.random.permutation(labels[slips])
         flags = np.ones(len(rows), bool), np.full(len(rows), representative)
-        return [Lesson(rows, column.copy(), *flags, "") for column in labels.T]
+        return [TopicLabels(rows, column.copy(), *flags, "") for column in labels.T]
 
     def _leads(self, seen: Episode) -> np.ndarray:
         if self.meta:
@@ -275,10 +280,16 @@ class Analyst:
         return rough - np.sort(rough, 0)[::-1][wanted.clip(max=len(rough) - 1), np.arange(rough.shape[1])]
 
     def _answered(
-        self, action: str, most: dict[str, int], lesson: Lesson, lead: np.ndarray, gold: np.ndarray, spoken: np.ndarray
+        self,
+        action: str,
+        most: dict[str, int],
+        own_labels: TopicLabels,
+        lead: np.ndarray,
+        gold: np.ndarray,
+        spoken: np.ndarray,
     ) -> np.ndarray:
         """The rows that the analyst gives a verdict on."""
-        rows = np.setdiff1d(np.arange(len(gold)), lesson.rows)
+        rows = np.setdiff1d(np.arange(len(gold)), own_labels.rows)
         if action == "suggestions":  # the best of each language by turns, and some from further down
             rows = rows[np.argsort(-lead[rows])]
             turn = np.where(spoken[rows], np.cumsum(spoken[rows]), np.cumsum(1 - spoken[rows]))
@@ -291,26 +302,26 @@ class Analyst:
         is_wrong = (lead[rows] > 0) & ~gold[rows] if action == "alarms" else (lead[rows] <= 0) & gold[rows]
         return self.random.permutation(rows[is_wrong])[: most[action]]
 
-    def _more(self, lesson: Lesson, rows: np.ndarray, column: np.ndarray) -> Lesson:
-        return replace(self._lesson(np.union1d(lesson.rows, rows), column), seed=lesson.seed)
+    def _more(self, own_labels: TopicLabels, rows: np.ndarray, column: np.ndarray) -> TopicLabels:
+        return replace(self._labels_of(np.union1d(own_labels.rows, rows), column), seed=own_labels.seed)
 
     @staticmethod
-    def _lesson(rows: np.ndarray | list, column: np.ndarray) -> Lesson:
+    def _labels_of(rows: np.ndarray | list, column: np.ndarray) -> TopicLabels:
         rows = np.sort(np.array(rows, np.int64))
-        return Lesson(rows, column[rows], np.zeros(len(rows), bool), np.zeros(len(rows), bool), "")
+        return TopicLabels(rows, column[rows], np.zeros(len(rows), bool), np.zeros(len(rows), bool), "")
 
     def _gold(self, rows: np.ndarray, topics: list[str]) -> np.ndarray:
         table = [[topic in self.corpus.labels[row] for topic in topics] for row in rows]
         return np.array(table, bool).reshape(-1, len(topics))
 
     def _faced(
-        self, way: str, stored: Stored, topics: list[str], lessons: list[Lesson], future: np.ndarray
+        self, way: str, stored: Stored, topics: list[str], by_topic: list[TopicLabels], future: np.ndarray
     ) -> Iterator[Run]:
-        taught = [k for k, lesson in enumerate(lessons) if lesson.teaches]
+        taught = [k for k, own_labels in enumerate(by_topic) if own_labels.teaches]
         if taught and len(future) >= 10:
             odd = nonsense(1 + len(future) // (150 if way == "archive" else 40), self.random)
             bags, gold = Bags.stack([self.corpus.bags.take(future), odd]), self._gold(future, topics)[:, taught]
-            episode = stored.episode([lessons[k] for k in taught], bags, np.pad(gold, [(0, len(odd)), (0, 0)]))
+            episode = stored.episode([by_topic[k] for k in taught], bags, np.pad(gold, [(0, len(odd)), (0, 0)]))
             yield self._run(way, [episode])
 
     def _run(self, way: str, steps: list[Episode]) -> Run:

@@ -93,7 +93,7 @@ class Upkeep:
         target = Workspace(path, readonly=False, author=self._workspace.author, live=False)
         try:
             target.filter.choose(*self._workspace.filter.method)
-            taught = {row for lesson in self._workspace.teaching.lessons().values() for row in lesson.rows.tolist()}
+            taught = {row for labels in self._workspace.teaching.labels().values() for row in labels.rows.tolist()}
             merging.start_from(target, self._workspace, taught, ["topic", "labels"], progress)
             target.settle()
         finally:

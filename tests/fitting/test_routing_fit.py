@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tdt_app.engine.routing.auto import AutoRouter
-from tdt_app.engine.routing.held import HeldCollection, lessons_from
+from tdt_app.engine.routing.held import HeldCollection, labels_from
 from tdt_app.engine.routing.meta_model import PATH, read_meta_model
 from tdt_app.engine.terms import count_terms
 from tdt_app.resources import RESOURCES
@@ -36,7 +36,7 @@ def test_one_command_fits_a_filter_that_ranks_and_records_how(corpora, monkeypat
     bags = count_terms([row["title"] for row in ROWS], [row["text"] for row in ROWS])
     truth = np.array([["Shipping" in row["labels"]] for row in ROWS])
     labels = np.where(truth & (truth.cumsum(0) % 5 == 0), 1, -1)
-    found = AutoRouter(read_meta_model(path)).fit(HeldCollection(bags), lessons_from(labels, False)).probabilities(bags)
+    found = AutoRouter(read_meta_model(path)).fit(HeldCollection(bags), labels_from(labels, False)).probabilities(bags)
     assert truth[np.argsort(-found[:, 0])[:12]].sum() >= 10
 
 

@@ -37,7 +37,7 @@ class Desk:
         return self
 
     def model(self):
-        return self.router.fit(self.collection, self.labels.lessons())
+        return self.router.fit(self.collection, self.labels.by_topic())
 
     def probabilities(self, documents):
         return self.model().probabilities(bags(documents))
@@ -217,7 +217,7 @@ def test_a_restored_router_reads_nothing_and_goes_on_alike(each):
     desk = Desk(articles(each)).say(OIL, [0, 4, 8]).say(MUSIC, [3, 7])
     before, restored = desk.probabilities(FRESH), AutoRouter()
     restored.restore(desk.router.state())
-    model = restored.fit(Unreadable(desk.collection.documents), desk.labels.lessons())
+    model = restored.fit(Unreadable(desk.collection.documents), desk.labels.by_topic())
     assert np.array_equal(model.probabilities(bags(FRESH)), before)
     after = desk.say(OIL, [1], False).probabilities(FRESH)
     desk.router = restored
@@ -230,7 +230,7 @@ def test_growth_changes_the_model_only_now_and_then():
     versions = set()
     for size in range(200, 400):
         desk.collection = HeldCollection(documents.take(np.arange(size)))
-        was_current = desk.router.is_current(desk.collection, desk.labels.lessons())
+        was_current = desk.router.is_current(desk.collection, desk.labels.by_topic())
         assert was_current == (desk.model().version in versions)
         versions.add(desk.model().version)
     assert 3 <= len(versions) <= 7
@@ -246,8 +246,8 @@ def test_the_subjects_words_are_the_evidence():
 def test_a_slip_is_the_most_doubted_label():
     desk = Desk(articles(30)).label(range(120), range(4)).say(OIL, [41]).say(OIL, [80], False)
     desk.model()
-    lesson = desk.labels.lessons()[OIL]
-    assert set(np.argsort(-np.abs(desk.router.doubts(OIL) - lesson.relevant))[:2]) == {41, 80}
+    labels = desk.labels.by_topic()[OIL]
+    assert set(np.argsort(-np.abs(desk.router.doubts(OIL) - labels.relevant))[:2]) == {41, 80}
 
 
 def test_an_archive_beyond_the_limits_is_sampled_and_a_full_feature_cache_changes_nothing(monkeypatch):

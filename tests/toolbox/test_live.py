@@ -11,7 +11,7 @@ from tdt_app.engine import FILTERS, REDUCTIONS, CosineFilter
 from tdt_app.engine.evaluation.curves import calibration_bins
 from tdt_app.engine.pairs import Pair, choose_pair, refusal
 from tdt_app.engine.routing.classical.router import ClassicalRouter
-from tdt_app.engine.routing.held import HeldCollection, lessons_from
+from tdt_app.engine.routing.held import HeldCollection, labels_from
 from tdt_app.engine.routing.labels import Labels
 from tdt_app.engine.terms import count_terms
 from tdt_app.errors import InputError
@@ -30,11 +30,11 @@ def bags(*groups):
     return count_terms([""] * len(flat), flat)
 
 
-def lessons(verdicts, seeds=None):
+def by_topic(verdicts, seeds=None):
     labels = Labels()
     labels.set_topics({topic: "" for topic, _, _ in verdicts} | (seeds or {}))
     labels.set_verdicts(verdicts)
-    return labels.lessons()
+    return labels.by_topic()
 
 
 @pytest.fixture(scope="module")
@@ -58,19 +58,19 @@ def by_subject(model, coming):
 
 @pytest.mark.parametrize("pair", PAIRS, ids=str)
 def test_from_positives_alone_it_routes_and_rejects(pair, stored, coming):
-    shares = by_subject(ClassicalRouter(pair).fit(stored, lessons(FEW)), coming)
+    shares = by_subject(ClassicalRouter(pair).fit(stored, by_topic(FEW)), coming)
     assert min(shares[0, 0], shares[1, 1]) > 0.6
     assert max(shares[0, 1], shares[1, 0], shares[2:4].max()) == 0
 
 
 @pytest.mark.parametrize("pair", [Pair("none", "svm"), Pair("none", "cosine"), Pair("rlda", "euclidean")], ids=str)
 def test_a_document_can_have_two_topics(pair, stored, coming):
-    assert by_subject(ClassicalRouter(pair).fit(stored, lessons(FEW)), coming)[4].min() > 0.6
+    assert by_subject(ClassicalRouter(pair).fit(stored, by_topic(FEW)), coming)[4].min() > 0.6
 
 
 @pytest.mark.parametrize("pair", PAIRS, ids=str)
 def test_one_topic_with_one_example(pair, stored, coming):
-    model = ClassicalRouter(pair).fit(stored, lessons([(1, 0, True)]))
+    model = ClassicalRouter(pair).fit(stored, by_topic([(1, 0, True)]))
     follow_up = " ".join(texts("oil", 1)[0].split()[:9] + texts("oil", 2)[1].split())
     assert model.probabilities(bags([follow_up]))[0, 0] > 0.5
     assert by_subject(model, coming)[1:4].mean() < 0.2
@@ -79,7 +79,7 @@ def test_one_topic_with_one_example(pair, stored, coming):
 @pytest.mark.parametrize("pair", SOME, ids=str)
 def test_a_project_of_one_document(pair):
     only = bags(texts("oil", 1))
-    model = ClassicalRouter(pair).fit(HeldCollection(only), lessons([(1, 0, True)]))
+    model = ClassicalRouter(pair).fit(HeldCollection(only), by_topic([(1, 0, True)]))
     assert model.provisional.all()
     assert model.probabilities(only)[0, 0] > 0.5 > model.probabilities(bags(texts("opera", 3), [""])).max()
 
@@ -87,7 +87,7 @@ def test_a_project_of_one_document(pair):
 def test_keywords_start_a_topic_and_a_topic_with_nothing_is_left_out(stored, coming):
     router = ClassicalRouter(Pair("none", "cosine"))
     assert router.fit(stored, {}).probabilities(coming).shape == (30, 0)
-    model = router.fit(stored, lessons([(1, 3, False)], {2: "wheat harvest maize barley"}))
+    model = router.fit(stored, by_topic([(1, 3, False)], {2: "wheat harvest maize barley"}))
     assert model.topics.tolist() == [2]
     assert by_subject(model, coming)[:4, 0].round().tolist() == [0, 1, 0, 0]
 
@@ -95,15 +95,15 @@ def test_keywords_start_a_topic_and_a_topic_with_nothing_is_left_out(stored, com
 @pytest.mark.parametrize("pair", SOME, ids=str)
 def test_saved_arrays_give_the_same_model_without_a_refit(pair, stored, coming):
     router, file = ClassicalRouter(pair), io.BytesIO()
-    model = router.fit(stored, lessons(FEW))
+    model = router.fit(stored, by_topic(FEW))
     np.savez(file, **router.state())
     file.seek(0)
     reopened = ClassicalRouter(pair)
     reopened.restore(dict(np.load(file, allow_pickle=False)))
-    assert reopened.is_current(stored, lessons(FEW))
-    for same in (reopened.fit(stored, lessons(FEW)), pickle.loads(pickle.dumps(model))):
+    assert reopened.is_current(stored, by_topic(FEW))
+    for same in (reopened.fit(stored, by_topic(FEW)), pickle.loads(pickle.dumps(model))):
         np.testing.assert_array_equal(same.probabilities(coming), model.probabilities(coming))
-    more = lessons([*FEW, (1, 21, False), (2, 16, True)])
+    more = by_topic([*FEW, (1, 21, False), (2, 16, True)])
     np.testing.assert_allclose(
         *(each.fit(stored, more).probabilities(coming) for each in (router, reopened)), atol=1e-5
     )
@@ -113,32 +113,32 @@ def test_saved_arrays_give_the_same_model_without_a_refit(pair, stored, coming):
     "pair", [Pair("none", "naive-bayes"), Pair("pca", "gaussian-bayes"), Pair("rlda", "svm")], ids=str
 )
 def test_a_correction_equals_a_batch_and_undoing_it_leaves_no_trace(pair, stored, coming):
-    router, corrected = ClassicalRouter(pair), lessons([*FEW, (1, 25, True), (2, 17, False)])
-    first = router.fit(stored, lessons(FEW))
+    router, corrected = ClassicalRouter(pair), by_topic([*FEW, (1, 25, True), (2, 17, False)])
+    first = router.fit(stored, by_topic(FEW))
     before = first.probabilities(coming)
     after = router.fit(stored, corrected).probabilities(coming)
     assert abs(after - before).max() > 0.01
     np.testing.assert_allclose(after, ClassicalRouter(pair).fit(stored, corrected).probabilities(coming), atol=1e-5)
     np.testing.assert_array_equal(first.probabilities(coming), before)  # the last model can go on serving
-    np.testing.assert_allclose(router.fit(stored, lessons(FEW)).probabilities(coming), before, atol=1e-5)
+    np.testing.assert_allclose(router.fit(stored, by_topic(FEW)).probabilities(coming), before, atol=1e-5)
 
 
 def test_a_correction_is_not_a_refit(stored, monkeypatch):
     router = ClassicalRouter(Pair("pca", "cosine"))
-    first = router.fit(stored, lessons(FEW))
+    first = router.fit(stored, by_topic(FEW))
     monkeypatch.delattr(CosineFilter.__base__, "_fit")
-    assert router.fit(stored, lessons([*FEW, (1, 25, True)])).scorer.reduction is first.scorer.reduction
+    assert router.fit(stored, by_topic([*FEW, (1, 25, True)])).scorer.reduction is first.scorer.reduction
 
 
 def test_the_basis_is_renewed_only_after_real_growth(stored):
     router = ClassicalRouter(Pair("pca", "cosine"))
-    router.fit(HeldCollection(stored.bags(np.arange(28))), lessons(FEW))
-    assert router.is_current(HeldCollection(stored.bags(np.arange(33))), lessons(FEW))
-    assert not router.is_current(stored, lessons(FEW))
+    router.fit(HeldCollection(stored.bags(np.arange(28))), by_topic(FEW))
+    assert router.is_current(HeldCollection(stored.bags(np.arange(33))), by_topic(FEW))
+    assert not router.is_current(stored, by_topic(FEW))
 
 
 def test_evidence_and_doubts(stored):
-    router, slip = ClassicalRouter(Pair("rlda", "euclidean")), lessons([*FEW, (1, 30, True)])
+    router, slip = ClassicalRouter(Pair("rlda", "euclidean")), by_topic([*FEW, (1, 30, True)])
     evidence = router.fit(stored, slip).evidence(bags(["wheat harvest crude barrel"]), 2)
     assert evidence[:2].min() > max(evidence[2:].max(), 0)
     assert router.doubts(1).argmin() == 5
@@ -150,7 +150,7 @@ def test_probabilities_are_calibrated_though_the_filter_is_overconfident(pair):
     truth = random.random(1800) < 0.4
     words = [random.integers(500, size=25) + 60 * relevant for relevant in truth]
     documents = bags([" ".join(f"w{word}x" for word in each) for each in words])
-    taught = lessons_from(truth[:300, None].astype(np.int8), representative=True)
+    taught = labels_from(truth[:300, None].astype(np.int8), representative=True)
     model = ClassicalRouter(pair).fit(HeldCollection(documents.take(np.arange(300))), taught)
     assert not model.provisional.any()
     bins = calibration_bins(truth[300:], model.probabilities(documents)[300:], bins=5)

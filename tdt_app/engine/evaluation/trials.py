@@ -15,7 +15,7 @@ from tdt_app.engine.policy import UNJUDGED
 from tdt_app.engine.reduce import REDUCTIONS
 from tdt_app.engine.reduce.vocabulary import Vocabulary
 from tdt_app.engine.routing.contract import Router
-from tdt_app.engine.routing.held import HeldCollection, lessons_from, margins
+from tdt_app.engine.routing.held import HeldCollection, labels_from, margins
 from tdt_app.engine.terms import Bags
 from tdt_app.errors import InputError
 from tdt_app.language import tr
@@ -65,7 +65,7 @@ def live_trial(router: Router, sample: Sample, train: np.ndarray, test: np.ndarr
     """The very filter that a project would run."""
     collection, tested = HeldCollection(sample.bags.take(train)), sample.bags.take(test)
     start = perf_counter()
-    model = router.fit(collection, lessons_from(sample.labels[train], sample.representative))
+    model = router.fit(collection, labels_from(sample.labels[train], sample.representative))
     fitted = perf_counter()
     scores = margins(model, tested, sample.labels.shape[1], from_threshold=not sample.exclusive)
     scores, accepted = (over_rivals(scores), _best(scores)) if sample.exclusive else (scores, scores >= 0)

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_non_negative
 from tdt_app.engine.filters.base import Filter
 from tdt_app.engine.matrices import Matrix
 from tdt_app.engine.routing.auto import AutoRouter
-from tdt_app.engine.routing.held import HeldCollection, lessons_from, margins
+from tdt_app.engine.routing.held import HeldCollection, labels_from, margins
 from tdt_app.engine.terms import TERMS, Bags
 from tdt_app.engine.terms.bags import MAX_COUNT
 
@@ -24,7 +24,7 @@ class AutoFilter(Filter):
 
     def _fit(self, X: Matrix, members: np.ndarray) -> None:
         check_non_negative(X, type(self).__name__)
-        self.model_ = AutoRouter().fit(HeldCollection(_bags(X)), lessons_from(members, self.representative))
+        self.model_ = AutoRouter().fit(HeldCollection(_bags(X)), labels_from(members, self.representative))
 
     def _scores(self, X: Matrix) -> np.ndarray:
         scores = margins(self.model_, _bags(X), len(self.classes_), self.multilabel_)

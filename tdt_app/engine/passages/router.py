@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.passages.lessons import choose, moved
+from tdt_app.engine.passages.labels import choose, moved
 from tdt_app.engine.passages.rows import Documents, PassageRows, Rows
 from tdt_app.engine.routing.contract import Model, Router, State
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.meta_model import is_provisional
 from tdt_app.engine.terms import Bags
 
@@ -30,28 +30,28 @@ class PassageModel:
 
 
 class PassageRouter:
-    """A `Router`. Without long documents, it gives the other one the same rows and lessons that it is given."""
+    """A `Router`. Without long documents, it gives the other one the same rows and labels that it is given."""
 
     def __init__(self, make: Callable[[], Router]) -> None:
         self._make, self._router = make, make()
         self._long = np.zeros((0, 3), np.int64)  # the rows' `long` at the last fit
         self._rows: PassageRows | None = None
-        self._further = 0  # as it was when a lesson last named such a row
-        self._chosen: dict[str, Rows] = {}  # by the lesson's digest
-        self._moved: dict[str, tuple[Lesson, Rows | None]] = {}  # likewise
-        self._lessons: Mapping[int, Lesson] = {}
+        self._further = 0  # as it was when a verdict last named such a row
+        self._chosen: dict[str, Rows] = {}  # by the labels' digest
+        self._moved: dict[str, tuple[TopicLabels, Rows | None]] = {}  # likewise
+        self._by_topic: Mapping[int, TopicLabels] = {}
         self._model: tuple[Model, Model] | None = None
 
-    def fit(self, documents: Documents, lessons: Mapping[int, Lesson]) -> Model:
+    def fit(self, documents: Documents, by_topic: Mapping[int, TopicLabels]) -> Model:
         rows = self._rows_of(documents)
         if self._have_rows_changed(rows):
             self._router, self._further, self._moved, self._model = self._make(), 0, {}, None
-        self._long, self._lessons = rows.long, lessons
-        self._moved = {each.digest: self._move(documents, rows, each) for each in lessons.values()}
+        self._long, self._by_topic = rows.long, by_topic
+        self._moved = {each.digest: self._move(documents, rows, each) for each in by_topic.values()}
         self._chosen = {digest: chosen for digest, chosen in self._chosen.items() if digest in self._moved}
-        fitted = self._router.fit(rows, self._taught(lessons))
+        fitted = self._router.fit(rows, self._taught(by_topic))
         if self._model is None or self._model[0] is not fitted:
-            said = [lessons[topic].relevant for topic in fitted.topics.tolist()]
+            said = [by_topic[topic].relevant for topic in fitted.topics.tolist()]
             # However many passages a verdict teaches from, it vouches for the filter once.
             are_few = is_provisional(np.array([each.sum() for each in said]), np.array([len(each) for each in said]))
             parts = (
@@ -63,26 +63,26 @@ class PassageRouter:
             self._model = fitted, PassageModel(*parts, fitted.probabilities, fitted.evidence)
         return self._model[1]
 
-    def is_current(self, documents: Documents, lessons: Mapping[int, Lesson]) -> bool:
+    def is_current(self, documents: Documents, by_topic: Mapping[int, TopicLabels]) -> bool:
         rows = self._rows_of(documents)
         if self._have_rows_changed(rows):
             return False
-        for lesson in lessons.values():
-            if lesson.digest not in self._moved:
-                if lesson.digest not in self._chosen and _has_long(rows, lesson):
+        for labels in by_topic.values():
+            if labels.digest not in self._moved:
+                if labels.digest not in self._chosen and _has_long(rows, labels):
                     return False
-                self._moved[lesson.digest] = self._move(documents, rows, lesson)
-        return self._router.is_current(rows, self._taught(lessons))
+                self._moved[labels.digest] = self._move(documents, rows, labels)
+        return self._router.is_current(rows, self._taught(by_topic))
 
     def prepare(self) -> None:
         self._router.prepare()
 
     def doubts(self, topic: int) -> NDArray[np.float32]:
         """A long document's is that of the likeliest passage which it teaches from."""
-        lesson, of_passages = self._lessons[topic], self._router.doubts(topic)
-        if (origins := self._moved[lesson.digest][1]) is None:
+        labels, of_passages = self._by_topic[topic], self._router.doubts(topic)
+        if (origins := self._moved[labels.digest][1]) is None:
             return of_passages
-        held_out = np.zeros(len(lesson.rows), np.float32)
+        held_out = np.zeros(len(labels.rows), np.float32)
         np.maximum.at(held_out, origins, of_passages)
         return held_out
 
@@ -106,20 +106,20 @@ class PassageRouter:
         is_revised = long is not self._long and (not np.array_equal(long[:known], self._long) or long[known:, 2].any())
         return bool(is_revised) or self._further not in (0, rows.further)
 
-    def _move(self, documents: Documents, rows: PassageRows, lesson: Lesson) -> tuple[Lesson, Rows | None]:
-        if lesson.digest in self._moved:
-            return self._moved[lesson.digest]
-        if not len(rows.long) or rows.long[0, 0] > lesson.rows.max(initial=-1):
-            return lesson, None
-        if _has_long(rows, lesson):
+    def _move(self, documents: Documents, rows: PassageRows, labels: TopicLabels) -> tuple[TopicLabels, Rows | None]:
+        if labels.digest in self._moved:
+            return self._moved[labels.digest]
+        if not len(rows.long) or rows.long[0, 0] > labels.rows.max(initial=-1):
+            return labels, None
+        if _has_long(rows, labels):
             self._further = rows.further
-            if lesson.digest not in self._chosen:
-                self._chosen[lesson.digest] = choose(documents, rows, lesson)
-        return moved(rows, lesson, self._chosen.get(lesson.digest, _NONE))
+            if labels.digest not in self._chosen:
+                self._chosen[labels.digest] = choose(documents, rows, labels)
+        return moved(rows, labels, self._chosen.get(labels.digest, _NONE))
 
-    def _taught(self, lessons: Mapping[int, Lesson]) -> dict[int, Lesson]:
-        return {topic: self._moved[lesson.digest][0] for topic, lesson in lessons.items()}
+    def _taught(self, by_topic: Mapping[int, TopicLabels]) -> dict[int, TopicLabels]:
+        return {topic: self._moved[labels.digest][0] for topic, labels in by_topic.items()}
 
 
-def _has_long(rows: PassageRows, lesson: Lesson) -> bool:
-    return bool(len(rows.long)) and bool(np.isin(rows.long[:, 0], lesson.rows).any())
+def _has_long(rows: PassageRows, labels: TopicLabels) -> bool:
+    return bool(len(rows.long)) and bool(np.isin(rows.long[:, 0], labels.rows).any())

@@ -25,7 +25,7 @@ class PassageRows:
     """A `Collection`, of one moment. Without long documents its rows are theirs.
 
     A short document has one row, and a long one a row for each of a few evenly spaced passages. Those are what a
-    filter draws its background from. Any other passage has a row from `further` on, which only a lesson names.
+    filter draws its background from. Any other passage has a row from `further` on, which only a verdict names.
     Rows stay as they are while documents arrive, until the collection outgrows `further`.
     """
 

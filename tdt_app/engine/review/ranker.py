@@ -11,7 +11,7 @@ from tdt_app.engine.quality.audit import GOLDEN
 from tdt_app.engine.review import shortlist, turns
 from tdt_app.engine.review.pool import Floats, Pool, Rows
 from tdt_app.engine.review.profile import Profile, fit_profile
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.terms import Bags
 
 WHOLE = 20_000  # a collection up to this size is held whole
@@ -49,26 +49,28 @@ class Ranker:
         self._pool: tuple[str | None, Pool] | None = None
         self._shortlist = -1, shortlist.Shortlist()  # of the last topic
 
-    def ranking(self, topic: int, lesson: Lesson, read: Rows, present: NDArray[np.bool_], promise: Promise) -> Ranking:
-        """Of the rows that are `present`, by a lesson that teaches. `read` has judged rows, in order of reading."""
+    def ranking(
+        self, topic: int, labels: TopicLabels, read: Rows, present: NDArray[np.bool_], promise: Promise
+    ) -> Ranking:
+        """Of the rows that are `present`, for a taught topic. `read` has judged rows, in order of reading."""
         documents, is_open = len(present), present.copy()
-        is_open[lesson.rows] = False
+        is_open[labels.rows] = False
         if not is_open.any():
             return Ranking(np.flatnonzero(is_open))
-        keywords = self._encode([lesson.seed] if lesson.seed else [])
+        keywords = self._encode([labels.seed] if labels.seed else [])
         if documents <= WHOLE:
             everything = np.arange(documents)
             pool, stale = self._held(everything, everything, None, keywords), np.zeros(documents, np.float32)
         else:
-            pool, stale = self._swept(topic, lesson, keywords, documents, promise), self._shortlist[1].scores
-        scores = _profile(pool, lesson, keywords).scores(pool.vectors, pool.blending)
+            pool, stale = self._swept(topic, labels, keywords, documents, promise), self._shortlist[1].scores
+        scores = _profile(pool, labels, keywords).scores(pool.vectors, pool.blending)
         places = np.flatnonzero(is_open[pool.rows] & ~pool.is_empty)
         places = places[np.argsort(-scores[places], kind="stable")]
-        read, languages = read[np.isin(read, lesson.rows)], pool.vectors.languages
+        read, languages = read[np.isin(read, labels.rows)], pool.vectors.languages
         # Imported labels were never read in any order. They count as the oldest, with the examples last.
-        imported = np.setdiff1d(lesson.rows[np.argsort(lesson.relevant, kind="stable")], read, assume_unique=True)
+        imported = np.setdiff1d(labels.rows[np.argsort(labels.relevant, kind="stable")], read, assume_unique=True)
         judged = pool.places(np.r_[imported, read])
-        finds = lesson.relevant[np.searchsorted(lesson.rows, pool.rows[judged])]
+        finds = labels.relevant[np.searchsorted(labels.rows, pool.rows[judged])]
         places = places[turns.languages_in_turn(languages[places], pool.language_shares, languages[judged], finds)]
         first_read = len(pool.places(imported))
         judged, finds = judged[first_read:], finds[first_read:]
@@ -80,29 +82,29 @@ class Ranker:
             np.r_[pool.rows[places], rest[np.argsort(-stale[rest], kind="stable")]], pool, places, judged, finds
         )
 
-    def _swept(self, topic: int, lesson: Lesson, keywords: Bags, documents: int, promise: Promise) -> Pool:
+    def _swept(self, topic: int, labels: TopicLabels, keywords: Bags, documents: int, promise: Promise) -> Pool:
         """A pool of a large collection, after one more step of the sweep if any is due."""
         if self._shortlist[0] != topic:
             self._shortlist = topic, shortlist.Shortlist()
-        listed, taught = self._shortlist[1], lesson.rows[_thinned(lesson)]
+        listed, taught = self._shortlist[1], labels.rows[_thinned(labels)]
         rounded = 2 ** (np.ceil(8 * np.log2(documents)) / 8)  # so that the sample seldom changes
         typical = np.flatnonzero(np.arange(documents) * GOLDEN % 1 < TYPICAL / rounded)
 
         def held() -> Pool:
-            return self._held(np.unique(np.r_[typical, taught, listed.rows]), typical, lesson.seed, keywords)
+            return self._held(np.unique(np.r_[typical, taught, listed.rows]), typical, labels.seed, keywords)
 
         pool = held()
-        profile = _profile(pool, lesson, keywords)
+        profile = _profile(pool, labels, keywords)
 
         def score(rows: Rows) -> tuple[Floats, NDArray[np.uint8]]:
             vectors = pool.vectorise(self._bags(rows))
             return profile.scores(vectors), vectors.languages
 
-        due = listed.due(documents, lesson.rows, lambda: promise(lambda bag: profile.terms[pool.column_of[bag.terms]]))
+        due = listed.due(documents, labels.rows, lambda: promise(lambda bag: profile.terms[pool.column_of[bag.terms]]))
         if not len(due):
             return pool
         scores, languages = zip(*parallel_map(score, np.array_split(due, len(due) // _READ_AT_ONCE + 1)), strict=True)
-        listed.update(due, np.concatenate(scores), np.concatenate(languages), lesson.rows, pool.language_shares)
+        listed.update(due, np.concatenate(scores), np.concatenate(languages), labels.rows, pool.language_shares)
         return held()
 
     def _held(self, rows: Rows, typical: Rows, seed: str | None, keywords: Bags) -> Pool:
@@ -112,16 +114,16 @@ class Ranker:
         return self._pool[1]
 
 
-def _thinned(lesson: Lesson) -> Rows:
-    """Positions in the lesson. A verdict that is left out stays out as more come."""
-    order = np.argsort(lesson.rows * GOLDEN % 1)
+def _thinned(labels: TopicLabels) -> Rows:
+    """Positions among the topic's verdicts. A verdict that is left out stays out as more come."""
+    order = np.argsort(labels.rows * GOLDEN % 1)
     return np.sort(
-        np.r_[order[lesson.relevant[order]][:_MOST_VERDICTS], order[~lesson.relevant[order]][:_MOST_VERDICTS]]
+        np.r_[order[labels.relevant[order]][:_MOST_VERDICTS], order[~labels.relevant[order]][:_MOST_VERDICTS]]
     )
 
 
-def _profile(pool: Pool, lesson: Lesson, keywords: Bags) -> Profile:
-    used = _thinned(lesson)
+def _profile(pool: Pool, labels: TopicLabels, keywords: Bags) -> Profile:
+    used = _thinned(labels)
     return fit_profile(
-        pool, pool.places(lesson.rows[used]), lesson.relevant[used], pool.vectorise(keywords, centred=False)
+        pool, pool.places(labels.rows[used]), labels.relevant[used], pool.vectorise(keywords, centred=False)
     )

@@ -1,6 +1,6 @@
 """The default filter, kept up to date.
 
-Its model is a function of the documents and the lessons alone. All that the router holds is therefore a cache, and an
+Its model is a function of the documents and the labels alone. All that the router holds is therefore a cache, and an
 undo, a restart or another order of calls gives the same model to the last bit.
 """
 
@@ -13,7 +13,7 @@ from tdt_app.engine.parallel import parallel_map
 from tdt_app.engine.routing.contract import Collection, State
 from tdt_app.engine.routing.exclusion import Members, exclusion
 from tdt_app.engine.routing.feature_cache import FeatureCache, horizon_of, is_sampled, needs_lsa
-from tdt_app.engine.routing.labels import Lesson, digest_of, teaching
+from tdt_app.engine.routing.labels import TopicLabels, digest_of, teaching
 from tdt_app.engine.routing.layout import Layout
 from tdt_app.engine.routing.meta_model import Curve, MetaModel, curves, is_provisional, read_meta_model
 from tdt_app.engine.routing.model import AutoModel, LanguageModel
@@ -28,10 +28,10 @@ class _Plan(NamedTuple):
     """What a model is to be made from."""
 
     collection: Collection
-    lessons: dict[int, Lesson]  # of the topics that have an example or keywords
+    by_topic: dict[int, TopicLabels]  # of the topics that have an example or keywords
     horizon: int
     with_lsa: bool
-    ground: str  # names all that the model depends on, apart from the lessons
+    ground: str  # names all that the model depends on, apart from the labels
     version: str
 
 
@@ -47,31 +47,31 @@ class AutoRouter:
         self._last: _Plan  # of the last fit
         self._layouts = [Layout() for _ in LANGUAGES]
 
-    def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> AutoModel:
-        plan = self._plan(collection, lessons)
+    def fit(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> AutoModel:
+        plan = self._plan(collection, by_topic)
         if self._model is None or self._made_from != plan.version:
-            if not plan.lessons:
+            if not plan.by_topic:
                 self.restore({})
-            self._model = self._assemble(plan, self._learn(plan)) if plan.lessons else _NO_MODEL
+            self._model = self._assemble(plan, self._learn(plan)) if plan.by_topic else _NO_MODEL
             self._made_from = plan.version
         self._last = plan
         return self._model
 
-    def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
-        plan, fitted = self._plan(collection, lessons), self._fitted
+    def is_current(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> bool:
+        plan, fitted = self._plan(collection, by_topic), self._fitted
         if fitted is None:
-            return not plan.lessons
+            return not plan.by_topic
         learned = {topic: model.digest for topic, model in fitted.topics.items()}
-        return fitted.ground == plan.ground and learned == {t: lesson.digest for t, lesson in plan.lessons.items()}
+        return fitted.ground == plan.ground and learned == {t: labels.digest for t, labels in plan.by_topic.items()}
 
     def prepare(self) -> None:
-        """Fitting the largest lesson fills the feature cache, and loads every compiled loop."""
+        """Fitting the most labelled topic fills the feature cache, and loads every compiled loop."""
         TopicModel.fit(
-            *self._training(max(self._last.lessons.values(), key=lambda lesson: len(lesson.rows))), self._meta
+            *self._training(max(self._last.by_topic.values(), key=lambda labels: len(labels.rows))), self._meta
         )
 
     def doubts(self, topic: int) -> Floats:
-        return held_out_probabilities(*self._training(self._last.lessons[topic]), self._meta)
+        return held_out_probabilities(*self._training(self._last.by_topic[topic]), self._meta)
 
     def state(self) -> State:
         return {} if self._fitted is None else pack(self._fitted)
@@ -80,16 +80,16 @@ class AutoRouter:
         self._fitted = unpack(state)
         self._cache, self._model, self._made_from, self._layouts = None, None, "", [Layout() for _ in LANGUAGES]
 
-    def _plan(self, collection: Collection, lessons: Mapping[int, Lesson]) -> _Plan:
+    def _plan(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> _Plan:
         known = self._members
         self._members = {
-            topic: known[topic] if topic in known and known[topic].digest == lesson.digest else Members.of(lesson)
-            for topic, lesson in lessons.items()
+            topic: known[topic] if topic in known and known[topic].digest == labels.digest else Members.of(labels)
+            for topic, labels in by_topic.items()
         }
-        taught, horizon = teaching(lessons), horizon_of(len(collection))
+        taught, horizon = teaching(by_topic), horizon_of(len(collection))
         with_lsa = needs_lsa(horizon, taught.values())
         ground = f"{self._edition} {horizon} {with_lsa} {np.count_nonzero(is_sampled(collection.revised, horizon))}"
-        said = " ".join(f"{topic} {lesson.digest}" for topic, lesson in taught.items())
+        said = " ".join(f"{topic} {labels.digest}" for topic, labels in taught.items())
         return _Plan(collection, taught, horizon, with_lsa, ground, digest_of(ground, said) if taught else "")
 
     def _features(self, plan: _Plan) -> FeatureCache:
@@ -99,13 +99,13 @@ class AutoRouter:
         self._cache.make_room()
         return self._cache
 
-    def _training(self, lesson: Lesson) -> tuple[FeatureCache, TrainingSet]:
-        """For a lesson of the last fit."""
+    def _training(self, labels: TopicLabels) -> tuple[FeatureCache, TrainingSet]:
+        """For a topic of the last fit."""
         cache = self._features(self._last)
-        return cache, TrainingSet.gather(cache, self._last.collection, lesson)
+        return cache, TrainingSet.gather(cache, self._last.collection, labels)
 
     def _learn(self, plan: _Plan) -> Fitted:
-        """Bring the topics' models up to date, leaving alone those whose lesson is unchanged."""
+        """Bring the topics' models up to date, leaving alone those whose labels are unchanged."""
         if self._fitted is None or self._fitted.ground != plan.ground:
             self.restore({})
             self._fitted = Fitted(plan.ground, [own.vectoriser for own in self._features(plan).languages], {})
@@ -113,26 +113,26 @@ class AutoRouter:
         fitted.topics = {
             topic: model
             for topic, model in fitted.topics.items()
-            if topic in plan.lessons and model.digest == plan.lessons[topic].digest
+            if topic in plan.by_topic and model.digest == plan.by_topic[topic].digest
         }
-        due = [topic for topic in plan.lessons if topic not in fitted.topics]
+        due = [topic for topic in plan.by_topic if topic not in fitted.topics]
         while due:
-            done = self._fit_some(self._features(plan), plan.collection, [plan.lessons[t] for t in due])
+            done = self._fit_some(self._features(plan), plan.collection, [plan.by_topic[t] for t in due])
             fitted.topics.update(zip(due, done, strict=False))
             due = due[len(done) :]
         return fitted
 
-    def _fit_some(self, cache: FeatureCache, collection: Collection, lessons: list[Lesson]) -> list[TopicModel]:
-        """The first of these lessons, as many as the cache has room for at once."""
+    def _fit_some(self, cache: FeatureCache, collection: Collection, by_topic: list[TopicLabels]) -> list[TopicModel]:
+        """The first of these topics, as many as the cache has room for at once."""
         trainings: list[TrainingSet] = []
-        for lesson in lessons:
-            trainings.append(TrainingSet.gather(cache, collection, lesson))
+        for labels in by_topic:
+            trainings.append(TrainingSet.gather(cache, collection, labels))
             if cache.is_full:
                 break
         return parallel_map(lambda training: TopicModel.fit(cache, training, self._meta), trainings)
 
     def _assemble(self, plan: _Plan, fitted: Fitted) -> AutoModel:
-        topics = {topic: fitted.topics[topic] for topic in plan.lessons}
+        topics = {topic: fitted.topics[topic] for topic in plan.by_topic}
         members = [self._members[topic] for topic in topics]
         company = exclusion(members)
         own = np.array([[score.features for score in model.languages] for model in topics.values()])
@@ -152,7 +152,7 @@ class AutoRouter:
             )
             languages.append(model)
         examples = np.array([len(topic.rows) for topic in members])
-        verdicts = np.array([len(lesson.rows) for lesson in plan.lessons.values()])
+        verdicts = np.array([len(labels.rows) for labels in plan.by_topic.values()])
         return AutoModel(
             topics=np.array(list(topics), np.int64),
             thresholds=thresholds.astype(np.float32),

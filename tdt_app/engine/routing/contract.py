@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.terms import Bags
 
 State = dict[str, NDArray]  # plain arrays: what is saved in a project
@@ -62,15 +62,15 @@ class Model(Protocol):
 class Router(Protocol):
     """Keeps a model up to date. One thread at a time uses it."""
 
-    def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> Model:
-        """The model for these documents and lessons, redoing only what has changed since the last call.
+    def fit(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> Model:
+        """The model for these documents and labels, redoing only what has changed since the last call.
 
-        It is called before every batch of decisions, so it must cost next to nothing when no lesson's digest has
+        It is called before every batch of decisions, so it must cost next to nothing when no topic's digest has
         changed and the collection has grown only a little.
         """
         ...
 
-    def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
+    def is_current(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> bool:
         """Whether `fit` has nothing to learn."""
         ...
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.compiled import kernel
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.vectors import Floats, Rows
 
 _SLIPS = 0.02  # of the smaller topic: this much overlap may be mistakes
@@ -18,16 +18,16 @@ FEATURES = ("topics.exclusive", "topics.any_separate", "topics.any_overlapping",
 class Members(NamedTuple):
     """A topic's examples."""
 
-    digest: str  # of the lesson that they come from
+    digest: str  # of the labels that they come from
     rows: Rows
     complete: NDArray[np.bool_]
     labelled: int  # documents, examples or not, that were labelled for every topic at once
 
     @staticmethod
-    def of(lesson: Lesson) -> "Members":
-        examples = np.flatnonzero(lesson.relevant)
-        labelled = int(np.count_nonzero(lesson.complete))
-        return Members(lesson.digest, lesson.rows[examples], lesson.complete[examples], labelled)
+    def of(labels: TopicLabels) -> "Members":
+        examples = np.flatnonzero(labels.relevant)
+        labelled = int(np.count_nonzero(labels.complete))
+        return Members(labels.digest, labels.rows[examples], labels.complete[examples], labelled)
 
 
 class Exclusion(NamedTuple):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tdt_app.engine.embedding import embed, ranks
 from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.hashing import uniform_hash
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.vectoriser import Vectoriser
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 from tdt_app.engine.terms import COMMON, LANGUAGES, Bags, languages
@@ -37,12 +37,12 @@ def horizon_of(documents: int) -> int:
     return horizon
 
 
-def needs_lsa(horizon: int, lessons: Iterable[Lesson]) -> bool:
+def needs_lsa(horizon: int, by_topic: Iterable[TopicLabels]) -> bool:
     """Latent components carry what the unjudged documents know, and help to refuse subjects that no label has shown.
 
     So only a fully labelled, fair sample does without.
     """
-    return any(lesson.fair_labels < _MOSTLY_JUDGED * horizon for lesson in lessons)
+    return any(labels.fair_labels < _MOSTLY_JUDGED * horizon for labels in by_topic)
 
 
 def is_sampled(rows: Rows, horizon: int) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.policy import UNJUDGED
 from tdt_app.engine.routing.contract import Collection, Model
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.terms import Bags, count_terms
 
 _SUREST = 1e-7  # single precision tells no probability nearer to 1 from it
@@ -30,14 +30,14 @@ class HeldCollection(Collection):
         return replace(bags, embeddings=np.zeros((len(texts), embeddings.shape[1]), np.float32))
 
 
-def lessons_from(labels: np.ndarray, representative: bool) -> dict[int, Lesson]:
-    """A lesson for each column of documents × topics."""
+def labels_from(labels: np.ndarray, representative: bool) -> dict[int, TopicLabels]:
+    """The labels in each column of documents × topics."""
     complete = (labels != UNJUDGED).all(axis=1)
-    lessons = {}
+    by_topic = {}
     for topic, column in enumerate(labels.T):
         rows = np.flatnonzero(column != UNJUDGED)
-        lessons[topic] = Lesson(rows, column[rows] == 1, complete[rows], complete[rows] & representative, "")
-    return lessons
+        by_topic[topic] = TopicLabels(rows, column[rows] == 1, complete[rows], complete[rows] & representative, "")
+    return by_topic
 
 
 def margins(model: Model, bags: Bags, topics: int, from_threshold: bool) -> np.ndarray:

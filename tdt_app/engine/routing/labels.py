@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TopicLabels:
     """All that has been said about one topic, in order of row."""
 
     rows: NDArray[np.int64]
@@ -31,7 +31,7 @@ class Lesson:
 
     @cached_property
     def digest(self) -> str:
-        """Equal for equal lessons, also after an undo or in another process: what tells that a refit is due."""
+        """Equal for equal labels, also after an undo or in another process: what tells that a refit is due."""
         arrays = (self.rows, self.relevant, self.complete, self.representative)
         return digest_of(*(array.tobytes() for array in arrays), self.seed, self.revisions)
 
@@ -41,9 +41,9 @@ def digest_of(*parts: bytes | str | int) -> str:
     return blake2b(joined, digest_size=12).hexdigest()
 
 
-def teaching(lessons: Mapping[int, Lesson]) -> dict[int, Lesson]:
+def teaching(by_topic: Mapping[int, TopicLabels]) -> dict[int, TopicLabels]:
     """Those with an example or keywords, by topic in ascending order."""
-    return {topic: lessons[topic] for topic in sorted(lessons) if lessons[topic].teaches}
+    return {topic: by_topic[topic] for topic in sorted(by_topic) if by_topic[topic].teaches}
 
 
 class Labels:
@@ -55,17 +55,17 @@ class Labels:
         self._complete: dict[int, tuple[int, bool]] = {}
         self._complete_table: NDArray[np.int64] | None = None
         self._revised = np.zeros(0, np.int64)
-        self._lessons: dict[int, Lesson] = {}
+        self._by_topic: dict[int, TopicLabels] = {}
 
     def set_topics(self, seeds: dict[int, str]) -> None:
         """The topics that exist, each with its seed text."""
-        self._lessons = {t: lesson for t, lesson in self._lessons.items() if seeds.get(t) == lesson.seed}
+        self._by_topic = {t: labels for t, labels in self._by_topic.items() if seeds.get(t) == labels.seed}
         self._seeds = dict(sorted(seeds.items()))
 
     def set_verdicts(self, verdicts: Iterable[tuple[int, int, bool | None]]) -> None:
         """(topic, row, relevant) triples; None withdraws a verdict."""
         for topic, row, relevant in verdicts:
-            self._lessons.pop(topic, None)
+            self._by_topic.pop(topic, None)
             if relevant is None:
                 self._verdicts.get(topic, {}).pop(row, None)
             else:
@@ -74,7 +74,7 @@ class Labels:
     def set_complete(self, marks: Iterable[tuple[int, int | None, bool]]) -> None:
         """(row, last topic, representative): short of a verdict, the row is in no topic up to that; None withdraws."""
         for row, last_topic, representative in marks:
-            self._lessons, self._complete_table = {}, None
+            self._by_topic, self._complete_table = {}, None
             if last_topic is None:
                 self._complete.pop(row, None)
             else:
@@ -83,15 +83,15 @@ class Labels:
     def add_revisions(self, rows: list[int]) -> None:
         """These rows' texts have changed, once for each mention."""
         self._revised = np.append(self._revised, np.array(rows, np.int64))
-        self._lessons = {t: lesson for t, lesson in self._lessons.items() if not np.isin(rows, lesson.rows).any()}
+        self._by_topic = {t: labels for t, labels in self._by_topic.items() if not np.isin(rows, labels.rows).any()}
 
-    def lessons(self) -> dict[int, Lesson]:
+    def by_topic(self) -> dict[int, TopicLabels]:
         """A snapshot, by topic in ascending order, that later changes leave alone."""
-        for topic in self._seeds.keys() - self._lessons.keys():
-            self._lessons[topic] = self._lesson(topic)
-        return {topic: self._lessons[topic] for topic in self._seeds}
+        for topic in self._seeds.keys() - self._by_topic.keys():
+            self._by_topic[topic] = self._labels_of(topic)
+        return {topic: self._by_topic[topic] for topic in self._seeds}
 
-    def _lesson(self, topic: int) -> Lesson:
+    def _labels_of(self, topic: int) -> TopicLabels:
         if self._complete_table is None:
             table = [(row, *mark) for row, mark in sorted(self._complete.items())]
             self._complete_table = np.array(table, np.int64).reshape(-1, 3)
@@ -105,4 +105,4 @@ class Labels:
         marked = np.searchsorted(rows, marks[:, 0])
         complete[marked], representative[marked] = True, marks[:, 2]
         revisions = int(np.isin(self._revised, rows).sum()) if len(self._revised) else 0
-        return Lesson(rows, relevant, complete, representative, self._seeds[topic], revisions)
+        return TopicLabels(rows, relevant, complete, representative, self._seeds[topic], revisions)

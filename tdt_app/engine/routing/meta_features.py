@@ -42,12 +42,12 @@ _SHARED = (
 
 def blend_features(cache: FeatureCache, training: TrainingSet, scorers: BaseScorers, language: int) -> Features:
     """What is known before the scorers are blended: how the topic was taught, and how some of them fare."""
-    lesson, own, part, scores = training.lesson, training.languages[language], cache.languages[language], scorers.scores
+    labels, own, part, scores = training.labels, training.languages[language], cache.languages[language], scorers.scores
     examples, unjudged = np.count_nonzero(own.relevant), np.count_nonzero(~own.is_judged)
     all_examples = sum(np.count_nonzero(verdicts.relevant) for verdicts in training.languages)
     single = [np.count_nonzero(~verdicts.relevant & ~verdicts.complete) for verdicts in training.languages]
     features = {
-        "labels.scarcity": 1 / (1 + (len(lesson.rows) / _FEW) ** 2),
+        "labels.scarcity": 1 / (1 + (len(labels.rows) / _FEW) ** 2),
         "labels.examples": np.log1p(examples),
         "labels.other_examples": np.log1p(all_examples - examples),
         "labels.few_examples": 1 / (1 + examples),
@@ -57,9 +57,9 @@ def blend_features(cache: FeatureCache, training: TrainingSet, scorers: BaseScor
         "labels.rejections": np.log1p(single[language]),
         "labels.other_rejections": np.log1p(sum(single) - single[language]),
         "labels.labelled_otherwise": np.log1p(np.count_nonzero(~own.relevant & own.complete)),
-        "labels.complete": np.count_nonzero(lesson.complete) / max(len(lesson.rows), 1),
-        "labels.fair": lesson.fair_labels / max(len(lesson.rows), 1),
-        "labels.rate": np.log((np.count_nonzero(lesson.relevant) + 1) / (len(lesson.rows) + 2)),
+        "labels.complete": np.count_nonzero(labels.complete) / max(len(labels.rows), 1),
+        "labels.fair": labels.fair_labels / max(len(labels.rows), 1),
+        "labels.rate": np.log((np.count_nonzero(labels.relevant) + 1) / (len(labels.rows) + 2)),
         "sample.unjudged": np.log1p(unjudged),
         "sample.unjudged_share": unjudged / max(len(own.is_judged), 1),
         "sample.example_share": np.log((np.count_nonzero(own.is_example) + 1) / (len(own.is_example) + 10)),
@@ -97,7 +97,7 @@ def blend_features(cache: FeatureCache, training: TrainingSet, scorers: BaseScor
     features |= {f"skew.{name}": value for name, value in zip(_PROBED, tails, strict=True)}
     features["coherence.terms"] = np.log(max(held_out[1] * scorers.spreads[_PROBES[1]], 0) + 0.01)
     nearness = scores.background[:, [SCORERS.index("terms_svm"), SCORERS.index("embedding_examples")]].sum(1)
-    return features | _timing(lesson.rows[lesson.relevant], scores, nearness)
+    return features | _timing(labels.rows[labels.relevant], scores, nearness)
 
 
 def calibration_features(scores: list[Scores], blends: list[tuple[Floats, ...]], examples: Rows) -> list[Features]:

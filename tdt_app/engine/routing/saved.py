@@ -14,7 +14,7 @@ _SMALL_PARTS = [field.name for field in fields(LinearScore) if field.name != "we
 
 @dataclass
 class Fitted:
-    ground: str  # names all that the vectorisers and the topics' models depend on, apart from the lessons
+    ground: str  # names all that the vectorisers and the topics' models depend on, apart from the labels
     vectorisers: list[Vectoriser]  # by language
     topics: dict[int, TopicModel]
 

@@ -71,7 +71,7 @@ class BaseScorers:
     centres: Floats
     spreads: Floats
     scores: Scores
-    judged: Rows  # which of the lesson's verdicts `scores` has: the examples, then the rejected
+    judged: Rows  # which of the topic's verdicts `scores` has: the examples, then the rejected
 
     def standardised(self, vectors: Vectors, places: Rows) -> Floats:
         """Documents × scorers."""

@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
     @staticmethod
     def of(cache: FeatureCache, training: TrainingSet, scorers: list[BaseScorers]) -> Evidence:
         features = [blend_features(cache, training, own, language) for language, own in enumerate(scorers)]
-        return Evidence(features, [own.scores for own in scorers], training.lesson.rows[training.lesson.relevant])
+        return Evidence(features, [own.scores for own in scorers], training.labels.rows[training.labels.relevant])
 
     def blended(self, network: Network) -> tuple[Floats, Floats, list[Features]]:
         """By language: the scorers' weights, the bend, and the features for calibrating that blend."""
@@ -56,7 +56,7 @@ class LinearScore:
 
 @dataclass(frozen=True)
 class TopicModel:
-    digest: str  # of the lesson that it was learned from
+    digest: str  # of the labels that it was learned from
     languages: tuple[LinearScore, ...]
 
     @staticmethod
@@ -71,24 +71,24 @@ class TopicModel:
             languages.append(
                 LinearScore(coarse(weights), dense_weights, np.float32(intercept), np.float32(bend), inputs)
             )
-        return TopicModel(training.lesson.digest, tuple(languages))
+        return TopicModel(training.labels.digest, tuple(languages))
 
 
 def held_out_probabilities(cache: FeatureCache, training: TrainingSet, meta: MetaModel) -> Floats:
-    """For each verdict of the lesson, the probability of the topic had it not been given, by Platt's scaling.
+    """For each of the topic's verdicts, the probability of the topic had it not been given, by Platt's scaling.
 
     Those that the scorers did not use are taken at their word.
     """
-    scorers, lesson = fit_scorers(cache, training), training.lesson
+    scorers, labels = fit_scorers(cache, training), training.labels
     shares, bends, _ = Evidence.of(cache, training, scorers).blended(meta.blend)
     judged = np.concatenate([own.judged for own in scorers])
     parts = list(zip((own.scores for own in scorers), shares, bends, strict=True))
     held_out = np.concatenate([squashed(np.vstack([s.examples, s.rejected]) @ own, bend) for s, own, bend in parts])
     presumed = np.concatenate([squashed(s.background[s.is_unjudged] @ own, bend) for s, own, bend in parts])
     weights = [part for s, _, _ in parts for part in (s.example_shares, s.rejected_shares)]
-    weights.append(presumed_costs(int(lesson.relevant.sum()), len(presumed)))
-    scores, relevant = np.append(held_out, presumed).clip(-30, 30), np.pad(lesson.relevant[judged], (0, len(presumed)))
+    weights.append(presumed_costs(int(labels.relevant.sum()), len(presumed)))
+    scores, relevant = np.append(held_out, presumed).clip(-30, 30), np.pad(labels.relevant[judged], (0, len(presumed)))
     slope, intercept = fit_platt(scores.astype(np.float32), relevant, np.concatenate(weights), 1.0, -1.5, 0.5)
-    probabilities = lesson.relevant.astype(np.float32)
+    probabilities = labels.relevant.astype(np.float32)
     probabilities[judged] = 1 / (1 + np.exp(-(max(slope, 0.2) * held_out + intercept).clip(-30, 30)))
     return probabilities

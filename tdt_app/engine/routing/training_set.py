@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.feature_cache import FeatureCache, Keywords
 from tdt_app.engine.routing.hashing import uniform_hash
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.vectors import Rows
 
 MOST_EXAMPLES = 400  # in a mean, which gains nothing from more
@@ -22,7 +22,7 @@ _MOST_TERMS = 6_000_000
 class Verdicts:
     """A topic's verdicts in one language, in order of row."""
 
-    used: Rows  # which of the lesson's verdicts; the next four go with these
+    used: Rows  # which of the topic's verdicts; the next four go with these
     places: Rows
     relevant: NDArray[np.bool_]
     complete: NDArray[np.bool_]
@@ -34,34 +34,34 @@ class Verdicts:
 
 @dataclass(frozen=True)
 class TrainingSet:
-    lesson: Lesson
+    labels: TopicLabels
     languages: list[Verdicts]
     keywords: Keywords
 
     @staticmethod
-    def gather(cache: FeatureCache, collection: Collection, lesson: Lesson) -> TrainingSet:
+    def gather(cache: FeatureCache, collection: Collection, labels: TopicLabels) -> TrainingSet:
         most = int(np.clip(_MOST_TERMS / (cache.typical_length + 1), 2 * MOST_EXAMPLES, _MOST_VERDICTS))
-        used, shares = np.arange(len(lesson.rows)), np.ones(len(lesson.rows))
+        used, shares = np.arange(len(labels.rows)), np.ones(len(labels.rows))
         if len(used) > most:
             # A rare topic keeps its examples, and the latest single verdicts all count.
             rates = np.full(len(used), _rate(len(used), most))
-            rates[lesson.relevant] = max(rates[0], _rate(int(lesson.relevant.sum()), 2 * MOST_EXAMPLES))
-            rates[np.flatnonzero(~lesson.complete)[-most // 2 :]] = 1
-            used = np.flatnonzero(uniform_hash(lesson.rows) < rates)
+            rates[labels.relevant] = max(rates[0], _rate(int(labels.relevant.sum()), 2 * MOST_EXAMPLES))
+            rates[np.flatnonzero(~labels.complete)[-most // 2 :]] = 1
+            used = np.flatnonzero(uniform_hash(labels.rows) < rates)
             shares = 1 / rates[used]
-        spoken, places = cache.places(collection, lesson.rows[used])
-        keywords = cache.keywords(collection, lesson.seed)
-        said = np.zeros(max(len(collection), lesson.rows.max(initial=0) + 1), np.int8)
-        said[lesson.rows] = 1 + lesson.relevant.view(np.int8)
+        spoken, places = cache.places(collection, labels.rows[used])
+        keywords = cache.keywords(collection, labels.seed)
+        said = np.zeros(max(len(collection), labels.rows.max(initial=0) + 1), np.int8)
+        said[labels.rows] = 1 + labels.relevant.view(np.int8)
         languages = []
         for language, part in enumerate(cache.languages):
             own, sampled = np.flatnonzero(spoken == language), said[part.sample_rows]
             kept = used[own]
-            labels = lesson.relevant[kept], lesson.complete[kept]
+            words = labels.relevant[kept], labels.complete[kept]
             languages.append(
-                Verdicts(kept, places[own], *labels, shares[own], keywords.places[language], sampled > 0, sampled > 1)
+                Verdicts(kept, places[own], *words, shares[own], keywords.places[language], sampled > 0, sampled > 1)
             )
-        return TrainingSet(lesson, languages, keywords)
+        return TrainingSet(labels, languages, keywords)
 
 
 def _rate(count: int, most: int) -> float:

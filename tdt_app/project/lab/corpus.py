@@ -95,20 +95,20 @@ def read_corpus(
 
 
 def project_corpus(workspace: Workspace) -> Corpus:
-    topics, lessons = workspace.teaching.snapshot()
-    taught = [(topic.name, lessons[topic.id]) for topic in topics if lessons[topic.id].relevant.any()]
+    topics, by_topic = workspace.teaching.snapshot()
+    taught = [(topic.name, by_topic[topic.id]) for topic in topics if by_topic[topic.id].relevant.any()]
     if not taught:
         raise InputError(tr("No topic has an example yet. Label a few documents first."))
     _check_size(len(taught))
-    judged = np.unique(np.concatenate([lesson.rows for _, lesson in taught]))
+    judged = np.unique(np.concatenate([own_labels.rows for _, own_labels in taught]))
     others = np.setdiff1d(documents.current(workspace.db, 0, documents.count(workspace.db)), judged)
     rows = np.union1d(judged[-_MOST_LABELLED:], others[-_MOST_UNLABELLED:]).astype(np.int64)
     labels = np.full((len(rows), len(taught)), UNJUDGED, np.int8)
-    for cells, (_, lesson) in zip(labels.T, taught, strict=True):
-        _, here, there = np.intersect1d(rows, lesson.rows, return_indices=True)
-        cells[here] = lesson.relevant[there]
+    for cells, (_, own_labels) in zip(labels.T, taught, strict=True):
+        _, here, there = np.intersect1d(rows, own_labels.rows, return_indices=True)
+        cells[here] = own_labels.relevant[there]
     truth, notes = _filled_in(labels)
-    representative = any(lesson.representative.any() for _, lesson in taught)
+    representative = any(own_labels.representative.any() for _, own_labels in taught)
     if not representative:
         notes.append(tr("These figures rank the methods on your labelled documents. The stream may be harder."))
     if len(judged) > _MOST_LABELLED:

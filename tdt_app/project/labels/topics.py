@@ -53,18 +53,18 @@ class Topics:
         workspace = self._workspace
         workspace.settle()
         decider = workspace.filter.last() if workspace.live else workspace.filter.current()
-        lessons, counts = workspace.teaching.lessons(), browse.topic_counts(workspace.db)
+        by_topic, counts = workspace.teaching.labels(), browse.topic_counts(workspace.db)
         return [
             TopicSummary(
                 topic,
-                int(lessons[topic.id].relevant.sum()),
-                int((~lessons[topic.id].relevant).sum()),
+                int(by_topic[topic.id].relevant.sum()),
+                int((~by_topic[topic.id].relevant).sum()),
                 bool(trained),
                 bool(provisional),
                 *counts.get(topic.id, (0, 0, 0)),
             )
             for topic, trained, provisional in zip(decider.topics, decider.modelled, decider.provisional, strict=True)
-            if topic.id in lessons
+            if topic.id in by_topic
         ]
 
     def create(self, name: str, keywords: str | Iterable[str] = "", examples: Iterable[str] = ()) -> Topic:

@@ -20,10 +20,10 @@ def copy_topics(
     source: Workspace, target: Workspace, names: Iterable[str] | None = None, progress: Progress = silent
 ) -> None:
     """All topics, or those named. Notes, stars and unlabelled documents stay behind."""
-    every, lessons = source.teaching.snapshot()
+    every, by_topic = source.teaching.snapshot()
     topics = every if names is None else [source.teaching.topic(name) for name in names]
     textless = set(borrowed.rows(source.db))
-    rows = sorted({row for topic in topics for row in lessons[topic.id].rows.tolist()} - textless)
+    rows = sorted({row for topic in topics for row in by_topic[topic.id].rows.tolist()} - textless)
     row_there: dict[int, int] = {}
     for at in range(0, len(rows), PAGE):
         page = rows[at : at + PAGE]
@@ -38,9 +38,13 @@ def copy_topics(
         edit.put(labels.TOPICS, (replace(t, id=number[t.name], paused_at=None).as_row() for t in topics))
         said: labelling.Said = {}
         for topic in topics:
-            lesson = lessons[topic.id]
-            spoken = lesson.relevant | ~np.isin(lesson.rows, complete)  # a complete label's no goes without saying
-            for row, relevant in zip(lesson.rows[spoken].tolist(), lesson.relevant[spoken].tolist(), strict=True):
+            own_labels = by_topic[topic.id]
+            spoken = own_labels.relevant | ~np.isin(
+                own_labels.rows, complete
+            )  # a complete label's no goes without saying
+            for row, relevant in zip(
+                own_labels.rows[spoken].tolist(), own_labels.relevant[spoken].tolist(), strict=True
+            ):
                 if row in row_there:
                     said[number[topic.name], row_there[row]] = relevant
         labelling.record(target, edit, said, "import")

@@ -54,8 +54,8 @@ def new_project(path: str | os.PathLike[str], author: str | None) -> Iterator[Wo
 
 def borrow_topics(workspace: Workspace, lender: Workspace, names: Sequence[str], progress: Progress) -> None:
     for topic in map(lender.teaching.topic, names):
-        lesson = lender.teaching.lessons()[topic.id]
-        if not lesson.teaches:
+        labels = lender.teaching.labels()[topic.id]
+        if not labels.teaches:
             raise InputError(tr("The topic “{name}” has no example and no keywords yet.", name=topic.name))
     copy_topics(lender, workspace, names, progress)
     for name in names:

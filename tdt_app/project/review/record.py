@@ -121,7 +121,7 @@ def record(workspace: Workspace, name: str, copied: Copied | None) -> Record:
         judged.append(Entry(fields.id or "", title, shown(fields.source or ""), *verdict, *signed))
     reason_of_unit = {ledger.unit_of[row]: reason for row, reason in reasons.items()}
     excluded = Counter(reason_of_unit.get(unit, "") for unit in np.flatnonzero(of_units == NO))
-    included, lesson = int((of_units == YES).sum()), workspace.teaching.lessons()[topic.id]
+    included, labels = int((of_units == YES).sum()), workspace.teaching.labels()[topic.id]
     flow = Flow(
         documents=int(ledger.present.sum()),
         distinct=int(ledger.is_unit.sum()),
@@ -136,7 +136,7 @@ def record(workspace: Workspace, name: str, copied: Copied | None) -> Record:
         made=datetime.now(UTC),
         criteria=criteria_of(workspace, name),
         keywords=topic.keywords,
-        examples=int(np.isin(lesson.rows[lesson.relevant], np.flatnonzero(~ledger.present)).sum()),
+        examples=int(np.isin(labels.rows[labels.relevant], np.flatnonzero(~ledger.present)).sum()),
         searched=dict(searched.most_common()),
         unreadable={shown(problem.path): retranslated(problem.message) for problem in reversed(unreadable)},
         reviewers=_reviewers(each for found in said_by.values() for each in found),

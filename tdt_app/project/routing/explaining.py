@@ -81,16 +81,16 @@ def explain(workspace: Workspace, id_: str, name: str) -> Explanation:
 def doubts(workspace: Workspace, count: int, name: str | None) -> list[Doubt]:
     topics = workspace.teaching.topics() if name is None else [workspace.teaching.topic(name)]
     found = []
-    with workspace.filter.fitted_router() as (router, lessons):
+    with workspace.filter.fitted_router() as (router, by_topic):
         for topic in topics:
-            lesson = lessons.get(topic.id)
+            labels = by_topic.get(topic.id)
             # With one example held out, nothing is left to judge it by.
-            if lesson is not None and lesson.relevant.sum() > 1:
+            if labels is not None and labels.relevant.sum() > 1:
                 held_out = router.doubts(topic.id)
-                error = np.abs(held_out - lesson.relevant)
+                error = np.abs(held_out - labels.relevant)
                 worst = [i for i in np.argsort(-error, kind="stable")[:count] if error[i] > 0.5]
                 found += [
-                    (error[i], int(lesson.rows[i]), topic.name, bool(lesson.relevant[i]), float(held_out[i]))
+                    (error[i], int(labels.rows[i]), topic.name, bool(labels.relevant[i]), float(held_out[i]))
                     for i in worst
                 ]
     found.sort(key=lambda doubt: -doubt[0])
@@ -112,8 +112,8 @@ def _highlights(text: str, part: Match, weights: dict[int, float]) -> list[tuple
 
 
 def _neighbours(workspace: Workspace, row: int, bag: Bags, topic: int) -> list[Neighbour]:
-    lesson = workspace.teaching.lessons()[topic]
-    yes, no = (lesson.rows[(lesson.relevant == said) & (lesson.rows != row)][-_COMPARED:] for said in (True, False))
+    labels = workspace.teaching.labels()[topic]
+    yes, no = (labels.rows[(labels.relevant == said) & (labels.rows != row)][-_COMPARED:] for said in (True, False))
     rows = np.concatenate([yes, no])
     bags, frequencies = Bags.stack([bag, workspace.terms.bags(rows)]), Frequencies()
     frequencies.observe(bags)

@@ -8,7 +8,7 @@ from functools import partial
 from tdt_app.engine.pairs import AUTO, Pair
 from tdt_app.engine.passages import PassageRouter
 from tdt_app.engine.routing.contract import Model
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.project.state import saved_state
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.teaching import Teaching
@@ -62,19 +62,19 @@ class LiveFilter:
         if not self._lock.acquire(blocking=False):
             return False
         try:
-            lessons = self._teaching.lessons()
-            if not _teaches(lessons):
+            by_topic = self._teaching.labels()
+            if not _teaches(by_topic):
                 return self._model is None
-            return bool(self._model and self._router and self._router.is_current(self._terms, lessons))
+            return bool(self._model and self._router and self._router.is_current(self._terms, by_topic))
         finally:
             self._lock.release()
 
     @contextmanager
-    def fitted_router(self) -> Iterator[tuple[PassageRouter, dict[int, Lesson]]]:
-        """The router, for this thread alone, and the lessons that it has just been fitted to."""
+    def fitted_router(self) -> Iterator[tuple[PassageRouter, dict[int, TopicLabels]]]:
+        """The router, for this thread alone, and the labels that it has just been fitted to."""
         with self._lock:
-            lessons = self._fit()
-            yield self._loaded(), lessons
+            by_topic = self._fit()
+            yield self._loaded(), by_topic
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -104,19 +104,19 @@ class LiveFilter:
             self.discard()
             settings.put(self._db, "method", (reducer, filter_))
 
-    def _fit(self) -> dict[int, Lesson]:
-        lessons = self._teaching.lessons()
-        if not _teaches(lessons):
+    def _fit(self) -> dict[int, TopicLabels]:
+        by_topic = self._teaching.labels()
+        if not _teaches(by_topic):
             self._model = None
-            return lessons
+            return by_topic
         router = self._loaded()
-        self._unsaved |= not router.is_current(self._terms, lessons)
+        self._unsaved |= not router.is_current(self._terms, by_topic)
         try:
-            self._model = router.fit(self._terms, lessons)
+            self._model = router.fit(self._terms, by_topic)
         except BaseException:
             self._router = None  # it may have been left half changed
             raise
-        return lessons
+        return by_topic
 
     def _is_worth_saving(self) -> bool:
         is_small = documents.count(self._db) < _FEW_DOCUMENTS and documents.characters(self._db) < _FEW_CHARACTERS
@@ -132,5 +132,5 @@ class LiveFilter:
         return "filter " + " ".join(self.method)
 
 
-def _teaches(lessons: dict[int, Lesson]) -> bool:
-    return any(lesson.teaches for lesson in lessons.values())
+def _teaches(by_topic: dict[int, TopicLabels]) -> bool:
+    return any(labels.teaches for labels in by_topic.values())

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.routing.labels import Lesson
+from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.terms import Bags, spaced, wording
 from tdt_app.project.state.teaching import Teaching
 from tdt_app.project.state.term_cache import TermCache
@@ -34,22 +34,22 @@ class ReviewOrder:
         self._ranker: tuple[tuple, Ranker] | None = None
 
     def ranking(self, topic: str) -> Ranking:
-        return self._ranking(*self._lesson(topic))
+        return self._ranking(*self._labels_of(topic))
 
     def suggestions(self, topic: str) -> NDArray[np.int64]:
         """The ranking's rows. For a new topic the first ten include near misses, to give it a no to learn from."""
         from tdt_app.engine.review.turns import with_near_misses
 
-        number, lesson = self._lesson(topic)
-        rows = self._ranking(number, lesson).rows
-        return with_near_misses(rows) if lesson.relevant.all() and len(lesson.rows) < _NEW_TOPIC else rows
+        number, labels = self._labels_of(topic)
+        rows = self._ranking(number, labels).rows
+        return with_near_misses(rows) if labels.relevant.all() and len(labels.rows) < _NEW_TOPIC else rows
 
-    def _lesson(self, name: str) -> tuple[int, Lesson]:
+    def _labels_of(self, name: str) -> tuple[int, TopicLabels]:
         """A topic with neither keywords nor an example goes by its name."""
-        topic, lesson = self._teaching.taught(name)
-        return topic.id, lesson if lesson.teaches else replace(lesson, seed=topic.name)
+        topic, labels = self._teaching.taught(name)
+        return topic.id, labels if labels.teaches else replace(labels, seed=topic.name)
 
-    def _ranking(self, topic: int, lesson: Lesson) -> Ranking:
+    def _ranking(self, topic: int, labels: TopicLabels) -> Ranking:
         from tdt_app.engine.review.ranker import Ranker  # SciPy would slow the start of every command
 
         db, terms = self._db, self._terms
@@ -60,12 +60,12 @@ class ReviewOrder:
             if self._ranker is None or self._ranker[0] != (terms.model, terms.revised.tobytes()):
                 ranker = Ranker(partial(terms.bags, keep=False), terms.encode)
                 self._ranker = (terms.model, terms.revised.tobytes()), ranker
-            return self._ranker[1].ranking(topic, lesson, read, present, partial(self._mentions, lesson, len(present)))
+            return self._ranker[1].ranking(topic, labels, read, present, partial(self._mentions, labels, len(present)))
 
-    def _mentions(self, lesson: Lesson, count: int, weigh: Callable[[Bags], NDArray]) -> NDArray[np.float32]:
+    def _mentions(self, labels: TopicLabels, count: int, weigh: Callable[[Bags], NDArray]) -> NDArray[np.float32]:
         """For every row, the weight of the topic's telling words in it. The word index knows that without reading."""
-        examples = documents.texts(self._db, lesson.rows[lesson.relevant][-_EXAMPLES:].tolist())
-        text = "\n\n".join([lesson.seed, *(f"{title}\n\n{text[:_CHARACTERS]}" for title, text in examples)])
+        examples = documents.texts(self._db, labels.rows[labels.relevant][-_EXAMPLES:].tolist())
+        text = "\n\n".join([labels.seed, *(f"{title}\n\n{text[:_CHARACTERS]}" for title, text in examples)])
         bag, mentions = self._terms.encode([text]), np.zeros(count, np.float32)
         weights = zip(bag.terms.tolist(), weigh(bag).tolist(), strict=True)
         for word, weight in wording([text], {term: weight for term, weight in weights if weight > 0}, _WORDS):

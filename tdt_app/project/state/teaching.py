@@ -9,7 +9,7 @@ import orjson
 from numpy.typing import NDArray
 
 from tdt_app.engine.policy import NO, UNJUDGED, YES
-from tdt_app.engine.routing.labels import Labels, Lesson
+from tdt_app.engine.routing.labels import Labels, TopicLabels
 from tdt_app.engine.rules import Rules
 from tdt_app.errors import NotFoundError
 from tdt_app.language import tr
@@ -41,9 +41,9 @@ class Topic:
         return labels.TopicRow(**asdict(self))._replace(rules=orjson.dumps(self.rules).decode())
 
 
-class _Lessons(dict[int, Lesson]):
-    def __missing__(self, topic: int) -> Lesson:
-        """Another thread may delete a topic between the look-up of its name and that of its lesson."""
+class _LabelsByTopic(dict[int, TopicLabels]):
+    def __missing__(self, topic: int) -> TopicLabels:
+        """Another thread may delete a topic between the look-up of its name and that of its labels."""
         raise NotFoundError(tr("The topic has just been deleted."))
 
 
@@ -73,18 +73,18 @@ class Teaching:
                 return topic
         raise NotFoundError(tr("There is no topic called “{name}”.", name=name))
 
-    def taught(self, name: str) -> tuple[Topic, Lesson]:
-        """A topic and its lesson, of one moment."""
+    def taught(self, name: str) -> tuple[Topic, TopicLabels]:
+        """A topic and its labels, of one moment."""
         with self._lock:
             topic = self.topic(name)
-            return topic, self._labels.lessons()[topic.id]
+            return topic, self._labels.by_topic()[topic.id]
 
-    def lessons(self) -> dict[int, Lesson]:
+    def labels(self) -> dict[int, TopicLabels]:
         return self.snapshot()[1]
 
-    def snapshot(self) -> tuple[tuple[Topic, ...], dict[int, Lesson]]:
+    def snapshot(self) -> tuple[tuple[Topic, ...], dict[int, TopicLabels]]:
         with self._lock:
-            return self.topics(), _Lessons(self._labels.lessons())
+            return self.topics(), _LabelsByTopic(self._labels.by_topic())
 
     def apply(self, changes: list[journal.Change]) -> None:
         with self._lock:

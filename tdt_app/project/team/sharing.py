@@ -99,9 +99,7 @@ def part(workspace: Workspace) -> Part | None:
         return None
     present = [fields for fields in documents.fields(workspace.db, given["rows"]) if fields.id is not None]
     said = said_of(workspace.db, [fields.row for fields in present], topics)
-    left = tuple(
-        fields.id or "" for fields, verdicts in zip(present, said, strict=True) if (verdicts == UNJUDGED).all()
-    )
+    left = tuple(fields.id or "" for fields, own in zip(present, said, strict=True) if (own == UNJUDGED).all())
     return Part(given["person"], given["topic"] and topics[0].name, given["blind"], len(present), left)
 
 

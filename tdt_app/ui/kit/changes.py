@@ -13,6 +13,6 @@ class Change(Flag):
     SOURCES = auto()  # and their problems
     MARKS = auto()  # read, starred, notes, saved searches
     SETTINGS = auto()
-    LESSONS = LABELS | TOPICS | SETTINGS  # what the filter is refitted for
+    TEACHING = LABELS | TOPICS | SETTINGS  # what the filter is refitted for
     UNDOABLE = LABELS | TOPICS | STORIES | MARKS
     ALL = DOCUMENTS | LABELS | DECISIONS | TOPICS | STORIES | SOURCES | MARKS | SETTINGS

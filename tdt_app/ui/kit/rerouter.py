@@ -60,7 +60,7 @@ class Rerouter(QObject):
         self._session.read(self, work, then, key="in sight", failed=self._give_up, lane="quick")
 
     def _note_change(self, change: Change) -> None:
-        if change & Change.LESSONS:
+        if change & Change.TEACHING:
             self._corrections += 1
             self._moved, self._spared, self.judged = set(), self.judged, set()
             self.start()

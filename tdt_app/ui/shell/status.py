@@ -77,7 +77,7 @@ class StatusBar(QStatusBar):
     def _offer_undo(self, text: str, change: Change) -> None:
         self.say(text)
         self.undo.setVisible(bool(text))
-        self._has_taught = bool(text and change & Change.LESSONS)
+        self._has_taught = bool(text and change & Change.TEACHING)
 
     def _offer_folder(self, text: str, path: Path) -> None:
         self.say(text)

@@ -26,7 +26,7 @@ from tdt_app.engine.routing.classical.closeness import Closeness
 from tdt_app.engine.routing.classical.model import ClassicalModel, Scorer
 from tdt_app.engine.routing.classical.saving import flatten, gather
 from tdt_app.engine.routing.contract import Collection, State
-from tdt_app.engine.routing.labels import Lesson, digest_of, teaching
+from tdt_app.engine.routing.labels import TopicLabels, digest_of, teaching
 from tdt_app.engine.terms import Bags
 
 _GROWTH = 1.25
@@ -66,21 +66,23 @@ class ClassicalRouter:
     def _exact(self) -> bool:
         return hasattr(self._pair.build()[1], "forget") and not self._supervised
 
-    def fit(self, collection: Collection, lessons: Mapping[int, Lesson]) -> ClassicalModel:
-        if self.is_current(collection, lessons):
+    def fit(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> ClassicalModel:
+        if self.is_current(collection, by_topic):
             return self._model
-        lessons = teaching(lessons)
-        size, basis = self._basis(collection, lessons)
-        scorer, taught = self._train(collection, lessons, size, basis) if lessons else (None, self._taught)
-        verdicts = np.array([min(each.relevant.sum(), (~each.relevant).sum()) for each in lessons.values()], int)
-        topics, thresholds = np.array(list(lessons), np.int64), np.full(len(lessons), _THRESHOLD, np.float32)
+        by_topic = teaching(by_topic)
+        size, basis = self._basis(collection, by_topic)
+        scorer, taught = self._train(collection, by_topic, size, basis) if by_topic else (None, self._taught)
+        verdicts = np.array([min(each.relevant.sum(), (~each.relevant).sum()) for each in by_topic.values()], int)
+        topics, thresholds = np.array(list(by_topic), np.int64), np.full(len(by_topic), _THRESHOLD, np.float32)
         self._taught = taught
-        self._model = ClassicalModel(topics, thresholds, verdicts < _SETTLED_VERDICTS, _version(basis, lessons), scorer)
+        self._model = ClassicalModel(
+            topics, thresholds, verdicts < _SETTLED_VERDICTS, _version(basis, by_topic), scorer
+        )
         return self._model
 
-    def is_current(self, collection: Collection, lessons: Mapping[int, Lesson]) -> bool:
-        lessons = teaching(lessons)
-        return self._model.version == _version(self._basis(collection, lessons)[1], lessons)
+    def is_current(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> bool:
+        by_topic = teaching(by_topic)
+        return self._model.version == _version(self._basis(collection, by_topic)[1], by_topic)
 
     def prepare(self) -> None:
         """Nothing is kept from one correction to the next that would be quicker to load now."""
@@ -113,35 +115,35 @@ class ClassicalRouter:
         self._taught = Taught(basis=_as_text(taught.pop("basis")), **taught)
         self._learned = None
 
-    def _basis(self, collection: Collection, lessons: Mapping[int, Lesson]) -> tuple[int, str]:
+    def _basis(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> tuple[int, str]:
         """The number of documents under the basis that is due, and a name that tells it from every other."""
 
         def name(size: int) -> str:
-            seeds = repr([(topic, lesson.seed) for topic, lesson in lessons.items()])
+            seeds = repr([(topic, own_labels.seed) for topic, own_labels in by_topic.items()])
             return digest_of(str(self._pair), size, int(np.isin(collection.revised, _sample(size)).sum()), seeds)
 
         size = self._taught.basis_size
         if name(size) != self._taught.basis or not size <= len(collection) <= _GROWTH * size:
-            size = len(collection) if lessons else 0
+            size = len(collection) if by_topic else 0
         return size, name(size)
 
     def _train(
-        self, collection: Collection, lessons: Mapping[int, Lesson], size: int, basis: str
+        self, collection: Collection, by_topic: Mapping[int, TopicLabels], size: int, basis: str
     ) -> tuple[Scorer, Taught]:
         previous = self._model.scorer if basis == self._taught.basis else None
         sample = _sample(size)
-        rows = np.unique(np.concatenate([sample, *(lesson.rows for lesson in lessons.values())]))
+        rows = np.unique(np.concatenate([sample, *(own_labels.rows for own_labels in by_topic.values())]))
         # The empty document is the background of a topic that has no other.
-        unstored = collection.encode([*(lesson.seed for lesson in lessons.values() if lesson.seed), ""])
+        unstored = collection.encode([*(own_labels.seed for own_labels in by_topic.values() if own_labels.seed), ""])
         bags = Bags.stack([collection.bags(rows), unstored])
         in_basis = np.append(np.searchsorted(rows, sample), np.arange(len(rows), len(bags)))
         vocabulary = previous.vocabulary if previous else Vocabulary.of(bags.take(in_basis), _TERMS, _SPARE_TERMS)
         vectors = vocabulary.vectors(bags)
 
-        verdicts = _verdicts(rows, lessons, len(bags))
+        verdicts = _verdicts(rows, by_topic, len(bags))
         examples = verdicts == 1
         closeness, cosines = Closeness.of(vectors, examples)
-        representative = np.array([_is_representative(lesson) for lesson in lessons.values()])
+        representative = np.array([_is_representative(own_labels) for own_labels in by_topic.values()])
         suspects = closeness.suspects(cosines, examples) & (verdicts == UNJUDGED) & ~representative
         labels = np.where((verdicts == UNJUDGED) & ~suspects & ~representative, 0, verdicts).astype(np.int8)
 
@@ -166,7 +168,7 @@ class ClassicalRouter:
         scorer = Scorer(vocabulary, reduction, rule.rule_, scale, calibration, closeness, representative)
         # A row that could not be held out casts no doubt on its own verdict.
         chances = np.where(np.isnan(held_out), examples, scorer.probabilities(held_out, cosines)).astype(np.float32)
-        doubts = [chances[np.searchsorted(rows, lesson.rows), i] for i, lesson in enumerate(lessons.values())]
+        doubts = [chances[np.searchsorted(rows, own_labels.rows), i] for i, own_labels in enumerate(by_topic.values())]
         self._learned = (rule, training) if self._exact else None
         return scorer, Taught(size, basis, doubts)
 
@@ -197,24 +199,24 @@ def _sample(size: int) -> NDArray[np.int64]:
     return np.linspace(0, size - 1, min(size, _SAMPLE)).round().astype(np.int64)
 
 
-def _verdicts(rows: np.ndarray, lessons: Mapping[int, Lesson], count: int) -> np.ndarray:
+def _verdicts(rows: np.ndarray, by_topic: Mapping[int, TopicLabels], count: int) -> np.ndarray:
     """Training rows × topics: what the analyst said. A seed is an example of its own topic."""
-    verdicts = np.full((count, len(lessons)), UNJUDGED, np.int8)
-    for column, lesson in enumerate(lessons.values()):
-        verdicts[np.searchsorted(rows, lesson.rows), column] = lesson.relevant
-    seeded = np.flatnonzero([bool(lesson.seed) for lesson in lessons.values()])
+    verdicts = np.full((count, len(by_topic)), UNJUDGED, np.int8)
+    for column, own_labels in enumerate(by_topic.values()):
+        verdicts[np.searchsorted(rows, own_labels.rows), column] = own_labels.relevant
+    seeded = np.flatnonzero([bool(own_labels.seed) for own_labels in by_topic.values()])
     verdicts[len(rows) + np.arange(len(seeded)), seeded] = 1
     verdicts[-1] = 0
     return verdicts
 
 
-def _is_representative(lesson: Lesson) -> bool:
-    sample = lesson.relevant[lesson.representative]
+def _is_representative(own_labels: TopicLabels) -> bool:
+    sample = own_labels.relevant[own_labels.representative]
     return bool(sample.any() and not sample.all())
 
 
-def _version(basis: str, lessons: Mapping[int, Lesson]) -> str:
-    return digest_of(basis, *(lesson.digest for lesson in lessons.values()))
+def _version(basis: str, by_topic: Mapping[int, TopicLabels]) -> str:
+    return digest_of(basis, *(own_labels.digest for own_labels in by_topic.values()))
 
 
 def _as_array(text: str) -> np.ndarray:
