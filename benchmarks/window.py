@@ -120,9 +120,9 @@ class Probe:
 
     def _launch(self, launched: float) -> Generator[Wait, None, Any]:
         window = self.window
-        yield lambda: window.has_project and window.workspace.views["today"].page.digest is not None
+        yield lambda: window.has_project and window.view_stack.views["today"].page.digest is not None
         self._painted("launch", launched)
-        monitor = window.workspace.show_view("monitor")
+        monitor = window.view_stack.show_view("monitor")
         yield lambda: monitor.documents.contents.at(0) is not None
         window.activateWindow()
         yield window.isActiveWindow

@@ -52,7 +52,7 @@ def open_a_routed_article(desk: Desk, in_chinese: bool) -> None:
 
 
 def skip_to_a_question(desk: Desk, in_chinese: bool) -> None:
-    flow = desk.window.workspace.views["review"].flow
+    flow = desk.window.view_stack.views["review"].flow
     while flow.current.document.title.isascii() == in_chinese:
         desk.press("s")
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tdt_app.project import Columns, Project
 
 
-class Place(click.Path):
+class NonEmptyPath(click.Path):
     """A path that is not empty. To Python that is the current folder; from a shell, it is an unset variable."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -36,7 +36,12 @@ DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%
 
 project_argument = click.argument("project_path", metavar="PROJECT", type=FILE)
 paths_argument = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=Place(readable=False, path_type=Path), callback=_expanded
+    "paths",
+    metavar="PATH...",
+    nargs=-1,
+    required=True,
+    type=NonEmptyPath(readable=False, path_type=Path),
+    callback=_expanded,
 )
 json_option = click.option(
     "--json",

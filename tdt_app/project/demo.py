@@ -35,7 +35,7 @@ class Demo:
         intake.add(self._workspace, map(self._document, self._backlog), backlog=True)
         taught = {article["id"]: article["labels"] for article in self._backlog if article["taught"]}
         labelling.teach(self._workspace, taught, origin="import", name=tr("Import labels"))
-        self._workspace.backlog.reroute()
+        self._workspace.rescorer.reroute()
 
     def step(self, count: int = 1) -> list[Decision]:
         """Let the next articles arrive."""

@@ -13,7 +13,7 @@ from tdt_app.project.documents import incoming
 from tdt_app.project.documents.indexing import index_entries
 from tdt_app.project.files.output import whole_file
 from tdt_app.project.hand_over import drop_examples, hide_paths
-from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.rescorer import PAGE
 from tdt_app.project.state.withholding import erase_withheld
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.team import merging
@@ -127,5 +127,5 @@ class Upkeep:
         workspace.filter.reset()
         workspace.stories.reset()
         workspace.stories.detector()
-        workspace.backlog.reroute(progress=progress)
+        workspace.rescorer.reroute(progress=progress)
         workspace.save_caches()

@@ -9,7 +9,7 @@ from typing import IO, Any
 from tdt_app.document import Document
 from tdt_app.sources import formats, limits
 from tdt_app.sources.decoding import read_at_most
-from tdt_app.sources.parsing.pool import Job, Parsers
+from tdt_app.sources.parsing.pool import ParseJob, Parsers
 from tdt_app.sources.reading import open_piece, pieces
 from tdt_app.sources.records import Origin
 from tdt_app.sources.scans.waiting import Recogniser, Scan
@@ -36,9 +36,9 @@ def originals(
     For a mailbox, `wanted` gives the ids of the messages to parse, with "" among them to parse all.
     """
 
-    def jobs() -> Iterator[Job]:
+    def jobs() -> Iterator[ParseJob]:
         for job in (item for piece in pieces(files) for item in open_piece(piece, None, _as_jobs)):
-            if isinstance(job, Job) and job.origin.path in wanted:
+            if isinstance(job, ParseJob) and job.origin.path in wanted:
                 if job.task in (_as_jobs, formats.read):
                     yield replace(job, task=_file)
                 elif _may_be_among(job.data, wanted[job.origin.path]):
@@ -57,7 +57,7 @@ def _as_jobs(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Any]:
     if kind in _MAILBOXES:
         yield from formats.read(kind, stream, origin)
     else:
-        yield Job(kind, origin, read_at_most(stream, limits.FILE_BYTES))
+        yield ParseJob(kind, origin, read_at_most(stream, limits.FILE_BYTES))
 
 
 def _file(kind: str, stream: IO[bytes], origin: Origin, is_from_mailbox: bool = False) -> Iterator[Original | Scan]:

@@ -8,7 +8,7 @@ from typing import IO
 
 from tdt_app.sources import formats
 from tdt_app.sources.folders.walking import topic_folders
-from tdt_app.sources.parsing.pool import Job, Parsers
+from tdt_app.sources.parsing.pool import ParseJob, Parsers
 from tdt_app.sources.reading import Paths, Piece, open_piece, pieces
 from tdt_app.sources.records import Columns, Origin, Problem, Record, UnreadableError
 from tdt_app.sources.tables.columns import cell_text
@@ -55,7 +55,7 @@ def subfolders(paths: Paths) -> list[str]:
         found.update(piece.folder for piece in listed)
         if len(listed) == 1:
             for item in islice(open_piece(listed[0], None, _folder), _FILES_LOOKED_AT):
-                found.add(item.origin.folder if isinstance(item, Job) else item if isinstance(item, str) else None)
+                found.add(item.origin.folder if isinstance(item, ParseJob) else item if isinstance(item, str) else None)
     return sorted(filter(None, found))
 
 

@@ -149,8 +149,8 @@ def _where(db: Database, query: Query, prepare: Callable[[str], str]) -> tuple[s
     unsure = query.state == "unsure"
     if not (unsure and query.topic is not None):
         narrow(_IN_STATE[query.state])
-    claimed = "SELECT row FROM claims WHERE topic = (SELECT id FROM topics WHERE name = ?) AND accepted = ?"
-    narrow(f"d.row IN ({claimed})", query.topic, not unsure)
+    assigned = "SELECT row FROM claims WHERE topic = (SELECT id FROM topics WHERE name = ?) AND accepted = ?"
+    narrow(f"d.row IN ({assigned})", query.topic, not unsure)
     if query.source is not None:
         source = str(query.source).rstrip("/\\")
         inside = "substr(d.source, 1, ?) = ? AND substr(d.source, ?, 1) IN ('', '/', '\\', '!', '#')"
@@ -204,13 +204,13 @@ def state_counts(db: Database) -> dict[str, tuple[int, int]]:
 def topic_counts(db: Database) -> dict[int, tuple[int, int, int]]:
     """(routed, of which unread, unsure) by topic."""
     # What has been read is the smaller part of any large project, and only it needs looking up.
-    claimed = "documents CROSS JOIN claims USING (row)"
-    read = f"SELECT topic, count(*) AS n FROM {claimed} WHERE read AND accepted GROUP BY +topic"
+    assigned = "documents CROSS JOIN claims USING (row)"
+    read = f"SELECT topic, count(*) AS n FROM {assigned} WHERE read AND accepted GROUP BY +topic"
     totals = "SELECT topic, sum(accepted) AS routed, sum(NOT accepted) AS unsure FROM claims GROUP BY topic"
     sql = f"SELECT topic, routed, routed - coalesce(n, 0), unsure FROM ({totals}) LEFT JOIN ({read}) USING (topic)"
     return {topic: tuple(counts) for topic, *counts in db.query(sql)}
 
 
 def mark(db: Database, rows: Sequence[int], column: Literal["read", "starred", "note"], value: bool | str) -> None:
-    with db.write(precious=True):
+    with db.write(durable=True):
         db.execute(f"UPDATE documents SET {column} = ? WHERE row {AMONG}", [value, as_json(rows)])

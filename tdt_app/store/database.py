@@ -17,7 +17,7 @@ from tdt_app.errors import StorageError, writing
 from tdt_app.language import tr
 from tdt_app.store import opening, schema
 from tdt_app.store.opening import plain_errors
-from tdt_app.store.turns import Turns
+from tdt_app.store.priority_lock import PriorityLock
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes `as_json(values)`, and so has no limit on their number
 
@@ -40,7 +40,7 @@ class Database:
     def __init__(self, path: Path, readonly: bool) -> None:
         self.path, self.readonly = path, readonly
         self._file = path  # what the connections open
-        self._turns = Turns()
+        self._write_lock = PriorityLock()
         self._idle_readers: list[sqlite3.Connection] = []
         self._closed = False
         self.has_overlay = False
@@ -64,7 +64,7 @@ class Database:
             self._opened = opened.pop_all()
 
     def close(self) -> None:
-        with self._turns.take(urgent=True):
+        with self._write_lock.take(urgent=True):
             self._closed = True
             while self._idle_readers:
                 self._idle_readers.pop().close()
@@ -79,15 +79,15 @@ class Database:
         return next((row[0] for row in self.query(sql, parameters)), None)
 
     @contextmanager
-    def write(self, precious: bool = False) -> Iterator[None]:
-        """One transaction; a nested one joins it. What is precious jumps the queue, and survives a power cut."""
-        if self._turns.is_mine:
+    def write(self, durable: bool = False) -> Iterator[None]:
+        """One transaction; a nested one joins it. A durable one jumps the queue, and survives a power cut."""
+        if self._write_lock.is_mine:
             yield
             return
-        if precious or not self.has_overlay:
+        if durable or not self.has_overlay:
             self.require_writable()
-        with self._turns.take(urgent=precious), plain_errors(self.path):
-            self._writer.execute(f"PRAGMA synchronous = {'FULL' if precious else 'NORMAL'}")
+        with self._write_lock.take(urgent=durable), plain_errors(self.path):
+            self._writer.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._writer.execute("BEGIN" if self.has_overlay else "BEGIN IMMEDIATE")
             try:
                 yield
@@ -114,17 +114,17 @@ class Database:
         with plain_errors(self.path), closing(opening.connect(self._file)) as connection:
             connection.executescript("PRAGMA query_only = ON; BEGIN; SELECT 1 FROM sqlite_master LIMIT 1;")
             frozen = copy(self)
-            frozen.readonly, frozen.has_overlay, frozen._turns, frozen._idle_readers = (
+            frozen.readonly, frozen.has_overlay, frozen._write_lock, frozen._idle_readers = (
                 True,
                 False,
-                Turns(),
+                PriorityLock(),
                 [connection],
             )
             yield frozen
 
     def overlay(self, script: str) -> None:
         """For a reader: lay temporary tables over the file's, which it may then write and nobody else sees."""
-        with self._turns.take(urgent=False), plain_errors(self.path):
+        with self._write_lock.take(urgent=False), plain_errors(self.path):
             self._writer = self._opened.enter_context(closing(opening.connect(self._file, "mode=ro")))
             self._writer.executescript(script)
             self.has_overlay = True
@@ -144,7 +144,7 @@ class Database:
 
         Secure deletion is not enough: a row that moves to another page can leave its bytes in the old one.
         """
-        with self._turns.take(urgent=False), plain_errors(self.path):
+        with self._write_lock.take(urgent=False), plain_errors(self.path):
             self._writer.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(path)])
 
     def rewrite(self, change: Callable[["Database"], None]) -> None:
@@ -172,7 +172,7 @@ class Database:
     def _overwritten_from(self) -> Iterator[Path]:
         """The block makes a database at this path, which is then copied in as one transaction. Other writers wait."""
         self.require_writable()
-        with self._turns.take(urgent=False), plain_errors(self.path), writing(self.path):
+        with self._write_lock.take(urgent=False), plain_errors(self.path), writing(self.path):
             try:
                 self._scratch.mkdir(exist_ok=True)
                 yield (path := self._scratch / self.path.name)
@@ -191,7 +191,7 @@ class Database:
     def _reader(self) -> Iterator[sqlite3.Connection]:
         self._require_open()
         with plain_errors(self.path):
-            if self._turns.is_mine or self.has_overlay:
+            if self._write_lock.is_mine or self.has_overlay:
                 yield self._writer
                 return
             try:

@@ -33,12 +33,12 @@ def audits(db: Database) -> list[Audit]:
 
 
 def add_audits(db: Database, drawn: Sequence[Audit]) -> None:
-    with db.write(precious=True):
+    with db.write(durable=True):
         db.execute_many("INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, ?)", drawn)
 
 
 def skip_audit(db: Database, topic: int, turn: int) -> None:
-    with db.write(precious=True):
+    with db.write(durable=True):
         db.execute("UPDATE audits SET skipped = 1 WHERE topic = ? AND turn = ?", [topic, turn])
 
 
@@ -47,7 +47,7 @@ def proof_stages(db: Database, topic: int) -> list[ProofStage]:
 
 
 def replace_proof(db: Database, topic: int, stages: Sequence[ProofStage]) -> None:
-    with db.write(precious=True):
+    with db.write(durable=True):
         db.execute("DELETE FROM proofs WHERE topic = ?", [topic])
         db.execute_many("INSERT INTO proofs VALUES (?, ?, ?, ?)", stages)
 
@@ -80,7 +80,7 @@ def documents_by_source(db: Database) -> dict[str, int]:
     return dict(db.query("SELECT coalesce(source, ''), count(*) FROM documents WHERE id IS NOT NULL GROUP BY 1"))
 
 
-def claimed(db: Database, topic: int) -> list[int]:
+def assigned(db: Database, topic: int) -> list[int]:
     """The rows that the stored decisions accept for this topic, or are unsure of."""
     return orjson.loads(db.value("SELECT json_group_array(row) FROM claims WHERE topic = ?", [topic]))
 

@@ -115,7 +115,7 @@ def test_the_commands(empty):
 
 def test_names_search_and_trends_in_the_window(desk):
     filled(desk.project)
-    view, monitor = desk.show("names"), desk.window.workspace.monitor
+    view, monitor = desk.show("names"), desk.window.view_stack.monitor
     assert view.current.name == "Vladimir Putin"
     view.spellings.choose("普京")
     desk.click("Part from this name")
@@ -123,7 +123,7 @@ def test_names_search_and_trends_in_the_window(desk):
     desk.press("Ctrl+Z")
     view.table.choose("Putin")
     desk.click("Show its trend")
-    trends = desk.window.workspace.views["trends"]
+    trends = desk.window.view_stack.views["trends"]
     trends.field.setFocus()
     desk.type("Moscow")
     desk.press("Return")

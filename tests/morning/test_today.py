@@ -100,7 +100,7 @@ def test_the_window_reopens_the_last_project_on_today(qtbot, tmp_path, closed):
         morning.wait()
         assert morning.window.has_project != closed
         if not closed:
-            assert morning.window.workspace.current == "today"
+            assert morning.window.view_stack.current == "today"
             morning.window.set_language("zh_CN")
             morning.window.set_language("en")
             morning.wait()
@@ -114,12 +114,12 @@ def test_today_is_worked_by_keyboard(desk):
     today, story = desk.show("today"), story_of(desk.project)
     assert today.alerts.table.topLevelItemCount() > 0
     desk.press("J", "Return")
-    assert desk.window.workspace.views["stories"].detail.story.id == story["port-0"]
+    assert desk.window.view_stack.views["stories"].detail.story.id == story["port-0"]
     desk.press("Ctrl+1", "K", "M")
     assert today.page.current.story.id == story["port-0"] and len(today.page.digest.first) == 3
     desk.press("R")
     assert desk.project.library.count(Query(story=story["port-0"], state="unread")) == 0
     desk.press("L")
-    assert len(desk.window.workspace.monitor.documents.contents.keys) == 6
+    assert len(desk.window.view_stack.monitor.documents.contents.keys) == 6
     desk.press("Ctrl+1", "Shift+R")
     assert "Nothing has arrived since you last looked" in desk.text() and "You have missed none." in desk.text()

@@ -77,7 +77,7 @@ def test_quality_shows_the_estimate_and_what_it_rests_on(desk, tmp_path):
     view = desk.show("quality", topic="oil")
     assert "not yet spot-checked" in desk.text()
     desk.click("Spot-check now")
-    answer(desk, desk.window.workspace.views["review"], 22)
+    answer(desk, desk.window.view_stack.views["review"], 22)
     desk.show("quality")
     assert "spot checks so far: 22" in desk.text()
     assert view.values[1].text() == f"{desk.project.quality.estimate('oil').recall:.0%}"
@@ -108,7 +108,7 @@ def test_an_archive_from_the_desk_to_a_proof_and_out(desk, tmp_path):
         desk.click("Start…")
     desk.wait_until(lambda: desk.window.is_idle and desk.project.path.stem == "archive")
     desk.wait()
-    view = desk.window.workspace.views["review"]
+    view = desk.window.view_stack.views["review"]
     assert view.picker.topic == view.flow.topic == "oil"
 
     def read(count):

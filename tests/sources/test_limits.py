@@ -18,7 +18,7 @@ from tdt_app.errors import InputError
 from tdt_app.project.files import output
 from tdt_app.sources import limits
 from tdt_app.sources.limits import ARCHIVE_MEMBERS, FILE_BYTES, MB, TEXT_BYTES
-from tdt_app.sources.parsing.pool import Job, Parsers
+from tdt_app.sources.parsing.pool import ParseJob, Parsers
 from tdt_app.sources.records import Origin
 
 slow = pytest.mark.skipif(not os.environ.get("TDT_SLOW"), reason="set TDT_SLOW=1")
@@ -168,9 +168,9 @@ class Calling:
 
 def parsed(*sources, data=b""):
     """What a child makes of each stand-in, after which it must still read a text."""
-    jobs = [Job("text", Origin("a", ""), data, Calling(source)) for source in sources]
+    jobs = [ParseJob("text", Origin("a", ""), data, Calling(source)) for source in sources]
     with Parsers(1) as parsers:
-        *results, (record,) = parsers.resolve([*jobs, Job("text", Origin("b", ""), b"Some text")])
+        *results, (record,) = parsers.resolve([*jobs, ParseJob("text", Origin("b", ""), b"Some text")])
     assert record.document.text == "Some text"
     return results
 

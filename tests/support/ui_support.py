@@ -52,7 +52,7 @@ class Desk:
     def show(self, name, **what):
         """Go to a view. All views are first told that anything may have changed, as after direct use of `project`."""
         self.sync()
-        view = self.window.workspace.show_view(name, what)
+        view = self.window.view_stack.show_view(name, what)
         self.wait()
         return view
 

@@ -31,7 +31,7 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
     for path, name, rejected in zip(copies, ("Wen", "<b>Bo</b>"), ((), (one, two)), strict=True):
         desk.window.open_project(path)
         desk.wait()
-        assert desk.window.workspace.current == "team"
+        assert desk.window.view_stack.current == "team"
         sign(desk, name)
         view = desk.show("team")
         first = view.queue.current
@@ -54,7 +54,7 @@ def test_share_out_label_merge_and_settle(desk, tmp_path):  # noqa: F811
         assert "Documents that they judged: 4" in desk.text()
         assert verdicts(desk.project) == before
         desk.click("Merge")
-    view = desk.window.workspace.views["team"]
+    view = desk.window.view_stack.views["team"]
     assert [question.id for question in view.queue.questions] == [one, two]
     assert "“Wen was sure”" in view.card.yes.people.text()
     assert "“<b>Bo</b> was sure”" in view.card.no.people.text()

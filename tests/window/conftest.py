@@ -14,7 +14,7 @@ class Analyst:
 
     @property
     def monitor(self):
-        return self.desk.window.workspace.views["monitor"]
+        return self.desk.window.view_stack.views["monitor"]
 
     @property
     def current(self):

@@ -102,7 +102,7 @@ def test_the_demo_says_that_it_is_a_sample_streams_in_and_leaves_nothing(newcome
     desk.wait()
     desk.click("Skip to the end")
     assert desk.project.demo.remains == 0
-    assert desk.window.workspace.current == "today"
+    assert desk.window.view_stack.current == "today"
     desk.press("Ctrl+2")
     assert len(newcomer.listed()) > 100
     desk.press("Ctrl+W")

@@ -151,11 +151,11 @@ def test_every_view_fits_a_small_screen_and_names_its_controls(analyst):
     desk = analyst.desk
     for number, entry in enumerate(view_table(), 1):
         if entry.is_advanced or number > 9:
-            assert desk.window.workspace.buttons[entry.name].isVisible() != entry.is_advanced
+            assert desk.window.view_stack.buttons[entry.name].isVisible() != entry.is_advanced
             analyst.choose(entry.title)
         else:
             desk.press(f"Ctrl+{number}")
-        view = desk.window.workspace.views[entry.name]
+        view = desk.window.view_stack.views[entry.name]
         assert view.isVisible()
         needed = desk.window.minimumSizeHint()
         assert (needed.width() <= 1280, needed.height() <= 680) == (True, True), entry.name
@@ -179,7 +179,7 @@ def test_the_sheet_of_shortcuts_has_the_keys_of_views_not_yet_visited(desk):
     desk.press("F1")
     for line in ("J\nNext document", "Ctrl+Z\nUndo", "Ctrl+F\nSearch", "O\nOther topic", "F2\nRename"):
         assert line in desk.text()
-    assert desk.window.workspace.monitor.isVisible()
+    assert desk.window.view_stack.monitor.isVisible()
 
 
 def test_notifications_are_gathered_rationed_and_never_for_a_backlog(analyst):

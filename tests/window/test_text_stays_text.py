@@ -119,7 +119,7 @@ def test_in_every_view_menu_and_dialog(newcomer, tmp_path):
         assert_intact(seen(newcomer.monitor))
 
     story, charts = newcomer.current.story, []
-    for name in window.workspace.buttons:
+    for name in window.view_stack.buttons:
         view = desk.show(name, **({"story": story} if name == "trends" else {}))
         if name == "lab":
             desk.click(view.methods)
@@ -131,7 +131,7 @@ def test_in_every_view_menu_and_dialog(newcomer, tmp_path):
             view.canvas.select([0, 1])
         assert_intact(seen(view))
         charts += view.findChildren(Chart)
-    desk.window.workspace.views["sources"].table.selectAll()
+    desk.window.view_stack.views["sources"].table.selectAll()
     desk.click("Remove…")
     assert_intact(seen(desk.dialog()))
 

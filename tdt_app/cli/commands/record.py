@@ -6,7 +6,7 @@ import click
 
 from tdt_app.choices import RECORD_EXTENSIONS
 from tdt_app.cli.opening import opened, topic_called
-from tdt_app.cli.options import Place, output_option, project_argument
+from tdt_app.cli.options import NonEmptyPath, output_option, project_argument
 from tdt_app.cli.printing import counted, progress_bar, say
 
 
@@ -17,7 +17,7 @@ from tdt_app.cli.printing import counted, progress_bar, say
 @click.option(
     "--copy",
     "folder",
-    type=Place(file_okay=False, path_type=Path),
+    type=NonEmptyPath(file_okay=False, path_type=Path),
     help="Copy the included documents into this folder.",
 )
 @click.option("--language", type=click.Choice(["en", "zh_CN"]), default="en", help="The language of its readers.")

@@ -12,7 +12,7 @@ from tdt_app.choices import BRIEFING_FORMATS
 from tdt_app.cli.opening import opened, topic_called
 from tdt_app.cli.options import (
     DAY,
-    Place,
+    NonEmptyPath,
     output_option,
     project_argument,
     search_option,
@@ -81,7 +81,7 @@ def _note_written(path: Path, briefing: Briefing) -> None:
 
 @click.command("copy")
 @project_argument
-@click.argument("folder", type=Place(file_okay=False, path_type=Path))
+@click.argument("folder", type=NonEmptyPath(file_okay=False, path_type=Path))
 @topic_option
 @search_option
 def copy_command(project_path: Path, folder: Path, topic: str | None, text: str) -> None:

@@ -8,7 +8,7 @@ import click
 
 from tdt_app.author import login_name, save_author, saved_author
 from tdt_app.cli.opening import opened, topic_called
-from tdt_app.cli.options import FILE, Place, json_option, project_argument
+from tdt_app.cli.options import FILE, NonEmptyPath, json_option, project_argument
 from tdt_app.cli.printing import counted, plain, print_json, print_table, progress_bar, say
 
 _topic_option = click.option("--topic", help="Only for this topic.")
@@ -23,7 +23,7 @@ def author_command(name: str | None) -> None:
 
 @click.command("share")
 @project_argument
-@click.argument("folder", type=Place(file_okay=False, path_type=Path))
+@click.argument("folder", type=NonEmptyPath(file_okay=False, path_type=Path))
 @click.argument("people", metavar="NAME...", nargs=-1, required=True)
 @click.option("--topic", help="Share this topic's review queue. By default, the documents with no label.")
 @click.option("--count", type=click.IntRange(1), help="Only so many, from the head of the queue.")

@@ -15,7 +15,7 @@ import click
 
 from tdt_app.cli.opening import opened
 from tdt_app.cli.options import (
-    Place,
+    NonEmptyPath,
     column_options,
     columns_from,
     project_argument,
@@ -34,7 +34,7 @@ _CHORES_PAUSE = 120.0
 
 @click.command("watch")
 @project_argument
-@click.argument("places", metavar="[FOLDER_OR_URL]...", nargs=-1, type=Place(readable=False))
+@click.argument("places", metavar="[FOLDER_OR_URL]...", nargs=-1, type=NonEmptyPath(readable=False))
 @click.option("--once", is_flag=True, help="Visit each source one time, and stop.")
 @click.option("--group", help="The group of the sources named here.")
 @click.option("--interval", type=click.FloatRange(min=1), metavar="SECONDS", help="How often to visit them.")

@@ -6,7 +6,7 @@ from tdt_app.language import tr
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.indexing import index_entries
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, caches, claims, documents, former_names, identity, journal, search
+from tdt_app.store import Database, assignments, caches, documents, former_names, identity, journal, search
 
 _OPENING = 1000  # characters of a text from which a story may take its title
 _SHORTEST_EXCERPT = 20  # bytes; a shorter name is the analyst's own, even if a title begins with it
@@ -40,7 +40,7 @@ def erase(db: Database, id_digests: Mapping[int, int | None]) -> None:
     journal.forget_old_notes(db, rows)
     search.purge(db)
     caches.discard(db)  # they hold terms
-    claims.set_routed(db, None, 0)  # the filter learned from these too, labelled or not
+    assignments.set_routed(db, None, 0)  # the filter learned from these too, labelled or not
 
 
 def _forget_titles(db: Database, rows: list[int]) -> None:

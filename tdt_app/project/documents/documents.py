@@ -16,7 +16,7 @@ from tdt_app.project.documents.library import Library, stored_documents
 from tdt_app.project.files.files import Files, Tally
 from tdt_app.project.files.imported_labels import ImportedLabels
 from tdt_app.project.labels.labelling import checked_flag
-from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.rescorer import PAGE
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns
 from tdt_app.sources.tables.exports import FIELDS

@@ -15,11 +15,11 @@ from tdt_app.engine.terms import spaced
 from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import incoming, revisions
 from tdt_app.project.routing.routing import stored_decisions
-from tdt_app.project.state.backlog import as_stored
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.garbage import uncollected
+from tdt_app.project.state.rescorer import as_stored
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, claims, documents, identity, journal, search, variants
+from tdt_app.store import Database, assignments, documents, identity, journal, search, variants
 from tdt_app.store.database import as_json
 from tdt_app.wording import wording_digest
 
@@ -129,7 +129,7 @@ def _store(
         if workspace.live:
             wait([detecting])  # before the transaction, where labels would wait too
         with db.write():
-            workspace.backlog.written_by(decider)
+            workspace.rescorer.written_by(decider)
             successors = {replaced[id_]: row for id_, row in zip(ids, rows, strict=True) if id_ in replaced}
             revisions.retire(workspace, successors)
             documents.insert_texts(db, zip(rows, batch.texts, metas, strict=True))
@@ -137,7 +137,7 @@ def _store(
             search.index(db, entries)
             found = detecting.result()
             stories = (found.story.tolist(), found.is_new.tolist(), found.novelty.tolist())
-            claimed, summaries = as_stored(decider, np.array(rows), outcome, found.is_new)
+            assigned, summaries = as_stored(decider, np.array(rows), outcome, found.is_new)
             columns = (
                 rows,
                 ids,
@@ -150,13 +150,13 @@ def _store(
                 repeat(backlog),
                 *stories,
                 repeat(None),
-                _arrivals(claimed, rows),
+                _arrivals(assigned, rows),
                 [is_zoneless(document.date) for document in new],
                 *list(zip(*summaries, strict=True))[1:],
             )
             documents.insert(db, zip(*columns, strict=False))
             _fold_copies(db, rows, found.copy_of.tolist())
-            claims.insert(db, claimed)
+            assignments.insert(db, assigned)
             documents.inherit_marks(db, successors)
             workspace.stories.record(found)
     except BaseException:
@@ -181,8 +181,8 @@ def _fold_copies(db: Database, rows: range, originals: list[int]) -> None:
             variants.add(db, row, original, wording[row], wording[row] == wording[original])
 
 
-def _arrivals(claimed: list[claims.Claim], rows: range) -> list[str]:
+def _arrivals(assigned: list[assignments.Assignment], rows: range) -> list[str]:
     by_row: dict[int, list] = {}
-    for row, *claim in claimed:
-        by_row.setdefault(row, []).append(claim)
+    for row, *assignment in assigned:
+        by_row.setdefault(row, []).append(assignment)
     return [as_json(by_row[row]) if row in by_row else "[]" for row in rows]

@@ -18,7 +18,7 @@ from tdt_app.project.documents.threads import Message, thread_of
 from tdt_app.project.labels import labelling
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, borrowed, browse, claims, documents, journal, settings
+from tdt_app.store import Database, assignments, borrowed, browse, documents, journal, settings
 from tdt_app.store.browse import Query
 from tdt_app.store.database import as_json
 
@@ -93,7 +93,7 @@ class Library:
         page = {listed.row: _row(listed, outlets) for listed in browse.listed(self._db, rows)}
         topics = self._workspace.teaching.topics()
         name = {topic.id: topic.name for topic in topics}
-        for row, topic, probability, accepted in sorted(claims.of_rows(self._db, list(page)), key=lambda c: -c[2]):
+        for row, topic, probability, accepted in sorted(assignments.of_rows(self._db, list(page)), key=lambda c: -c[2]):
             if topic in name:
                 (page[row].topics if accepted else page[row].unsure)[name[topic]] = probability
         said = said_of(self._db, list(page), topics)

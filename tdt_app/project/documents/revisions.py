@@ -28,7 +28,7 @@ def revise(workspace: Workspace, revised: dict[int, Document]) -> None:
             workspace.teaching.note_revisions(rows)
         workspace.terms.note_revisions(rows)
     workspace.terms.embed(rows)
-    workspace.backlog.refresh(rows)
+    workspace.rescorer.refresh(rows)
 
 
 def retire(workspace: Workspace, successors: dict[int, int]) -> None:

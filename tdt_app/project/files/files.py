@@ -24,7 +24,7 @@ from tdt_app.project.labels import labelling
 from tdt_app.project.sources.imported import ImportLog
 from tdt_app.project.sources.scan_queue import ScanQueue, read_with_scans, remembered
 from tdt_app.project.sources.types import Update
-from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.rescorer import PAGE
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
 from tdt_app.sources.folders.walking import printable

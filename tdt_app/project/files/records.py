@@ -68,7 +68,7 @@ def exported(workspace: Workspace, db: Database, rows: Sequence[int]) -> list[by
     listed = browse.listed(db, rows)
     rows = [shown.row for shown in listed]
     said, judged = said_of(db, rows, decider.topics), imported_labels.exported(db, rows, decider.topics)
-    outcome = workspace.backlog.predict(decider, rows).overruled(said)
+    outcome = workspace.rescorer.predict(decider, rows).overruled(said)
     judgements = workspace.authorship.exported(rows)
     originals = {f.row: f.id for f in documents.fields(db, [s.copy_of for s in listed if s.copy_of is not None])}
     newest = decider.topics[-1].id if decider.topics else 0

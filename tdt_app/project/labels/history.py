@@ -38,7 +38,7 @@ class History:
         return self._step("redo")
 
     def _step(self, kind: str, only: int | None = None) -> str | None:
-        with self._workspace.db.write(precious=True):
+        with self._workspace.db.write(durable=True):
             action = self._next_actions()[kind == "redo"]
             if action is None or only not in (None, action.id):
                 return None

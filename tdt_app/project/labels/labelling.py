@@ -122,7 +122,7 @@ def checked_flag(value: object) -> bool:
 def _predictions(
     workspace: Workspace, decider: Decider, rows: list[int], said: Said, labelled_rows: Sequence[int]
 ) -> dict[tuple[int, int], tuple[float, bool]]:
-    outcome = workspace.backlog.predict(decider, rows)
+    outcome = workspace.rescorer.predict(decider, rows)
     wanted = (outcome.accepted | (outcome.probabilities >= _WORTH_SCORING)) & np.isin(rows, labelled_rows)[:, None]
     place, column = {row: i for i, row in enumerate(rows)}, {topic.id: i for i, topic in enumerate(decider.topics)}
     for topic, row in said:

@@ -14,7 +14,7 @@ from tdt_app.project.labels.labelling import checked_flag, record
 from tdt_app.project.labels.naming import checked_name, namesake, new_topics
 from tdt_app.project.state.teaching import Topic
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import browse, claims, documents, labels
+from tdt_app.store import assignments, browse, documents, labels
 from tdt_app.store.journal import Edit
 
 
@@ -160,7 +160,7 @@ class Topics:
         # A no to one of the two says nothing against the other, so it lapses for a document that is in the other.
         routed = {
             row
-            for row, topic, _, accepted in claims.of_rows(db, list(theirs.keys() ^ own.keys()))
+            for row, topic, _, accepted in assignments.of_rows(db, list(theirs.keys() ^ own.keys()))
             if accepted and topic in (gone.id, kept.id)
         }
         edit.remove(labels.VERDICTS, [(kept.id, row) for row, v in own.items() if row in routed and not v.relevant])

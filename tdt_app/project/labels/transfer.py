@@ -11,7 +11,7 @@ from tdt_app.project.documents import intake
 from tdt_app.project.documents.library import stored_documents
 from tdt_app.project.labels import labelling
 from tdt_app.project.labels.naming import ensure_topics
-from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.rescorer import PAGE
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import borrowed, labels
 

@@ -80,7 +80,7 @@ class StoppingTest:
     def begin(self, recall: float, confidence: float) -> None:
         _check(recall, confidence)
         self._stages = self._continued()
-        with self._db.write(precious=True):
+        with self._db.write(durable=True):
             stored.replace_proof(self._db, self._topic, self._stages)
             settings.put(self._db, f"proof {self._topic}", [recall, confidence])
 

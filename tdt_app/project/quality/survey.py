@@ -22,13 +22,13 @@ class Survey:
         if documents > MOST_SURVEYED:  # an even sample would hold too little of a rare topic
             workspace.settle()
             for topic in decider.topics:
-                rows = np.array(stored.claimed(workspace.db, topic.id), np.int64)
+                rows = np.array(stored.assigned(workspace.db, topic.id), np.int64)
                 rows = rows[rows < documents]
                 share = min(MOST_SURVEYED / max(len(decider.topics), 5) / max(len(rows), 1), 1)
                 chances[rows] = np.maximum(chances[rows], share)
         self._rows = np.flatnonzero(np.arange(documents) * GOLDEN % 1 < chances)
         self._weights = 1 / chances[self._rows]
-        self._outcome = workspace.backlog.predict(decider, self._rows.tolist())
+        self._outcome = workspace.rescorer.predict(decider, self._rows.tolist())
 
     def of(self, topic: int, rows: NDArray[np.int64]) -> tuple[NDArray, NDArray[np.bool_], NDArray]:
         """For those of these rows that are in the sample: probabilities, decisions, and how many each stands for."""

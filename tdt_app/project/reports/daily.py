@@ -26,7 +26,7 @@ def get(db: Database) -> tuple[Schedule, str] | None:
 
 
 def put(db: Database, schedule: Schedule | None, day: date | str = "") -> None:
-    with db.write(precious=True):
+    with db.write(durable=True):
         settings.put(
             db, _SETTING, schedule and {"schedule": asdict(schedule), "project": str(db.path), "day": str(day)}
         )

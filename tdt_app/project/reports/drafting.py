@@ -77,7 +77,7 @@ def note_written(workspace: Workspace, briefing: Briefing) -> None:
         told = {section.topic for section in briefing.sections}
         if told >= {topic.id for topic in workspace.teaching.topics() if not topic.muted}:
             told.add(None)  # there may have been nothing outside the topics to tell
-        with db.write(precious=True):
+        with db.write(durable=True):
             marks = {str(topic): (briefing.last_row, time.time()) for topic in told - left_out}
             settings.put(db, _LAST, settings.get(db, _LAST, {}) | marks)
 

@@ -87,7 +87,7 @@ class Reports:
         now, (schedule, day) = datetime.now(), daily.get(self._workspace.db) or (None, "")
         if schedule is None or day == str(now.date()) or now.hour < schedule.hour:
             return None
-        self._workspace.backlog.reroute()
+        self._workspace.rescorer.reroute()
         briefing = self.draft(since_last=True)
         with writing(Path(schedule.folder)):
             path = originals.free_path(Path(schedule.folder), f"{now.date()} {briefing.title}", schedule.suffix)

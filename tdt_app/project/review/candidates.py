@@ -57,5 +57,5 @@ class Candidates:
 
     @cached_property
     def _decided(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        outcome = self._workspace.backlog.predict(self._decider, self.rows.tolist())
+        outcome = self._workspace.rescorer.predict(self._decider, self.rows.tolist())
         return outcome.probabilities[:, self._column], outcome.accepted[:, self._column]

@@ -13,7 +13,7 @@ def criteria_of(workspace: Workspace, topic: str) -> str:
 
 def set_criteria(workspace: Workspace, topic: str, text: str) -> None:
     name, text = _setting(workspace, topic), checked_text(text)
-    with workspace.db.write(precious=True):
+    with workspace.db.write(durable=True):
         settings.put(workspace.db, name, text)
 
 

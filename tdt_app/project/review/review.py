@@ -120,7 +120,7 @@ class Review:
         action = labelling.teach(workspace, verdicts=[(id_, *verdict) for id_ in ids for verdict in said.items()])
         if reason:
             spelling = {each.casefold(): each for each in self.reasons(question.topic)}.get(reason.casefold(), reason)
-            with workspace.db.write(precious=True):
+            with workspace.db.write(durable=True):
                 stored.put_reason(workspace.db, topic, workspace.rows_of(ids), spelling)
         return action or 0
 

@@ -10,7 +10,7 @@ from tdt_app.engine.stories.sentences import whole_sentences
 from tdt_app.engine.terms import COMMON, Bags, count_terms
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import claims, documents, stories
+from tdt_app.store import assignments, documents, stories
 
 _MOST_MATCHES = 20
 _TELLING = 0.6  # of the evidence in the passage's most telling sentence
@@ -62,8 +62,8 @@ def _excerpt(workspace: Workspace, row: int, name: str | None) -> str:
     if name is not None:
         topics = [workspace.teaching.topic(name).id]
     else:
-        claimed = sorted(claims.of_rows(workspace.db, [row]), key=lambda claim: -claim[2])
-        topics = [topic for _, topic, _, accepted in claimed if accepted]
+        assigned = sorted(assignments.of_rows(workspace.db, [row]), key=lambda assignment: -assignment[2])
+        topics = [topic for _, topic, _, accepted in assigned if accepted]
     if not topics or topics[0] not in (decider := decider_for_reading(workspace)).ids:
         return ""
     column = decider.ids.tolist().index(topics[0])

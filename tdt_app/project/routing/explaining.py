@@ -56,7 +56,7 @@ class Doubt:
 
 def explain(workspace: Workspace, id_: str, name: str) -> Explanation:
     topic, (row,) = workspace.teaching.topic(name), workspace.rows_of([id_])
-    decider, batch = decider_for_reading(workspace), workspace.backlog.batch([row])
+    decider, batch = decider_for_reading(workspace), workspace.rescorer.batch([row])
     column, text = decider.column[topic.name], batch.texts[0]
     passages = matches(workspace, decider, row, column)
     parts = passages or [Match(0, len(text), workspace.terms.bags([row]))]
@@ -65,7 +65,7 @@ def explain(workspace: Workspace, id_: str, name: str) -> Explanation:
     texts = [text[start:stop], batch.titles[0]]
     against = wording(texts, {term: -weight for term, weight in weights.items() if weight < 0}, _WORDS)
     return Explanation(
-        probability=workspace.backlog.probabilities(decider, [row]).item(0, column),
+        probability=workspace.rescorer.probabilities(decider, [row]).item(0, column),
         threshold=decider.thresholds.item(column),
         provisional=bool(decider.provisional[column]),
         verdict=_word(said_of(workspace.db, [row], [topic]).item()),

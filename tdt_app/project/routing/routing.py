@@ -12,7 +12,7 @@ from tdt_app.engine.rules import Rules
 from tdt_app.progress import Progress, silent
 from tdt_app.project.labels.topics import tidy_rules
 from tdt_app.project.routing import explaining
-from tdt_app.project.state.backlog import PAGE
+from tdt_app.project.state.rescorer import PAGE
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents
@@ -82,7 +82,7 @@ class Routing:
         chosen, decider = workspace.teaching.topic(topic), workspace.filter.current()
         column = decider.column[chosen.name]
         unjudged = said_of(workspace.db, rows, [chosen])[:, 0] == UNJUDGED
-        probabilities = workspace.backlog.predict(decider, rows).probabilities[unjudged, column]
+        probabilities = workspace.rescorer.predict(decider, rows).probabilities[unjudged, column]
         effects = []
         for lean in leans:
             accepted = probabilities >= leaned(decider.neutral_thresholds[column], lean)
@@ -98,8 +98,8 @@ class Routing:
         effect = RuleEffect(len(recent), [], [])
         for at in range(0, len(recent), PAGE):
             rows = recent[at : at + PAGE]
-            now = workspace.backlog.predict(decider, rows)
-            ruled = workspace.backlog.batch(rows).ruled(tidy_rules(rules))
+            now = workspace.rescorer.predict(decider, rows)
+            ruled = workspace.rescorer.batch(rows).ruled(tidy_rules(rules))
             then = (ruled == YES) | ((ruled != NO) & (now.probabilities[:, column] >= decider.thresholds[column]))
             changed = (then != now.accepted[:, column]) & (said_of(workspace.db, rows, [chosen])[:, 0] == UNJUDGED)
             effect.added.extend(np.array(rows)[changed & then].tolist())
@@ -112,15 +112,15 @@ class Routing:
 
     def stale_rows(self) -> int:
         """In a live project, the rows below this one may not have been re-routed yet."""
-        return self._workspace.backlog.stale_rows()
+        return self._workspace.rescorer.stale_rows()
 
     def refresh(self, rows: Sequence[int]) -> set[int]:
         """Re-route these rows, such as the visible ones, now. Returns those that joined or left a topic."""
-        return self._workspace.backlog.refresh(list(dict.fromkeys(rows)))
+        return self._workspace.rescorer.refresh(list(dict.fromkeys(rows)))
 
     def reroute(self, limit: int | None = None, progress: Progress = silent) -> set[int]:
         """Re-route the stale rows, newest first: all, or about `limit`. Returns those that joined or left a topic."""
-        return self._workspace.backlog.reroute(limit, progress)
+        return self._workspace.rescorer.reroute(limit, progress)
 
     def _recent_rows(self) -> list[int]:
         stored = documents.count(self._workspace.db)
@@ -131,4 +131,4 @@ def stored_decisions(workspace: Workspace, rows: Sequence[int]) -> list[Decision
     """The current decisions on distinct stored documents."""
     decider, fields = workspace.filter.current(), documents.fields(workspace.db, rows)
     stories = ([f.story for f in fields], [bool(f.is_new) for f in fields], [f.novelty for f in fields])
-    return decider.decisions([f.id or "" for f in fields], workspace.backlog.outcome(decider, rows), stories)
+    return decider.decisions([f.id or "" for f in fields], workspace.rescorer.outcome(decider, rows), stories)

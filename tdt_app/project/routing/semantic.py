@@ -50,12 +50,12 @@ class Semantic:
     def _use(self, model: SentenceModel | None) -> None:
         workspace = self._workspace
         with workspace.intake_lock, workspace.filter.held():
-            with self._db.write(precious=True):
+            with self._db.write(durable=True):
                 embeddings.keep_only(self._db, model.fingerprint if model else "")
                 if model == workspace.terms.model:
                     return
                 settings.put(self._db, MODEL_SETTING, asdict(model) if model else None)
                 workspace.filter.discard()
                 workspace.stories.discard()
-                workspace.backlog.invalidate()
+                workspace.rescorer.invalidate()
             workspace.terms.model = model

@@ -18,7 +18,7 @@ from tdt_app.sources import Problem, Record
 from tdt_app.sources.folders.events import FolderEvents
 from tdt_app.sources.folders.ledger import Entry
 from tdt_app.sources.folders.scanning import Change, FolderScanner, Scan
-from tdt_app.sources.parsing.pool import Job
+from tdt_app.sources.parsing.pool import ParseJob
 from tdt_app.sources.reading import open_piece, read_paths
 from tdt_app.store import documents, problems, sources
 
@@ -146,7 +146,7 @@ class FolderWatch(Watch):
         self._store(batch, intake)
         return busy
 
-    def _items(self, scan: Scan) -> Iterator[Change | list[Record] | Problem | Job | _Read]:
+    def _items(self, scan: Scan) -> Iterator[Change | list[Record] | Problem | ParseJob | _Read]:
         columns = columns_of(self.row)
         for change in scan.changes:
             yield change

@@ -16,7 +16,7 @@ from tdt_app.project.sources.types import Listener, Recognising, Update, columns
 from tdt_app.project.sources.watch import segmented
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.sources import Columns, Problem, Record, read_paths
-from tdt_app.sources.parsing.pool import Job, Parsers
+from tdt_app.sources.parsing.pool import ParseJob, Parsers
 from tdt_app.sources.reading import Piece, open_piece
 from tdt_app.sources.records import Results
 from tdt_app.sources.scans.task import page_text
@@ -76,7 +76,7 @@ class ScanQueue:
         for item in open_piece(Piece(attempt.file, status.st_size, attempt.folder), attempt.columns):
             if isinstance(item, Problem) and item.path in holders:
                 self._settle(rows[0], [], [item])
-            elif isinstance(item, Job) and item.origin.path in holders:
+            elif isinstance(item, ParseJob) and item.origin.path in holders:
                 self._met = []
                 results = list(self.parsers.resolve([item]))
                 if item.origin.path == attempt.file and item.kind != "mail" and _has_changed(attempt.file, status):

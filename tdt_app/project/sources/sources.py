@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from tdt_app.project.sources.monitor import Monitor
     from tdt_app.sources.feeds.discovery import FoundFeed
 
-Place = str | os.PathLike[str]
+Location = str | os.PathLike[str]
 _LONGEST_INTERVAL = 366 * 86_400
 
 
@@ -61,11 +61,11 @@ class Sources:
         """A document's link for opening it, even where its `url` is withheld because it repeats a feed's address."""
         return feeds.link(self._db, self._workspace.rows_of([id])[0])
 
-    def add(self, place: Place, **settings: Any) -> Source:
+    def add(self, place: Location, **settings: Any) -> Source:
         """Watch a folder or a feed's address, with any settings that `update` takes. A known one stays the same."""
         kind = "feed" if isinstance(place, str) and is_address(place) else "folder"
         where = _located(kind, place)
-        with self._gate, self._db.write(precious=True):
+        with self._gate, self._db.write(durable=True):
             if not (source := sources.id_at(self._db, where)):
                 folder = {"location": where, "scope": where, "name": Path(where).name or where}
                 names = feed_names.new_feed(self._db, where) if kind == "feed" else folder
@@ -110,7 +110,7 @@ class Sources:
                     sources.outdate_in_ledger(self._db, source, item)
         return self[source]
 
-    def relocate(self, source: int, place: Place) -> Source:
+    def relocate(self, source: int, place: Location) -> Source:
         """Point a source at its new folder or address. What it gave before is not taken for new."""
         with self._changing(source):
             row = self._row(source)
@@ -174,15 +174,15 @@ class Sources:
         with Parsers(1) as parsers:
             return discover(address, parsers)
 
-    def preview(self, paths: Iterable[Place], columns: Columns | None = None) -> Preview | None:
+    def preview(self, paths: Iterable[Location], columns: Columns | None = None) -> Preview | None:
         """How the first table among these files, folders and archives would be read; None if there is no table."""
         return preview(paths, columns)
 
-    def subfolders(self, paths: Iterable[Place]) -> list[str]:
+    def subfolders(self, paths: Iterable[Location]) -> list[str]:
         """Some of the topics that learning from subfolder names would make of these folders and archives."""
         return subfolders(paths)
 
-    def import_opml(self, path: Place) -> tuple[int, int]:
+    def import_opml(self, path: Location) -> tuple[int, int]:
         """Add a list's feeds with their groups. Returns how many were new, and how many had no usable address."""
         if open_projects.is_among(Path(path)):
             raise InputError(tr("It is the open project itself."))
@@ -192,7 +192,7 @@ class Sources:
         except OSError as error:
             raise InputError(str(Problem.of(str(path), error))) from error
         added, usable = 0, 0
-        with self._gate, self._db.write(precious=True):
+        with self._gate, self._db.write(durable=True):
             for feed in listed:
                 with suppress(InputError):
                     address = normalised(feed.address)
@@ -202,7 +202,7 @@ class Sources:
                         added += 1
         return added, len(listed) - usable
 
-    def export_opml(self, path: Place, addresses: Iterable[int] | None = None) -> int:
+    def export_opml(self, path: Location, addresses: Iterable[int] | None = None) -> int:
         """List the feeds with these ids; by default, those whose address can hold no key. Returns how many."""
         chosen = (
             [each for each in self if not each.has_credentials] if addresses is None else [self[n] for n in addresses]
@@ -220,13 +220,13 @@ class Sources:
     @contextmanager
     def _changing(self, source: int) -> Iterator[None]:
         """A transaction after which the source is watched afresh."""
-        with self._gate, self._db.write(precious=True):
+        with self._gate, self._db.write(durable=True):
             yield
             if self._monitor:
                 self._monitor.restart(source)
 
 
-def _located(kind: str, place: Place) -> str:
+def _located(kind: str, place: Location) -> str:
     if kind == "feed":
         return normalised(str(place))
     folder = os.path.realpath(Path(place).expanduser())

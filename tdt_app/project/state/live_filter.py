@@ -100,7 +100,7 @@ class LiveFilter:
             saved_state.discard(self._db, self._cache_name())
 
     def choose(self, reducer: str, filter_: str) -> None:
-        with self._lock, self._db.write(precious=True):
+        with self._lock, self._db.write(durable=True):
             self.discard()
             settings.put(self._db, "method", (reducer, filter_))
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from tdt_app.project.documents.indexing import index_entries
-from tdt_app.project.state.backlog import Backlog
+from tdt_app.project.state.rescorer import Rescorer
 from tdt_app.store import Database, caches, documents, journal, merging, search
 
 
-def follow_merges(db: Database, backlog: Backlog, changes: list[journal.Change]) -> None:
+def follow_merges(db: Database, rescorer: Rescorer, changes: list[journal.Change]) -> None:
     """Inside the transaction of any action, or of its undoing."""
     for table, removed, added in changes:
         if table.name == journal.RECEIVED.name:
@@ -20,7 +20,7 @@ def follow_merges(db: Database, backlog: Backlog, changes: list[journal.Change])
                 rows = [each.row for each in back]
                 merging.release(db, dict(zip(rows, free_ids(db, [each.id for each in back]), strict=True)))
                 search.index(db, index_entries(db, rows))
-                backlog.show_verdicts(rows)
+                rescorer.show_verdicts(rows)
 
 
 def erase_withheld(db: Database) -> None:

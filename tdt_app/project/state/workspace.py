@@ -11,8 +11,8 @@ from tdt_app.errors import InputError, NotFoundError, StorageError, TdtError
 from tdt_app.language import tr
 from tdt_app.project.documents.incoming import stored_id
 from tdt_app.project.labels.authorship import Authorship
-from tdt_app.project.state.backlog import Backlog
 from tdt_app.project.state.live_filter import DEFAULT_METHOD, LiveFilter
+from tdt_app.project.state.rescorer import Rescorer
 from tdt_app.project.state.review_order import ReviewOrder
 from tdt_app.project.state.story_intake import StoryIntake
 from tdt_app.project.state.teaching import Teaching
@@ -31,14 +31,14 @@ class Workspace:
         self.teaching = Teaching(self.db)
         self.authorship = Authorship(self.db)
         self.filter = LiveFilter(self.db, self.terms, self.teaching)
-        self.backlog = Backlog(self.db, self.terms, self.filter)
+        self.rescorer = Rescorer(self.db, self.terms, self.filter)
         self.review_order = ReviewOrder(self.db, self.terms, self.teaching)
         self.stories = StoryIntake(self.db, self.terms)
         self.intake_lock = threading.RLock()  # held while documents arrive or go; never taken inside a transaction
         # Told of each action's changes, undone ones included, inside its transaction.
         self.on_change: list[Callable[[list[Change]], None]] = [
             self.stories.note_changes,
-            partial(follow_merges, self.db, self.backlog),
+            partial(follow_merges, self.db, self.rescorer),
         ]
         self.on_close = ExitStack()  # unwound first: whatever has threads at work on this project
         self._closed = False
@@ -50,13 +50,13 @@ class Workspace:
     def edit(self, name: str, kind: str = "do", target: int | None = None) -> Iterator[Edit]:
         """One undoable action, on disk when the block ends. One that changes nothing is not recorded."""
         edit = Edit(self.db)
-        with self.db.write(precious=True):
+        with self.db.write(durable=True):
             self.teaching.topics()  # loaded first, or another thread might load them as they were before the commit
             yield edit
             if edit.changes or kind != "do":
                 edit.record(name, self.author, kind, target)
                 self.teaching.apply(edit.changes)
-                self.backlog.show_verdicts(_judged_rows(edit.changes))
+                self.rescorer.show_verdicts(_judged_rows(edit.changes))
                 for listener in self.on_change:
                     listener(edit.changes)
 
@@ -80,9 +80,9 @@ class Workspace:
     def settle(self) -> None:
         """Bring the stored decisions up to date, unless a window does that in its own time."""
         if self.db.readonly:
-            self.backlog.reroute_privately()
+            self.rescorer.reroute_privately()
         elif not self.live:
-            self.backlog.reroute()
+            self.rescorer.reroute()
 
     def save_caches(self) -> None:
         with self.intake_lock:

@@ -14,8 +14,8 @@ from tdt_app.project.labels.naming import MAX_TOPICS
 from tdt_app.project.labels.received import Received
 from tdt_app.project.labels.statements import KINDS, Kind
 from tdt_app.project.review.criteria import setting_of
-from tdt_app.project.state.backlog import PAGE
 from tdt_app.project.state.garbage import uncollected
+from tdt_app.project.state.rescorer import PAGE
 from tdt_app.project.state.withholding import follow_merges, free_ids
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.team.exchange import Side
@@ -107,7 +107,7 @@ def _write(workspace: Workspace, edit: journal.Edit, plan: Plan, found: Match) -
     created = {topic.id: key for key, topic in plan.topics.items() if topic.id not in before}
     origins = {plan.rows[row]: origin for row, origin in found.origins.items()}
     Received(plan.news, created, origins).write(edit)
-    follow_merges(workspace.db, workspace.backlog, edit.changes)  # now, so that the story edits find every document
+    follow_merges(workspace.db, workspace.rescorer, edit.changes)  # now, so that the story edits find every document
     labels.new_topic_numbers(workspace.db, len(created))
     edit.remove(labels.TOPICS, ([number] for number in before.keys() - {t.id for t in plan.topics.values()}))
     edit.put(labels.TOPICS, (topic for topic in plan.topics.values() if topic != before.get(topic.id)))

@@ -11,10 +11,10 @@ from tdt_app.language import tr
 from tdt_app.sources import formats, limits
 from tdt_app.sources.archives import members
 from tdt_app.sources.decoding import read_at_most
-from tdt_app.sources.parsing.pool import Job
+from tdt_app.sources.parsing.pool import ParseJob
 from tdt_app.sources.records import Origin, Problem, Record, UnreadableError
 
-Items = Iterator[list[Record] | Problem | Job]
+Items = Iterator[list[Record] | Problem | ParseJob]
 _COMPRESSIONS = ("gzip", "lzma", "bz2")
 _SPOOLED_IN_MEMORY = 32 * limits.MB
 
@@ -96,7 +96,7 @@ class _Unpacker:
                 yield from self._container(kind, stream, name, origin, depth + 1)
             elif kind in formats.RISKY and (self.task is formats.read or kind in formats.TABULAR):
                 limit = limits.TEXT_BYTES if kind in ("html", "markdown") else limits.FILE_BYTES
-                yield Job(kind, origin, read_at_most(stream, limit), self.task)
+                yield ParseJob(kind, origin, read_at_most(stream, limit), self.task)
             else:
                 yield from self.task(kind, stream, origin)
         except Exception as error:

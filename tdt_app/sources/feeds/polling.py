@@ -12,7 +12,7 @@ from tdt_app.sources import formats
 from tdt_app.sources.dates import parse_date
 from tdt_app.sources.feeds.items import Feed, Item
 from tdt_app.sources.feeds.web import FetchError, Page, Site
-from tdt_app.sources.parsing.pool import Job, Parsers
+from tdt_app.sources.parsing.pool import ParseJob, Parsers
 from tdt_app.sources.records import Columns, Origin, Problem, UnreadableError
 
 _LONGEST_BACK_OFF = 6 * 3600.0
@@ -69,7 +69,7 @@ class Visit:
     def _parse(self, kind: str, page: Page, task: formats.Task) -> Any:
         origin = Origin(page.address, "", columns=self._columns, charset=page.charset)
         # A PDF's text may be followed by a note of its scanned pages.
-        result, *_ = self._parsers.resolve([Job(kind, origin, page.body or b"", task)])
+        result, *_ = self._parsers.resolve([ParseJob(kind, origin, page.body or b"", task)])
         if isinstance(result, Problem) and result.cause == "scan":
             raise UnreadableError(
                 "no text layer", tr("It is a scan. Save it and import it, to have its text recognised.")

@@ -10,7 +10,7 @@ from typing import Any
 
 from tdt_app.language import current_language, set_language
 from tdt_app.sources import limits
-from tdt_app.sources.parsing.pool import Job
+from tdt_app.sources.parsing.pool import ParseJob
 from tdt_app.sources.records import Problem
 
 
@@ -37,7 +37,7 @@ def serve() -> None:
         replies.flush()
 
 
-def _run(job: Job) -> list[Any]:
+def _run(job: ParseJob) -> list[Any]:
     results: list[Any] = []
     try:
         results.extend(job.task(job.kind, io.BytesIO(job.data), job.origin))

@@ -28,7 +28,7 @@ _START = "import sys, importlib; sys.path.append(sys.argv[1]); importlib.import_
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class ParseJob:
     """A task to be done in a child."""
 
     kind: str
@@ -65,31 +65,31 @@ class Parsers:
         for child in list(self._children):
             self._bury(child)
 
-    def resolve(self, items: Iterable[T | Job]) -> Iterator[T | Any]:
+    def resolve(self, items: Iterable[T | ParseJob]) -> Iterator[T | Any]:
         """The items in their order, with each job replaced by what it yields. Several jobs run at once."""
-        waiting: deque[tuple[T | Job, Future[list[Any]] | None]] = deque()
+        waiting: deque[tuple[T | ParseJob, Future[list[Any]] | None]] = deque()
         for item in items:
-            waiting.append((item, self._submit(item) if isinstance(item, Job) else None))
+            waiting.append((item, self._submit(item) if isinstance(item, ParseJob) else None))
             while waiting and (waiting[0][1] is None or len(waiting) > self._size * _JOBS_AHEAD):
                 yield from self._outcome(*waiting.popleft())
         while waiting:
             yield from self._outcome(*waiting.popleft())
 
-    def _outcome(self, item: T | Job, future: Future[list[Any]] | None) -> Iterable[T | Any]:
-        if future is None or not isinstance(item, Job):
+    def _outcome(self, item: T | ParseJob, future: Future[list[Any]] | None) -> Iterable[T | Any]:
+        if future is None or not isinstance(item, ParseJob):
             return (item,)
         return with_recognised_text(future.result(), self._recognise, partial(self._run_again, item))
 
-    def _run_again(self, job: Job, recognised: Mapping[str, Pages]) -> list[Any]:
+    def _run_again(self, job: ParseJob, recognised: Mapping[str, Pages]) -> list[Any]:
         return self._submit(replace(job, origin=replace(job.origin, recognised=recognised))).result()
 
-    def _submit(self, job: Job) -> Future[list[Any]]:
+    def _submit(self, job: ParseJob) -> Future[list[Any]]:
         with self._lock:
             if self._closed:
                 raise CancelledError
             return self._threads.submit(self._run, job)
 
-    def _run(self, job: Job) -> list[Any]:
+    def _run(self, job: ParseJob) -> list[Any]:
         child = self._borrow()
         assert child.stdin and child.stdout
         seconds = job.seconds + limits.PARSER_SECONDS + limits.PARSER_SECONDS_PER_MB * len(job.data) / limits.MB

@@ -8,7 +8,7 @@ from typing import IO
 
 from tdt_app.language import tr
 from tdt_app.sources import limits
-from tdt_app.sources.parsing.pool import Job
+from tdt_app.sources.parsing.pool import ParseJob
 from tdt_app.sources.readers.common.lines import skip_rest_of_line
 from tdt_app.sources.readers.mail import read_from_mailbox
 from tdt_app.sources.records import Origin, Problem, UnreadableError
@@ -24,14 +24,14 @@ SEPARATOR = re.compile(
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
-def read(stream: IO[bytes], origin: Origin) -> Iterator[Job | Problem]:
+def read(stream: IO[bytes], origin: Origin) -> Iterator[ParseJob | Problem]:
     head = stream.read(1000)
     if b"\r" in head and b"\n" not in head:
         raise UnreadableError("unsupported", tr("The mailbox has old Macintosh line ends. Export it again."))
     return read_range(stream, origin, 0, None)
 
 
-def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -> Iterator[Job | Problem]:
+def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -> Iterator[ParseJob | Problem]:
     """The messages that begin at or after `start`, and before `end`."""
     stream.seek(max(start - 1, 0))
     if start:
@@ -50,7 +50,7 @@ def read_range(stream: IO[bytes], origin: Origin, start: int, end: int | None) -
     yield from _job(message, origin)
 
 
-def _job(message: bytearray | None, origin: Origin) -> Iterator[Job | Problem]:
+def _job(message: bytearray | None, origin: Origin) -> Iterator[ParseJob | Problem]:
     if not message or message.isspace():
         return
     if len(message) > limits.FILE_BYTES:
@@ -58,4 +58,4 @@ def _job(message: bytearray | None, origin: Origin) -> Iterator[Job | Problem]:
     elif b"\0\0\0" in message[:1000]:
         yield Problem(origin.path, "damaged", tr("Part of the mailbox is not mail."))
     else:
-        yield Job("mail", origin, _ESCAPED_FROM.sub(rb"\1", message), read_from_mailbox)
+        yield ParseJob("mail", origin, _ESCAPED_FROM.sub(rb"\1", message), read_from_mailbox)

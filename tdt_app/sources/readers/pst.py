@@ -19,7 +19,7 @@ from typing import IO, Any
 
 from tdt_app.language import current_language, set_language, tr
 from tdt_app.sources import limits
-from tdt_app.sources.parsing.pool import Job, reap, started
+from tdt_app.sources.parsing.pool import ParseJob, reap, started
 from tdt_app.sources.readers.common.mapi import Item, Properties, as_mime
 from tdt_app.sources.readers.mail import read_from_mailbox
 from tdt_app.sources.records import Origin, Problem, UnreadableError
@@ -27,7 +27,7 @@ from tdt_app.sources.records import Origin, Problem, UnreadableError
 _SEARCH_FOLDER = 0x03  # the low five bits of its identifier; it lists messages that are stored in other folders
 
 
-def read(stream: IO[bytes], origin: Origin) -> Iterator[Job | Problem]:
+def read(stream: IO[bytes], origin: Origin) -> Iterator[ParseJob | Problem]:
     if find_spec("pypff") is None:
         message = tr("Reading Outlook data files needs an extra. Install it with: python3 run.py --install pst")
         raise UnreadableError("unsupported", message)
@@ -65,7 +65,7 @@ def serve() -> None:
             return
 
 
-def _messages(path: Path, origin: Origin) -> Iterator[Job | Problem]:
+def _messages(path: Path, origin: Origin) -> Iterator[ParseJob | Problem]:
     import pypff
 
     with path.open("rb") as stream:
@@ -77,7 +77,7 @@ def _messages(path: Path, origin: Origin) -> Iterator[Job | Problem]:
             yield Problem.of(origin.path, error)
 
 
-def _folder(folder: Any, origin: Origin) -> Iterator[Job | Problem]:
+def _folder(folder: Any, origin: Origin) -> Iterator[ParseJob | Problem]:
     """A message or a folder that is damaged costs only itself."""
     place, within = f"{origin.path}!{folder.name}", replace(origin, folder=origin.folder or folder.name)
     for number in range(folder.number_of_sub_messages):
@@ -85,7 +85,7 @@ def _folder(folder: Any, origin: Origin) -> Iterator[Job | Problem]:
             data = as_mime(_item(folder.get_sub_message(number)))
             if len(data) > limits.FILE_BYTES:
                 raise UnreadableError.larger_than(limits.FILE_BYTES)
-            yield Job("mail", within, data, read_from_mailbox)
+            yield ParseJob("mail", within, data, read_from_mailbox)
         except Exception as error:
             yield Problem.of(f"{place}/{number + 1}", error)
     for number in range(folder.number_of_sub_folders):

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import IO
 
 from tdt_app.sources import formats
-from tdt_app.sources.parsing.pool import Job, Parsers
+from tdt_app.sources.parsing.pool import ParseJob, Parsers
 from tdt_app.sources.records import Origin, Problem
 from tdt_app.sources.scans.waiting import Scan
 
@@ -14,7 +14,7 @@ _SECONDS = 900.0  # for a page of small print, on a slow and busy computer
 
 
 def page_text(parsers: Parsers, scan: Scan, page: int) -> str | Problem:
-    job = Job(scan.kind, Origin(scan.path, scan.path), scan.data, partial(_recognise, page), _SECONDS)
+    job = ParseJob(scan.kind, Origin(scan.path, scan.path), scan.data, partial(_recognise, page), _SECONDS)
     return next(parsers.resolve([job]))
 
 

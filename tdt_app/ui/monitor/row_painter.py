@@ -39,15 +39,15 @@ class Look(NamedTuple):
 
 def chips(row: Row, provisional: set[str], focus: str | None) -> Iterator[Chip]:
     """The topic that the list is about comes first."""
-    claimed = row.topics | row.unsure
+    assigned = row.topics | row.unsure
     refused = [topic for topic, relevant in row.verdicts.items() if not relevant]
     # A complete label refuses every other topic, which is not worth a chip each.
-    shown = [*claimed, *(refused if len(refused) == 1 and not claimed else [t for t in refused if t == focus])]
+    shown = [*assigned, *(refused if len(refused) == 1 and not assigned else [t for t in refused if t == focus])]
     for topic in sorted(shown, key=lambda topic: topic != focus):
         if topic in row.verdicts:
             yield Chip(topic, "yes" if row.verdicts[topic] else "no", "")
         else:
-            figure = "~" * (topic in provisional) + formats.chance(claimed[topic])
+            figure = "~" * (topic in provisional) + formats.chance(assigned[topic])
             yield Chip(topic, "routed", figure) if topic in row.topics else Chip(topic, "unsure", figure + " ?")
 
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 class ProjectMenus(QObject):
     def __init__(self, window: Window, bar: Menus) -> None:
         super().__init__(bar)
-        self._window, self._session, self._monitor = window, window.session, window.workspace.monitor
+        self._window, self._session, self._monitor = window, window.session, window.view_stack.monitor
         self.undoing = Undoing(self._session, self)
         titles = tr("&Edit"), tr("&View"), tr("&Document"), tr("&Topic")
         edit, view, self._documents, topics = menus = [QMenu(title, bar) for title in titles]
@@ -45,9 +45,9 @@ class ProjectMenus(QObject):
         command(topics, tr("Check my labels for slips"), self._in_monitor(self._monitor.check_labels))
         self._listed_topic = topics.addMenu("")
         topics.aboutToShow.connect(self._fill_listed_topic)
-        keys = command(bar.help, tr("Keyboard shortcuts"), lambda: show_shortcuts(window.workspace, bar))
+        keys = command(bar.help, tr("Keyboard shortcuts"), lambda: show_shortcuts(window.view_stack, bar))
         keys.setShortcuts([QKeySequence("F1"), QKeySequence("?")])
-        window.workspace.switched.connect(self._follow_view)
+        window.view_stack.switched.connect(self._follow_view)
 
     def _fill_file(self, menu: QMenu) -> None:
         window, session = self._window, self._session
@@ -105,7 +105,7 @@ class ProjectMenus(QObject):
         report.copy_originals(session, parent, self._monitor.listing.query)
 
     def _in_monitor(self, run: Callable[[], object]) -> Callable[[], object]:
-        return lambda: (self._window.workspace.show_view("monitor"), run())
+        return lambda: (self._window.view_stack.show_view("monitor"), run())
 
     def _follow_view(self, name: str) -> None:
         self._documents.menuAction().setEnabled(name == "monitor")

@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QMenuBar
 from tdt_app.language import tr
 from tdt_app.ui.kit import Dialog
 from tdt_app.ui.kit.widgets import column, label, row
-from tdt_app.ui.shell.workspace import Workspace
+from tdt_app.ui.shell.view_stack import ViewStack
 
 
-def show_shortcuts(workspace: Workspace, bar: QMenuBar) -> None:
-    commands = workspace.monitor.commands
+def show_shortcuts(view_stack: ViewStack, bar: QMenuBar) -> None:
+    commands = view_stack.monitor.commands
     digits = "1 – 9", tr("Into that topic, or out again")
     in_menus = [action for menu in bar.findChildren(QMenu) for action in menu.actions()]
     anywhere = [action for action in in_menus if action.shortcutContext() == Qt.ShortcutContext.WindowShortcut]
     views = ("today", "names", "stories", "review")
-    today, names, stories, review = (_keys(workspace.view(name).findChildren(QAction)) for name in views)
+    today, names, stories, review = (_keys(view_stack.view(name).findChildren(QAction)) for name in views)
     columns = (
         [_group(tr("Reading"), _keys([*commands.moving, *commands.reading]))],
         [
@@ -28,7 +28,7 @@ def show_shortcuts(workspace: Workspace, bar: QMenuBar) -> None:
         [_group(tr("In Review"), review), _group(tr("In Stories"), stories), _group(tr("In Names"), names)],
         [_group(tr("Anywhere"), _keys(anywhere))],
     )
-    dialog = Dialog(workspace, tr("Keyboard shortcuts"))
+    dialog = Dialog(view_stack, tr("Keyboard shortcuts"))
     dialog.body.addLayout(row(*(column(*groups, None, spacing=22) for groups in columns), spacing=30))
     dialog.open()
 

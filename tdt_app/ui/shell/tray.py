@@ -46,4 +46,4 @@ class Tray(QSystemTrayIcon):
     def show_news(self) -> None:
         self._window.come_forward()
         if self._window.has_project and self._target:
-            self._window.workspace.show_view(*self._target)
+            self._window.view_stack.show_view(*self._target)

@@ -23,15 +23,15 @@ from tdt_app.ui.shell.opening import Opened
 from tdt_app.ui.shell.settings import Settings
 from tdt_app.ui.shell.status import Alert, StatusBar
 from tdt_app.ui.shell.tray import Tray
+from tdt_app.ui.shell.view_stack import ViewStack, rail_button
 from tdt_app.ui.shell.watcher import Watcher
 from tdt_app.ui.shell.welcome import Welcome
-from tdt_app.ui.shell.workspace import Workspace, rail_button
 
 RECENT_KEPT = 8
 
 
 class Window(QMainWindow):
-    """`session`, `watcher` and `workspace` are there while it `has_project`."""
+    """`session`, `watcher` and `view_stack` are there while it `has_project`."""
 
     complained = Signal(str)
     _compiling = Signal()
@@ -115,11 +115,11 @@ class Window(QMainWindow):
         use_language(code)
         view = ""
         if self.has_project:
-            view = self.workspace.current
+            view = self.view_stack.current
             self._leave_views()
         self._build()
         if view:
-            self.workspace.show_view(view)
+            self.view_stack.show_view(view)
 
     def ask_to_quit(self) -> None:
         self._leave(self.quit)
@@ -215,7 +215,7 @@ class Window(QMainWindow):
             preferences.RECENT_PROJECTS.set([str(opened.project.path), *others][:RECENT_KEPT])
             preferences.REOPENS.set(True)
         self._build()
-        self.workspace.monitor.listing.listed.connect(
+        self.view_stack.monitor.listing.listed.connect(
             self._start_background_work, Qt.ConnectionType.SingleShotConnection
         )
 
@@ -226,7 +226,7 @@ class Window(QMainWindow):
         session.runner.submit(Task(lambda: opening.get_ready(session.project, watcher.start), lane="job"))
 
     def _open_at(self, path: Path, view: str, what: dict[str, object]) -> None:
-        self.open_project(path, then=lambda: self.workspace.show_view(view, what))
+        self.open_project(path, then=lambda: self.view_stack.show_view(view, what))
 
     def _detach(self) -> None:
         if (opened := self._opened) is None:
@@ -245,13 +245,13 @@ class Window(QMainWindow):
     def _leave_views(self) -> None:
         for dialog in self.findChildren(QDialog):
             dialog.close()
-        self.workspace.save_layout()
+        self.view_stack.save_layout()
         self.session.closing.emit()
 
     def _build(self, waiting: EmptyState | None = None) -> None:
         """Everything that has words on it, afresh."""
         self._waiting, self.status, self.alert = waiting, StatusBar(), Alert()
-        page = waiting or (self._make_workspace(self._opened) if self._opened else self._make_welcome())
+        page = waiting or (self._make_view_stack(self._opened) if self._opened else self._make_welcome())
         self.setCentralWidget(centre := frame(column((page, 1), self.alert, spacing=0)))
         self.setStatusBar(self.status)
         self.menus = Menus(self)
@@ -264,15 +264,15 @@ class Window(QMainWindow):
             self.status.follow(self.session)
             self.status.news_wanted.connect(self.tray.show_news)
             self.status.undo_wanted.connect(self.menus.of_project.undoing.undo.trigger)
-            self.workspace.show_view(self._opened.view)
+            self.view_stack.show_view(self._opened.view)
 
-    def _make_workspace(self, opened: Opened) -> QWidget:
-        self.workspace, settings = Workspace(self.session), rail_button(tr("Settings"), "cog-outline")
+    def _make_view_stack(self, opened: Opened) -> QWidget:
+        self.view_stack, settings = ViewStack(self.session), rail_button(tr("Settings"), "cog-outline")
         settings.clicked.connect(self.show_settings)
-        self.workspace.rail.addWidget(settings)
+        self.view_stack.rail.addWidget(settings)
         if opened.is_demo:
-            self.workspace.banners.addWidget(DemoBanner(self.session, self.ask_new_project))
-        return self.workspace
+            self.view_stack.banners.addWidget(DemoBanner(self.session, self.ask_new_project))
+        return self.view_stack
 
     def _make_welcome(self) -> QWidget:
         welcome = Welcome()

@@ -10,7 +10,7 @@ from tdt_app.language import tr
 from tdt_app.quotes import attachment_heading
 from tdt_app.sources import formats, limits
 from tdt_app.sources.archives.unpacking import unpack
-from tdt_app.sources.parsing.pool import Job
+from tdt_app.sources.parsing.pool import ParseJob
 from tdt_app.sources.records import Columns, Origin, Problem, Record, UnreadableError
 
 _depth = ContextVar("depth", default=0)  # of attachments inside attachments
@@ -80,7 +80,7 @@ def _read(kind: str, stream: IO[bytes], origin: Origin) -> Iterator[Any]:
 def _done(items: Iterable[Any]) -> Iterator[Any]:
     """With the jobs done here and now, as this is a parser's process already."""
     for item in items:
-        if not isinstance(item, Job):
+        if not isinstance(item, ParseJob):
             yield item
             continue
         try:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tdt_app.ui.monitor.view import MonitorView
 
 
-class Workspace(QWidget):
+class ViewStack(QWidget):
     switched = Signal(str)
 
     def __init__(self, session: Session) -> None:

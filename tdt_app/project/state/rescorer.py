@@ -15,12 +15,12 @@ from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.live_filter import LiveFilter
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.term_cache import TermCache
-from tdt_app.store import Database, claims, documents, journal
+from tdt_app.store import Database, assignments, documents, journal
 
 PAGE = 2000
 
 
-class Backlog:
+class Rescorer:
     def __init__(self, db: Database, terms: TermCache, filter_: LiveFilter) -> None:
         self._db, self._terms, self._filter = db, terms, filter_
         self._one_pass = threading.Lock()
@@ -69,7 +69,7 @@ class Backlog:
         if not self._db.has_overlay:
             if not self._stale_below(self._filter.current()):
                 return
-            claims.keep_privately(self._db)
+            assignments.keep_privately(self._db)
         seen = (documents.count(self._db), journal.last_action(self._db))
         if seen != self._seen_by_reader:
             self._seen_by_reader = seen
@@ -87,14 +87,14 @@ class Backlog:
 
     def written_by(self, decider: Decider) -> None:
         """Before any decision is stored: if the others are another decider's, they are now all stale."""
-        if claims.routed(self._db)[0] != decider.signature:
-            claims.set_routed(self._db, decider.signature, documents.count(self._db))
+        if assignments.routed(self._db)[0] != decider.signature:
+            assignments.set_routed(self._db, decider.signature, documents.count(self._db))
 
     def invalidate(self) -> None:
-        claims.set_routed(self._db, None, 0)
+        assignments.set_routed(self._db, None, 0)
 
     def _stale_below(self, decider: Decider) -> int:
-        signature, row = claims.routed(self._db)
+        signature, row = assignments.routed(self._db)
         return row if signature == decider.signature else documents.count(self._db)
 
     def _store(self, decider: Decider, rows: Sequence[int], finishes: range | None = None) -> set[int]:
@@ -105,24 +105,24 @@ class Backlog:
             present, is_new = np.array(documents.present_and_new(self._db, rows), bool).reshape(-1, 2).T
             outcome = Outcome(outcome.probabilities[present], outcome.accepted[present], outcome.unsure[present])
             self.written_by(decider)
-            moved = claims.update(self._db, *as_stored(decider, np.array(rows)[present], outcome, is_new[present]))
+            moved = assignments.update(self._db, *as_stored(decider, np.array(rows)[present], outcome, is_new[present]))
             if finishes and self._stale_below(decider) == finishes.stop:
-                claims.set_routed(self._db, decider.signature, finishes.start)
+                assignments.set_routed(self._db, decider.signature, finishes.start)
         return moved
 
 
 def as_stored(
     decider: Decider, rows: NDArray, outcome: Outcome, is_new: NDArray
-) -> tuple[list[claims.Claim], list[claims.Summary]]:
+) -> tuple[list[assignments.Assignment], list[assignments.Summary]]:
     """Probabilities are rounded, so that a small change of the model rewrites few rows."""
-    claimed = outcome.accepted | outcome.unsure
-    places, columns = np.nonzero(claimed)
+    assigned = outcome.accepted | outcome.unsure
+    places, columns = np.nonzero(assigned)
     rounded = outcome.probabilities[places, columns].astype(float).round(2)
     accepted = outcome.accepted[places, columns]
     confidence = np.zeros(len(rows))
     np.maximum.at(confidence, places, rounded)
     heard = np.array([not topic.muted for topic in decider.topics], bool)
-    muted = outcome.accepted.any(axis=1) & ~(claimed & heard).any(axis=1)
+    muted = outcome.accepted.any(axis=1) & ~(assigned & heard).any(axis=1)
     return (
         list(
             zip(

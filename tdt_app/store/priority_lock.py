@@ -1,4 +1,4 @@
-"""Whose turn it is to write."""
+"""The lock that orders a project's writers."""
 
 import threading
 import time
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 _PATIENCE = 0.1  # seconds
 
 
-class Turns:
+class PriorityLock:
     """A lock that urgent threads get first, so that a label does not queue behind an import's next batch.
 
     They go ahead only of those that have come within `_PATIENCE`, or constant labelling would starve the import.

@@ -1,11 +1,14 @@
-"""Each document's current decision, as the lists show it. A cache of what the filter and the verdicts say."""
+"""Each document's current decision, as the lists show it. A cache of what the filter and the verdicts say.
+
+The file format calls the table of topic assignments `claims`.
+"""
 
 from collections.abc import Sequence
 
 from tdt_app.store.database import AMONG, Database, as_json
 from tdt_app.store.documents import Fields
 
-Claim = tuple[int, int, float, int]  # row, topic, probability, accepted (else unsure)
+Assignment = tuple[int, int, float, int]  # row, topic, probability, accepted (else unsure)
 Summary = tuple[int, str, int, float]  # row, status, muted, confidence
 
 
@@ -36,24 +39,28 @@ def set_routed(db: Database, signature: str | None, first_row: int) -> None:
     db.execute("INSERT OR REPLACE INTO routed VALUES (1, ?, ?)", [signature, first_row])
 
 
-def of_rows(db: Database, rows: Sequence[int]) -> list[Claim]:
+def of_rows(db: Database, rows: Sequence[int]) -> list[Assignment]:
     return db.query(f"SELECT * FROM claims WHERE row {AMONG}", [as_json(rows)])
 
 
-def insert(db: Database, claims: Sequence[Claim]) -> None:
-    db.execute_many("INSERT INTO claims VALUES (?, ?, ?, ?)", claims)
+def insert(db: Database, assignments: Sequence[Assignment]) -> None:
+    db.execute_many("INSERT INTO claims VALUES (?, ?, ?, ?)", assignments)
 
 
-def update(db: Database, claims: Sequence[Claim], summaries: Sequence[Summary]) -> set[int]:
+def update(db: Database, assignments: Sequence[Assignment], summaries: Sequence[Summary]) -> set[int]:
     """Write only what differs. Returns the rows that joined or left a topic."""
     rows = [summary[0] for summary in summaries]
-    old, new = set(of_rows(db, rows)), set(claims)
+    old, new = set(of_rows(db, rows)), set(assignments)
     gone, come = old - new, new - old
-    db.execute_many("DELETE FROM claims WHERE row = ? AND topic = ?", [claim[:2] for claim in gone])
+    db.execute_many("DELETE FROM claims WHERE row = ? AND topic = ?", [assignment[:2] for assignment in gone])
     insert(db, sorted(come))
     stored = db.query(f"SELECT row, status, muted, confidence FROM documents WHERE row {AMONG}", [as_json(rows)])
     db.execute_many(
         "UPDATE documents SET status = ?, muted = ?, confidence = ? WHERE row = ?",
         [(*rest, row) for row, *rest in sorted(set(summaries) - set(stored))],
     )
-    return {row for row, _ in {claim[:2] for claim in gone if claim[3]} ^ {claim[:2] for claim in come if claim[3]}}
+    return {
+        row
+        for row, _ in {assignment[:2] for assignment in gone if assignment[3]}
+        ^ {assignment[:2] for assignment in come if assignment[3]}
+    }
