@@ -3,8 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 from news import TAUGHT, articles
+from source_support import serving
 
 from tdt_app import Project
+from tdt_app.sources.folders import scanning
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(
@@ -33,3 +35,28 @@ def taught(empty):
     empty.add(articles(30))
     empty.label(TAUGHT)
     return empty
+
+
+@pytest.fixture(autouse=True)
+def without_proxies(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def web():
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture
+def project(empty):
+    return empty
+
+
+@pytest.fixture
+def inbox(tmp_path, monkeypatch):
+    """A folder whose files count as settled at once."""
+    monkeypatch.setattr(scanning, "SETTLE_SECONDS", -60)
+    (tmp_path / "inbox").mkdir()
+    return (tmp_path / "inbox").resolve()

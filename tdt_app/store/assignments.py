@@ -59,8 +59,5 @@ def update(db: Database, assignments: Sequence[Assignment], summaries: Sequence[
         "UPDATE documents SET status = ?, muted = ?, confidence = ? WHERE row = ?",
         [(*rest, row) for row, *rest in sorted(set(summaries) - set(stored))],
     )
-    return {
-        row
-        for row, _ in {assignment[:2] for assignment in gone if assignment[3]}
-        ^ {assignment[:2] for assignment in come if assignment[3]}
-    }
+    left, joined = ({(row, topic) for row, topic, _, accepted in side if accepted} for side in (gone, come))
+    return {row for row, _ in left ^ joined}
