@@ -16,6 +16,7 @@ from commands import run
 
 from tdt_app import engine
 from tdt_app.cli import tdt
+from tdt_app.language import catalogue
 from tdt_app.resources import RESOURCES
 
 ROOT = Path(__file__).parent.parent
@@ -96,8 +97,7 @@ def test_the_methods_name_every_reduction_and_filter():
 
 @each(GUIDES)
 def test_words_in_bold_are_the_windows_own(page):
-    catalogues = (RESOURCES / "translations" / "zh_CN").glob("*.json")
-    shown = {text.strip("&…") for catalogue in catalogues for text in json.loads(text_of(catalogue))}
+    shown = {entry.msgid.strip("&…") for entry in catalogue("zh_CN")}
     bold = re.findall(r"\*\*(.+?)\*\*", " ".join(text_of(page).split()))
     assert [name for path in bold for name in path.split(" > ") if name not in shown] == []
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tdt_app.errors import InputError
-from tdt_app.language import tr
+from tdt_app.language import tr, trn
 from tdt_app.progress import Progress, silent
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.indexing import index_entries
@@ -71,7 +71,13 @@ class Upkeep:
         with self._workspace.intake_lock:
             faults = self._changed_texts(progress)
             if orphans := integrity.orphans(db):
-                faults.append(tr("{count:,} texts or labels have lost their document.", count=orphans))
+                faults.append(
+                    trn(
+                        "{count:,} text or label has lost its document.",
+                        "{count:,} texts or labels have lost their document.",
+                        orphans,
+                    )
+                )
             if not faults and not db.readonly:
                 self._rebuild(progress)
             elif not faults and integrity.damage(db):

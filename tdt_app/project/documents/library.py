@@ -11,7 +11,7 @@ from tdt_app.document import Document, from_timestamp, well_formed
 from tdt_app.engine.policy import UNJUDGED, YES
 from tdt_app.engine.terms import spaced
 from tdt_app.errors import InputError
-from tdt_app.language import tr
+from tdt_app.language import tr, trn
 from tdt_app.project.documents import deleting
 from tdt_app.project.documents.captions import Outlets, headline
 from tdt_app.project.documents.threads import Message, thread_of
@@ -146,7 +146,7 @@ class Library:
         rows, read = self.rows_of(ids), labelling.checked_flag(read)
         unread = set(browse.find(self._db, Query(rows=tuple(rows), state="unread"), spaced))
         rows = [row for row in dict.fromkeys(rows) if (row in unread) == read]
-        what = tr("1 document") if len(rows) == 1 else tr("{count} documents", count=f"{len(rows):,}")
+        what = trn("{count:,} document", "{count:,} documents", len(rows))
         name = tr("Mark {documents} read", documents=what) if read else tr("Mark {documents} unread", documents=what)
         with self._workspace.edit(name) as edit:
             edit.mark(journal.READ, dict.fromkeys(rows, read))

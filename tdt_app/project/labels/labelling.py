@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tdt_app.errors import InputError
-from tdt_app.language import tr
+from tdt_app.language import tr, trn
 from tdt_app.project.labels.authorship import Cell
 from tdt_app.project.labels.naming import checked_name, ensure_topics
 from tdt_app.project.state.decider import Decider
@@ -164,4 +164,4 @@ def _action_name(complete: Mapping[str, list[str]], single: list[tuple[str, str,
         ((topic, relevant),) = kinds
         return tr("Add to “{topic}”", topic=topic) if relevant else tr("Remove from “{topic}”", topic=topic)
     count = len(complete.keys() | {id_ for id_, _, _ in single})
-    return tr("Label a document") if count == 1 else tr("Label {count:,} documents", count=count)
+    return trn("Label a document", "Label {count:,} documents", count)

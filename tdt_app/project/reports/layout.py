@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from tdt_app.language import tr
+from tdt_app.language import tr, trn
 from tdt_app.project.reports.briefing import Briefing, Item, Section
 
 Role = Literal["title", "period", "section", "facts", "headline", "text", "note", "citation", "chart"]
@@ -84,7 +84,7 @@ def _heading(section: Section, above: list[int]) -> list[Block]:
 
 
 def _item(item: Item, number: str = "", topic: str = "") -> list[Block]:
-    reach = tr("{count} reports", count=item.reports) if item.reports > 1 else ""
+    reach = trn("{count:,} report", "{count:,} reports", item.reports) if item.reports > 1 else ""
     if item.outlets > 1:
         reach = tr("{count} reports from {outlets} outlets", count=item.reports, outlets=item.outlets)
     day = str(item.day) if item.dated else tr("undated, received {day}", day=item.day)

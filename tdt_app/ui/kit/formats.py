@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from unicodedata import east_asian_width
 
 from tdt_app.document import local
-from tdt_app.language import tr
+from tdt_app.language import tr, trn
 
 
 def count(number: int) -> str:
@@ -28,7 +28,7 @@ def percent_at_least(share: float) -> str:
 
 
 def documents(number: int) -> str:
-    return tr("1 document") if number == 1 else tr("{count} documents", count=count(number))
+    return trn("{count:,} document", "{count:,} documents", number)
 
 
 def short_date(moment: datetime | None) -> str:
@@ -54,10 +54,12 @@ def full_date(moment: datetime | None) -> str:
 def duration(time: timedelta) -> str:
     days = time / timedelta(days=1)
     if days < 2:
-        return tr("{count:.0f} hours", count=time / timedelta(hours=1))
+        return trn("{count:,} hour", "{count:,} hours", round(time / timedelta(hours=1)))
     if days < 60:
-        return tr("{count:,.0f} days", count=days)
-    return tr("{count:.0f} months", count=days / 30.44) if days < 730 else tr("{count:.0f} years", count=days / 365.25)
+        return trn("{count:,} day", "{count:,} days", round(days))
+    if days < 730:
+        return trn("{count:,} month", "{count:,} months", round(days / 30.44))
+    return trn("{count:,} year", "{count:,} years", round(days / 365.25))
 
 
 def shortened(text: str, letters: int) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
-from tdt_app.language import tr
+from tdt_app.language import tr, trn
 from tdt_app.project.sources import Recognising
 from tdt_app.ui.kit import Change, Job, Session, formats
 from tdt_app.ui.kit.widgets import ElidedLabel, button, frame, icon_button, label, literal, picture, row, tooltip
@@ -102,10 +102,10 @@ class StatusBar(QStatusBar):
         self._expiry.start()
         if left:
             self.effect.setText(tr("Other documents moved so far: {count}.", count=formats.count(moved)))
-        elif moved > 1:
-            self.effect.setText(tr("{count} other documents moved.", count=formats.count(moved)))
+        elif moved:
+            self.effect.setText(trn("{count:,} other document moved.", "{count:,} other documents moved.", moved))
         else:
-            self.effect.setText(tr("1 other document moved.") if moved else tr("No other document moved."))
+            self.effect.setText(tr("No other document moved."))
 
     def _show_jobs(self) -> None:
         for bar in self.bars:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextLayout
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from tdt_app.language import tr
+from tdt_app.language import tr, trn
 from tdt_app.ui.kit import Session, formats
 from tdt_app.ui.kit.painting import Lettering, fill_rounded, lettering
 from tdt_app.ui.kit.widgets import tooltip
@@ -224,7 +224,7 @@ def _reach(entry: "Entry") -> str:
         return tr("{new} new of {count}", new=formats.count(entry.reports), count=formats.count(story.documents))
     if story.sources > 1:
         return tr("{count} reports from {outlets} outlets", count=formats.count(story.documents), outlets=story.sources)
-    return tr("{count} reports", count=formats.count(story.documents))
+    return trn("{count:,} report", "{count:,} reports", story.documents)
 
 
 def _wrapped(text: str, letters: Lettering, width: int, most: int) -> Iterator[str]:
