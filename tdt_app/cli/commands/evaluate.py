@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,7 @@ _SHOWN = ("micro_precision", "micro_recall", "micro_fbeta", "macro_fbeta", "micr
     show_default=True,
     help="Which methods get all four error estimates. They take further fits.",
 )
+@click.option("--budget", default=15.0, show_default=True, metavar="SECONDS", help="For each method's further fits.")
 @output_option([".json", ".jsonl"])
 @click.option("--pictures", type=click.Path(file_okay=False, path_type=Path), help="A folder to draw the charts in.")
 @json_option
@@ -61,21 +63,34 @@ def evaluate_command(
 
     try:
         pairs, reasons = lab.pairs_from(reducers, filters)
-        plan = lab.Plan(pairs, *(options.pop(name) for name in ("stream", "folds", "beta", "estimates")))
+        plan = lab.Plan(pairs, *(options.pop(name) for name in ("stream", "folds", "beta", "estimates", "budget")))
     except InputError as error:
         raise click.UsageError(str(error)) from error
     for reason in [] if "all" in (*reducers, *filters) else reasons:
         say(f"Skipped: {reason}")
-    with progress_bar("Evaluating") as progress:
+    with ExitStack() as stage:
+        advance = stage.enter_context(progress_bar("Evaluating"))
+
+        def progress(done: int, total: int | None) -> None:
+            advance(done, total)
+
+        def ranked(comparison: Comparison) -> None:
+            nonlocal advance
+            stage.close()  # the bar would overwrite the table
+            if not as_json:
+                _print_ranking(comparison)
+            advance = stage.enter_context(progress_bar("Estimating errors"))
+
         if len(paths) == 1 and paths[0].suffix.lower() == ".tdt":
             with opened(paths[0], readonly=True) as project:
-                comparison = project.lab.compare(plan, progress=progress)
+                comparison = project.lab.compare(plan, progress=progress, on_ranked=ranked)
         else:
-            comparison = lab.evaluate(paths, plan, columns_from(options), progress=progress, on_problem=say)
+            columns = columns_from(options)
+            comparison = lab.evaluate(paths, plan, columns, progress=progress, on_problem=say, on_ranked=ranked)
     if as_json:
         print_json([comparison.as_dict()])
     else:
-        _print(comparison)
+        _print_errors(comparison)
     if output:
         comparison.save(output)
     if pictures:
@@ -83,7 +98,7 @@ def evaluate_command(
     sys.exit(1 if comparison.problems else 0)
 
 
-def _print(comparison: Comparison) -> None:
+def _print_ranking(comparison: Comparison) -> None:
     f, results = f"F{comparison.plan.beta:g}", comparison.results
     print(comparison.describe(), end="\n\n")
     print_table(
@@ -98,7 +113,11 @@ def _print(comparison: Comparison) -> None:
             for result in results
         ),
     )
-    print()
+    print(flush=True)
+
+
+def _print_errors(comparison: Comparison) -> None:
+    results = comparison.results
     if comparison.protocol == "stream":
         rows = [(r.pair, *(f"{r.measures[name]:.3f}" for name in ("t11su", "detection_cost"))) for r in results]
         print_table(("Method", "Utility (T11SU)", "Detection cost"), rows)

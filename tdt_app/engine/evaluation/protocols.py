@@ -18,8 +18,9 @@ from tdt_app.progress import Progress
 Split = tuple[np.ndarray, np.ndarray]  # rows to train on, and rows to test
 Estimates = Literal["best", "all", "none"]  # which methods get the error estimates that need further fits
 
-ALL_LEFT_OUT_UP_TO = 500
-_LEFT_OUT_SAMPLE = 100
+_ALL_LEFT_OUT_UP_TO = 500
+_LEFT_OUT_SAMPLE, _LEAST_SAMPLE = 100, 50
+_MOST_LEFT_OUT = 0.02  # of the documents, from one fit
 _RESUBSTITUTED = 5000
 _REPLAY_STEPS = 20
 
@@ -32,54 +33,46 @@ def compare(
     folds: int,
     beta: float,
     estimates: Estimates,
+    budget: float,
     progress: Progress,
     on_ranked: Callable[[list[Result]], object],
 ) -> list[Result]:
     """Best first. The measures are of the `test` rows, which are never trained on, or else of cross-validation.
 
-    `on_ranked` is given the results as soon as they are ranked; the slow error estimates are filled in afterwards.
+    `on_ranked` is given the results as soon as they are ranked; the slow error estimates are filled in afterwards,
+    as far as `budget` seconds for each method allow.
     """
     pool = sample.judged if test is None else np.setdiff1d(sample.judged, test)
     fold_of = stratified_folds(sample.labels[pool] == 1, min(folds, len(pool)))
     k_fold = [(pool[fold_of != fold], pool[fold_of == fold]) for fold in np.unique(fold_of)]
     main = k_fold if test is None else [(pool, test)]
-    further = {
-        "resubstitution": [(pool, _some(pool, _RESUBSTITUTED))],
-        **({} if test is None else {"k_fold": k_fold}),
-        "leave_one_out": _leave_one_out(pool),
-    }
-    estimated = {"best": 1, "all": len(pairs), "none": 0}[estimates]
-    done, total = 0, len(main) * len(pairs) + estimated * sum(map(len, further.values()))
+    progress(done := 0, total := len(main) * len(pairs))
 
     def run(chosen: Sequence[Pair], splits: list[Split]) -> dict[Pair, list[Trial]]:
         nonlocal done
         trials: dict[Pair, list[Trial]] = {pair: [] for pair in chosen}
-        for split in splits if chosen else []:
+        for split in splits:
             for pair, trial in run_trials(sample, chosen, *split):
                 trials[pair].append(trial)
                 progress(done := done + 1, total)
         return trials
 
-    progress(0, total)
-    results = []
+    results, fit_seconds = [], {}
     for pair, trials in run(pairs, main).items():
         results.append(result := summarise(pair, sample.truth, trials, beta))
         result.errors["hold_out"] = error_rate(sample.truth, trials[:1])
         result.errors["k_fold"] = error_rate(sample.truth, trials) if test is None else None
+        fit_seconds[pair] = min(trial.fit_seconds for trial in trials)  # the first may include compilation
     on_ranked(results := _ranked(results))
-    for name, splits in further.items():
-        further_trials = run([result.pair for result in results[:estimated]], splits)
-        for result in results[:estimated]:
-            result.errors[name] = error_rate(sample.truth, further_trials[result.pair])
-    for result in results[:estimated] if len(pool) > ALL_LEFT_OUT_UP_TO else []:
-        result.notes.append(
-            tr(
-                "Leave-one-out is sampled: {sample} of the {count} documents, left out {batch} at a time.",
-                sample=_LEFT_OUT_SAMPLE,
-                count=len(pool),
-                batch=len(further["leave_one_out"][0][1]),
-            )
-        )
+
+    estimated = results[: {"best": 1, "all": len(pairs), "none": 0}[estimates]]
+    wanted = {"resubstitution": [(pool, _some(pool, _RESUBSTITUTED))], **({} if test is None else {"k_fold": k_fold})}
+    plans = [_affordable(wanted, pool, budget / fit_seconds[result.pair]) for result in estimated]
+    total += sum(len(splits) for plan in plans for splits in plan.values())
+    for result, plan in zip(estimated, plans, strict=True):
+        for name, splits in plan.items():
+            result.errors[name] = error_rate(sample.truth, run([result.pair], splits)[result.pair])
+        result.notes += _notes(plan, len(pool), budget)
     return results
 
 
@@ -115,11 +108,42 @@ def replay(sample: Sample, pairs: Sequence[Pair], *, beta: float, progress: Prog
     return _ranked(results)
 
 
-def _leave_one_out(pool: np.ndarray) -> list[Split]:
-    """In a large pool, a sample; and one fit serves several of it, as long as it lacks at most one row in 500."""
-    left = pool if len(pool) <= ALL_LEFT_OUT_UP_TO else _some(pool, _LEFT_OUT_SAMPLE)
-    size = max(1, len(pool) // ALL_LEFT_OUT_UP_TO)
+def _affordable(wanted: dict[str, list[Split]], pool: np.ndarray, fits: float) -> dict[str, list[Split]]:
+    """As many of these estimates, in order and then leave-one-out, as can be made with so many fits."""
+    plan: dict[str, list[Split]] = {}
+    for name, splits in wanted.items():
+        if (fits := fits - len(splits)) < 0:
+            return plan
+        plan[name] = splits
+    if splits := _leave_one_out(pool, int(min(fits, len(pool)))):
+        plan["leave_one_out"] = splits
+    return plan
+
+
+def _leave_one_out(pool: np.ndarray, fits: int) -> list[Split]:
+    """With a large pool or few fits, each fit leaves out several rows, and only a sample is tested. Or else none."""
+    count = len(pool) if len(pool) <= _ALL_LEFT_OUT_UP_TO else _LEFT_OUT_SAMPLE
+    needed = max(len(pool) // _ALL_LEFT_OUT_UP_TO, -(-count // max(fits, 1)))
+    size = min(needed, max(1, int(_MOST_LEFT_OUT * len(pool))))
+    left = _some(pool, min(count, fits * size))
+    if len(left) < min(count, _LEAST_SAMPLE):
+        return []
     return [(np.setdiff1d(pool, rows), rows) for rows in np.split(left, range(size, len(left), size))]
+
+
+def _notes(plan: dict[str, list[Split]], count: int, budget: float) -> list[str]:
+    if "leave_one_out" not in plan:
+        return [tr("The missing error estimates would take more than {seconds:g} s.", seconds=budget)]
+    if len(splits := plan["leave_one_out"]) == count:
+        return []
+    return [
+        tr(
+            "Leave-one-out is sampled: {sample} of the {count} documents, left out {batch} at a time.",
+            sample=sum(len(rows) for _, rows in splits),
+            count=count,
+            batch=len(splits[0][1]),
+        )
+    ]
 
 
 def _some(rows: np.ndarray, most: int) -> np.ndarray:

@@ -33,12 +33,15 @@ class Plan:
     folds: int = 5
     beta: float = 1.0
     estimates: Literal["best", "all", "none"] = "best"  # who gets the error estimates that need further fits
+    budget: float = 15.0  # seconds that those may take, for each method
 
     def __post_init__(self) -> None:
         if not self.pairs:
             raise InputError(tr("Choose at least one method."))
         if self.folds < 2 or not 0 < self.beta < math.inf or self.estimates not in ("best", "all", "none"):
             raise InputError(tr("Folds must be 2 or more, beta above 0, and estimates best, all or none."))
+        if not self.budget >= 0:
+            raise InputError(tr("The time budget must be 0 seconds or more."))
 
     @property
     def pairs(self) -> list[Pair]:
@@ -184,6 +187,7 @@ def compare(corpus: Corpus, plan: Plan, progress: Progress, on_ranked: OnRanked 
             folds=plan.folds,
             beta=plan.beta,
             estimates=plan.estimates,
+            budget=plan.budget,
             progress=progress,
             on_ranked=ranked,
         )

@@ -2,6 +2,8 @@
 
 import csv
 import json
+from itertools import count
+from math import inf
 
 import numpy as np
 import pytest
@@ -93,9 +95,40 @@ def test_documents_with_several_topics_or_none_are_decided_topic_by_topic(write)
 
 def test_above_500_documents_leave_one_out_is_sampled_and_says_so(write):
     steps = []
-    best = evaluate(write(records(850)), Plan(COSINE), progress=lambda done, total: steps.append(total)).best
+    best = evaluate(write(records(850)), Plan(COSINE, budget=inf), progress=lambda _, total: steps.append(total)).best
     assert best.notes == ["Leave-one-out is sampled: 100 of the 2550 documents, left out 5 at a time."]
     assert (best.errors["leave_one_out"], steps[-1]) == (0, 5 + 1 + 20)
+
+
+@pytest.mark.parametrize(
+    ("budget", "missing", "note"),
+    [
+        (0, ["resubstitution", "leave_one_out"], "would take more than 0 s"),
+        (10, ["leave_one_out"], "would take more than 10 s"),
+        (42, [], "60 of the 150 documents, left out 3 at a time"),
+        (152, [], "150 of the 150 documents, left out 2 at a time"),
+    ],
+)
+def test_slow_estimates_keep_to_the_budget(write, monkeypatch, budget, missing, note):
+    monkeypatch.setattr("tdt_app.engine.evaluation.trials.perf_counter", count().__next__)  # a fit takes two ticks
+    found = figures(write(records(50)), "--filter", "cosine", "--budget", budget)
+    assert [name for name, rate in found["error_estimates"].items() if rate is None] == missing
+    assert (found["micro_f1"], note in found["notes"][-1]) == (1, True)
+
+
+def test_the_default_filter_is_evaluated_with_the_embedding(write):
+    """The texts are model-written."""
+    rows = [
+        ("The striker scored twice and his football team won the match.", "sport", "train"),
+        ("The coach praised the players after the championship final.", "sport", "train"),
+        ("The central bank raised interest rates to curb inflation.", "money", "train"),
+        ("Shares fell on the stock market as investors sold bank bonds.", "money", "train"),
+        ("这支足球队在决赛中进球，球员和教练赢得了冠军。", "sport", "test"),
+        ("央行提高利率以抑制通货膨胀，股票市场下跌。", "money", "test"),
+    ]
+    corpus = write([dict(zip(("text", "label", "split"), row, strict=True)) for row in rows])
+    found = figures(corpus, "--filter", "auto,svm", "--estimates", "none")
+    assert [(each["filter"], each["accuracy"]) for each in found["results"]] == [("auto", 1), ("svm", 0.5)]
 
 
 def test_a_replay_goes_by_date_and_decides_before_it_learns(write):
