@@ -13,6 +13,12 @@ def index(db: Database, entries: Iterable[Entry]) -> None:
     db.execute_many("INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", entries)
 
 
+def flush(db: Database) -> None:
+    """Inside a transaction: write the words that the index holds in memory, which the commit would otherwise do."""
+    db.execute("SAVEPOINT flush")
+    db.execute("RELEASE flush")
+
+
 def unindex(db: Database, entries: Iterable[Entry]) -> None:
     """The index keeps no copy of the text, so it must be told what it once indexed."""
     db.execute_many("INSERT INTO search (search, rowid, title, text) VALUES ('delete', ?, ?, ?)", entries)

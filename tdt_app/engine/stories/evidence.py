@@ -26,7 +26,8 @@ def about_terms(other: Record, work: Record, evidence: Record) -> None:
     for place in range(query.length):
         work.shared[place] = 0
     product = square = covered = names = names_covered = lead = lead_covered = missed = missed_name = 0.0
-    shared = typical = own = owned = surprise = sharpest = numbers = shared_names = core = core_covered = 0.0
+    shared = 0
+    typical = own = owned = surprise = sharpest = numbers = shared_names = core = core_covered = 0.0
     for at in range(other.length):
         weight, kinds = np.float64(other.weights[at]), other.kinds[at]
         mass, share = weight * weight, other.counts[at] / other.documents
@@ -35,10 +36,18 @@ def about_terms(other: Record, work: Record, evidence: Record) -> None:
         names += mass * is_name
         lead += mass * in_lead
         core += mass * (share > 0.7)
-        place = place_of(other.terms[at], work)
-        if place < 0:
-            missed, missed_name = max(missed, mass * share), max(missed_name, mass * share * is_name)
-            continue
+        is_missed = place_of(other.terms[at], work) < 0
+        missed, missed_name = (
+            max(missed, mass * share * is_missed),
+            max(missed_name, mass * share * (is_missed & is_name)),
+        )
+        work.matches[shared] = at
+        shared += not is_missed
+    for match in range(shared):  # a loop of its own, since a branch on each term could not be predicted
+        at = work.matches[match]
+        weight, kinds, place = np.float64(other.weights[at]), other.kinds[at], place_of(other.terms[at], work)
+        mass, share = weight * weight, other.counts[at] / other.documents
+        is_name, in_lead = kinds & NAME != 0, kinds & IN_LEAD != 0
         work.shared[place] = 1
         product += weight * query.weights[place]
         covered += mass
@@ -48,7 +57,6 @@ def about_terms(other: Record, work: Record, evidence: Record) -> None:
         # Of all the documents that have the term, the share that is in these two profiles.
         inside = min(1.0, (other.counts[at] + query.counts[place] - 1) / max(work.frequencies[place] - 1, 1))
         both = share * query.counts[place] / query.documents
-        shared += 1
         typical += query.weights[place] ** 2 * share
         own += query.weights[place] ** 2 * inside
         owned += inside * inside * both
@@ -81,7 +89,7 @@ def about_terms(other: Record, work: Record, evidence: Record) -> None:
     evidence.met = np.sqrt(met / total)
     evidence.typical = np.sqrt(typical / total)
     evidence.exclusive = np.sqrt(own / total)
-    evidence.shared_terms = _log1p(shared)
+    evidence.shared_terms = _log1p(np.float64(shared))
     evidence.exclusive_terms = _log1p(owned)
     evidence.surprise = _log1p(surprise)
     evidence.most_exclusive = sharpest

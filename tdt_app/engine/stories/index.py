@@ -12,7 +12,6 @@ from tdt_app.engine.stories.records import (
     POSTINGS,
     RECENT,
     SIGN_WORDS,
-    TALLIES,
     Record,
     as_int,
 )
@@ -62,16 +61,12 @@ def neighbours(rows: int, reach: int, vocabulary: NDArray, postings: NDArray, wo
             age = (rows - 1 - (posting >> 8)) & _ROW_MASK
             if posting == 0 or age >= reach:
                 break
-            row, slot = rows - 1 - age, age & (TALLIES - 1)
-            tally = work.tally_places[slot]
-            while tally < touched and work.tally_slots[tally] == slot and work.touched[tally] != row:
-                slot = (slot + 1) & (TALLIES - 1)
-                tally = work.tally_places[slot]
-            if tally >= touched or work.tally_slots[tally] != slot:  # stale, so the table never needs clearing
-                tally = work.tally_places[slot] = touched
-                work.touched[tally], work.tally_slots[tally], work.tallies[tally] = row, slot, 0
-                touched += 1
-            work.tallies[tally] += weight * np.float32(posting & 255)
+            work.touched[touched] = age
+            touched += work.sums_by_age[age] == 0  # no branch, since it could not be predicted
+            work.sums_by_age[age] += weight * np.float32(posting & 255)
+    for at in range(touched):
+        age = as_int(work.touched[at])
+        work.touched[at], work.tallies[at], work.sums_by_age[age] = rows - 1 - age, work.sums_by_age[age], 0
     return heaviest(work.tallies[:], touched, NEIGHBOURS, work.chosen)
 
 

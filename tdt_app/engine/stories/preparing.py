@@ -24,13 +24,14 @@ _KINDS = ("person", "organisation", "place", "name")
 _DAY = 86_400
 _MOST_ADDED = 3  # terms for one alias, and so for one term of a bag
 _SAMPLED = 64
-_IN_BAG, _IN_NAME = 1, 2
+_BLOCK = 16
 
 
 class _Aliases(NamedTuple):
     """Alias i applies to a bag with all its `needed` terms. They are in order of their first, the longest first."""
 
     begins: NDArray[np.uint8]  # a bit for every term: whether any alias begins with it
+    blocks: NDArray[np.int32]  # for every _BLOCK terms, the first alias that begins with one of them or a later term
     firsts: NDArray[np.int32]
     needed_bounds: NDArray[np.int64]
     needed: NDArray[np.int32]
@@ -83,7 +84,8 @@ def _aliases() -> _Aliases:
     firsts = needed.terms[needed.indptr[:-1]]
     begins = np.packbits(np.bincount(firsts, minlength=TERMS) > 0, bitorder="little")
     kinds = np.where(order < len(names), NAME, NUMBER).astype(np.uint8)
-    return _Aliases(begins, firsts, needed.indptr, needed.terms, added.indptr, added.terms, kinds)
+    blocks = np.searchsorted(firsts, np.arange(0, TERMS, _BLOCK)).astype(np.int32)
+    return _Aliases(begins, blocks, firsts, needed.indptr, needed.terms, added.indptr, added.terms, kinds)
 
 
 def _without(bags: Bags, dropped: NDArray[np.bool_]) -> Bags:
@@ -99,12 +101,13 @@ def _with_aliases(
     room = (1 + _MOST_ADDED) * len(terms)
     new_terms, new_counts, new_flags = np.empty(room, np.int32), np.empty(room, np.uint8), np.empty(room, np.uint8)
     new_indptr, known = np.zeros(len(indptr), np.int64), np.zeros(len(indptr) - 1, np.float32)
-    marks, begins, size = np.zeros(TERMS, np.uint8), aliases.begins, 0
+    in_bag, in_name = np.zeros(TERMS // 8, np.uint8), np.zeros(TERMS // 8, np.uint8)  # a bit for every term
+    begins, size = aliases.begins, 0
     for document in range(len(known)):
         first, last = indptr[document], indptr[document + 1]
         known[document] = _share_known(terms[first:last], flags[first:last], row_of_key)
         for at in range(first, last):
-            marks[terms[at]] = _IN_BAG
+            _set(in_bag, terms[at])
         for at in range(first, last):
             term, flag, own = terms[at], flags[at], size
             new_terms[own], new_counts[own], new_flags[own] = term, counts[at], flag
@@ -113,21 +116,22 @@ def _with_aliases(
             recurs = flag & HAN and counts[at] > (TITLE_WEIGHT if flag & IN_TITLE else 1)
             if recurs and not flag & COMMON and row_of_key[term + TERMS] == 0:
                 new_flags[own] |= NAME
-            may_begin = flag & (HAN | NUMBER) and begins[term >> 3] >> (term & 7) & 1 and not marks[term] & _IN_NAME
-            alias = _match(term, aliases, marks) if may_begin else -1
+            if not (flag & (HAN | NUMBER) and _has(begins, term)) or _has(in_name, term):
+                continue
+            alias = _match(term, aliases.blocks, aliases.firsts, aliases.needed_bounds, aliases.needed, in_bag)
             if alias >= 0 and (aliases.kinds[alias] == NAME) == (flag & HAN != 0):  # or else two hashes collided
                 for needed in aliases.needed[aliases.needed_bounds[alias] : aliases.needed_bounds[alias + 1]]:
-                    marks[needed] |= _IN_NAME
+                    _set(in_name, needed)
                 for added in aliases.added[aliases.added_bounds[alias] : aliases.added_bounds[alias + 1]]:
-                    if not marks[added]:
-                        marks[added] = _IN_BAG
+                    if not _has(in_bag, added):
+                        _set(in_bag, added)
                         new_terms[size], new_counts[size] = added, counts[at]
                         new_flags[size] = aliases.kinds[alias] | flag & IN_TITLE
                         size += 1
         for at in range(new_indptr[document], size):
-            if marks[new_terms[at]] & _IN_NAME and new_flags[at] & HAN:
-                new_flags[at] |= NAME
-            marks[new_terms[at]] = 0
+            new_flags[at] |= NAME * (_has(in_name, new_terms[at]) & (new_flags[at] & HAN != 0))
+        for at in range(new_indptr[document], size):
+            in_bag[new_terms[at] >> 3] = in_name[new_terms[at] >> 3] = 0
         new_indptr[document + 1] = size
     return new_indptr, new_terms[:size].copy(), new_counts[:size].copy(), new_flags[:size].copy(), known
 
@@ -144,14 +148,24 @@ def _share_known(terms: NDArray, flags: NDArray, row_of_key: NDArray) -> float:
 
 
 @kernel
-def _match(term: int, aliases: _Aliases, marks: NDArray) -> int:
+def _match(term: int, blocks: NDArray, firsts: NDArray, bounds: NDArray, needed: NDArray, in_bag: NDArray) -> int:
     """The longest alias that begins with this term and has all its terms in the bag, or -1."""
-    alias, bounds = np.searchsorted(aliases.firsts, term), aliases.needed_bounds
-    while alias < len(aliases.firsts) and aliases.firsts[alias] == term:
+    for alias in range(blocks[term // _BLOCK], len(firsts)):
+        if firsts[alias] > term:
+            break
         at = bounds[alias]
-        while at < bounds[alias + 1] and marks[aliases.needed[at]]:
+        while firsts[alias] == term and at < bounds[alias + 1] and _has(in_bag, needed[at]):
             at += 1
         if at == bounds[alias + 1]:
-            return int(alias)
-        alias += 1
+            return alias
     return -1
+
+
+@kernel
+def _has(bits: NDArray, term: int) -> bool:
+    return bits[term >> 3] >> (term & 7) & 1 != 0
+
+
+@kernel
+def _set(bits: NDArray, term: int) -> None:
+    bits[term >> 3] |= 1 << (term & 7)

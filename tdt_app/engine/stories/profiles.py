@@ -131,7 +131,7 @@ def look_up(vocabulary: NDArray, totals: Record, work: Record) -> None:
 def place_of(term: int, work: Record) -> int:
     """Where the query has this term, or -1. Of two terms that collide in `places`, the earlier goes unmatched."""
     place = as_int(work.places[term & (PLACES - 1)])
-    return place if (work.query.terms[place] == term) & (place < work.query.length) else -1
+    return place | (as_int((work.query.terms[place] == term) & (place < work.query.length)) - 1)  # with no branch
 
 
 @kernel
@@ -174,8 +174,7 @@ def cosine_to(document: Record, work: Record) -> float:
         entry = as_int(document.entries[at])
         place, level = place_of(entry >> 11, work), entry & _LEVELS
         square += level * level
-        if place >= 0:
-            product += level * work.query.weights[place]
+        product += level * (place >= 0) * work.query.weights[max(place, 0)]
     return product / np.sqrt(square)
 
 

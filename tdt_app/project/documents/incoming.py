@@ -86,9 +86,16 @@ def storable(document: Document) -> Document:
         raise InputError(tr("A document's meta must be a mapping."))
     for name in ("text", "title", "source", "url"):
         value = getattr(document, name)
-        if value is not None and not (type(value) is str and value.isascii()):
+        if value is not None and not (type(value) is str and _is_well_formed(value)):
             document = replace(document, **{name: well_formed(str(value))})  # type: ignore[arg-type]
     return document
+
+
+def _is_well_formed(text: str) -> bool:
+    try:
+        return text.isascii() or bool(text.encode("utf-16-le"))  # the quickest codec that refuses a lone surrogate
+    except UnicodeEncodeError:
+        return False
 
 
 def _derived_id(document: Document) -> str:

@@ -135,6 +135,7 @@ def _store(
             documents.insert_texts(db, zip(rows, batch.texts, metas, strict=True))
             workspace.terms.store_embeddings(rows, bags)
             search.index(db, entries)
+            search.flush(db)
             found = detecting.result()
             stories = (found.story.tolist(), found.is_new.tolist(), found.novelty.tolist())
             assigned, summaries = as_stored(decider, np.array(rows), outcome, found.is_new)
