@@ -1,19 +1,24 @@
 """A project of a million documents and a hundred topics, and an archive of a gigabyte.
 
-    python benchmarks/scale.py FOLDER [build] [use] [labels] [archive] [delete] [small] [--documents N] [--megabytes N]
+    python benchmarks/scale.py FOLDER [STEP...] [--documents N] [--megabytes N]
 
-Each step leaves its files in FOLDER for the next, and is best run in a process of its own, for its peak memory.
+The steps are build, use, labels, contend, archive, delete, watch and small. Each leaves its files in FOLDER for the
+next, and is best run in a process of its own, for its peak memory.
 """
 
 import argparse
 import shutil
+import subprocess
+import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
+import psutil
 from measuring import command, measured, seconds, write_lines
 from synthetic import stream
 
@@ -96,6 +101,27 @@ def labels(path: Path, options: argparse.Namespace) -> None:
     print(f"peak {whole.megabytes:.0f} MB")
 
 
+def contend(path: Path, options: argparse.Namespace) -> None:
+    """An import alone, and beside a thread that does nothing but correct."""
+    arriving, stop, spent = stream(20_001, seed=98), threading.Event(), []
+    first, alone, beside = ([document for document, _ in islice(arriving, count)] for count in (1, 10_000, 10_000))
+    with Project.open(path, live=True) as project:
+
+        def correct() -> None:
+            for place, (document, subject) in enumerate(stream(options.documents)):
+                if stop.is_set():
+                    return
+                spent.append(_correction(project, document, topic := TOPICS[place % len(TOPICS)], topic == subject))
+
+        project.add(first)
+        print(f"importing alone: {len(alone) / seconds(project.add, alone):,.0f} a second")
+        (thread := threading.Thread(target=correct)).start()
+        print(f"beside constant corrections: {len(beside) / seconds(project.add, beside):,.0f} a second")
+        stop.set()
+        thread.join()
+    print(f"{len(spent)} corrections: median {np.median(spent):.0f} ms, worst {max(spent):.0f}")
+
+
 def archive(path: Path, options: argparse.Namespace) -> None:
     lines = path.with_name("archive.jsonl")
     if not lines.exists():
@@ -118,6 +144,22 @@ def delete(path: Path, options: argparse.Namespace) -> None:
         spent = seconds(project.library.delete, project.library.ids_of(project.library.find(limit=1)))
         after = seconds(project.add, [document for document, _ in stream(1, seed=99)])
     print(f"deleting a document: {spent:.0f} s; the next added: {after:.1f} s; peak {whole.megabytes:.0f} MB")
+
+
+def watch(path: Path, options: argparse.Namespace) -> None:
+    """The memory of `tdt watch` in a project of its own, while half the documents arrive in files of a thousand."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        with Project.open(made := Path(folder, path.name)) as project:
+            fill(project, BATCH, TOPICS[:20])
+        (inbox := Path(folder, "inbox")).mkdir()
+        arriving = ((document, []) for document, _ in stream(options.documents // 2, seed=1))
+        with subprocess.Popen([sys.executable, "-m", "tdt_app", "watch", made, inbox], stdout=subprocess.PIPE) as child:
+            for step in range(options.documents // 50_000):
+                count = sum(write_lines(inbox / f"{step}-{n}.jsonl", islice(arriving, 1000)) for n in range(25))
+                count = sum(1 for _ in islice(child.stdout, count))
+                resident = psutil.Process(child.pid).memory_info().rss
+                print(f"{(step + 1) * count:,} documents: {resident / 1e6:.0f} MB", flush=True)
+            child.terminate()
 
 
 def small(path: Path, options: argparse.Namespace) -> None:
@@ -148,7 +190,7 @@ def _correction(project: Project, document, topic: str, relevant: bool) -> float
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (build, use, labels, archive, delete, small)}
+    steps = {step.__name__: step for step in (build, use, labels, contend, archive, delete, watch, small)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("steps", nargs="*", default=list(steps))

@@ -55,7 +55,7 @@ def present_ids(db: Database, ids: Iterable[str]) -> dict[str, str]:
     """For ids that hold a feed's address, as old exports do: each id that the item may have now, with the old one."""
     old = list(filter(None, map(OLD_ITEM_ID.fullmatch, ids)))
     scopes = [scope for (scope,) in db.query("SELECT scope FROM sources WHERE kind = 'feed'")] if old else []
-    present = {}
+    present: dict[str, str] = {}
     for named in old:
         own = scope_for(named[1], ())  # It is another if the old id left a key out.
         of_site = (scope for scope in scopes if scope.startswith(own[:-4]))
