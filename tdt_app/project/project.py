@@ -195,7 +195,7 @@ class Project:
     def today(self) -> Today:
         from tdt_app.project.today import Today
 
-        return Today(self._workspace, self.stories, self.trends)
+        return Today(self._workspace, self.stories, self.trends, self.names)
 
     @_part
     def trends(self) -> Trends:

@@ -77,7 +77,7 @@ class Trends:
             return [Volume([], timedelta(days=1), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool)) for _ in each]
         first, last = _clock_times(np.array(span))
         cut = -np.inf if days is None else times.max() - days * DAY
-        edges = period_edges(times[times >= cut], max(first, cut), last)
+        edges = period_edges(times[times >= cut], max(first, cut), last, len(each))
         starts = [from_timestamp(edge, zoneless=True) for edge in np.maximum(edges[:-1], _EARLIEST).tolist()]
         step, volumes = timedelta(seconds=edges[1] - edges[0]), []
         for counts in (np.histogram(own, edges)[0] for own in each):

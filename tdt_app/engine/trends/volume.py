@@ -10,10 +10,10 @@ _MARGIN = 8  # quiet periods shown on either side, where the stream was running 
 _MONDAY = 4 * DAY  # 1970 began on a Thursday
 
 
-def period_edges(times: NDArray[np.float64], first: float, last: float) -> NDArray[np.float64]:
-    """Equal periods around these times and within a stream that ran from `first` to `last`."""
+def period_edges(times: NDArray[np.float64], first: float, last: float, series: int = 1) -> NDArray[np.float64]:
+    """Equal periods around these times, which so many `series` share, within a stream from `first` to `last`."""
     start, stop = _without_strays(times)
-    fitting = (stop - start) / _STEPS <= np.clip(len(times), _FEW_PERIODS, _MOST_PERIODS)
+    fitting = (stop - start) / _STEPS <= np.clip(len(times) / series, _FEW_PERIODS, _MOST_PERIODS)
     if np.mean(times % DAY == 0) > 0.5:  # dates with no time of day
         fitting &= _STEPS >= DAY
     step = _STEPS[fitting.argmax() if fitting.any() else -1]

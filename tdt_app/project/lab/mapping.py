@@ -1,5 +1,6 @@
 """A project's documents as points on a plane."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -96,6 +97,14 @@ class Mapper:
             leads = stories.leads(self._workspace.db, [rows[at] for at in spread(members.tolist(), _DESCRIBED)], 600)
             own = [lead for lead in leads if is_chinese(*lead) == current_language().startswith("zh")]
             terms = key_terms(own if 4 * len(own) >= len(leads) else leads, background)
-            words = [term for term in terms if len(term) > 1 and not term[0].isdigit()][:3]
-            clusters.append(Cluster(" · ".join(words), *np.median(points[members], axis=0).tolist()))
+            clusters.append(Cluster(_name(terms), *np.median(points[members], axis=0).tolist()))
         return points, clusters
+
+
+def _name(terms: list[str]) -> str:
+    """The first three that are words, and not forms of one word such as Korea and Korean."""
+    words: dict[str, str] = {}
+    for term in terms:
+        if len(word := re.sub("['’]s$", "", term)) > 1 and not word[0].isdigit():
+            words.setdefault(word[:4].casefold(), word)
+    return " · ".join(list(words.values())[:3])

@@ -56,6 +56,7 @@ _FUNCTION_WORDS = _words(
     Yesterday Today This That These Those Both Some Many Most Former Last Now Then So Yet Even Why How What Is Was
     Under Between"""
 )
+_COUNTS = _words("First Second Third Fourth Two Three Four Five Six Another Every Each No More")
 _CAPITAL = "A-ZÀ-ÖØ-ÞĀČĐİŁŞŠŽ"
 _WORD = (
     rf"(?:(?:[A-Z]\.){{2,}}|(?:St|Mr|Mrs|Ms|Dr|Gen|Sen|Rep|Gov|Lt|Col|[A-Z])\.|"
@@ -130,7 +131,7 @@ def _named(words: list[str], opens: bool, known: Gazetteer) -> tuple[str, str | 
         is_body = words[-1] in _ORGANISATIONS | _PLACES
         is_plain = opens and first.lower() in known.words and not (is_body and first not in _FUNCTION_WORDS)
         # "Bill Gates said" begins with an ordinary word too, but one word is then all that would be left.
-        is_plain &= first in _FUNCTION_WORDS or len(words) > 2 or known.kind(words[1]) == PLACE
+        is_plain &= first in _FUNCTION_WORDS | _COUNTS or len(words) > 2 or known.kind(words[1]) == PLACE
         if not (is_plain or first.islower() or (not is_body and (first in _TITLES or first == "State"))):
             break
         words, has_title, opens = words[1:], first in _TITLES or has_title, False

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tdt_app.project.names import chinese, english
-from tdt_app.project.names.gazetteer import ORGANISATION, PERSON, gazetteer
+from tdt_app.project.names.gazetteer import ORGANISATION, PERSON, PLACE, gazetteer
 
 CHARACTERS = 3000  # of a text, in which names are sought
 _HAN = re.compile("[一-鿿]{2}")
@@ -47,7 +47,13 @@ def mentions(title: str, text: str) -> list[Mention]:
                     short[_COMPANY.sub("", spelling)] = short[words[0]] = spelling
     meanings = {each: each if known.kind(each) not in (None, "", PERSON) else short.get(each, each) for each in times}
     return [
-        Mention(spelling, _COMPANY.sub("", meaning) or meaning, kinds[meaning])
+        Mention(spelling, _without_legal_form(meaning), kinds[meaning])
         for spelling, meaning in meanings.items()
         if meaning in kinds
     ]
+
+
+def _without_legal_form(spelling: str) -> str:
+    """Shell Plc is Shell, but Japan Inc is not Japan."""
+    bare = _COMPANY.sub("", spelling)
+    return bare if bare == spelling or (bare and gazetteer().kind(bare) != PLACE) else spelling

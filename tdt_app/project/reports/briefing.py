@@ -20,7 +20,7 @@ class Item:
     dated: bool  # if not, `day` is when it arrived
     url: str
     reports: int  # on its story, in this topic and period
-    outlets: int = 1  # independent ones among those
+    outlets: int = 1  # of those reports, copies included
     importance: float = 0.0
     note: str = ""  # written for this briefing
     private_note: str = ""  # the analyst's own on the document, which a draft holds only if it was asked to

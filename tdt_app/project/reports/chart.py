@@ -63,6 +63,8 @@ def _draw(series: _Series, first_day: date, days_a_bar: int, figure: Any) -> Non
         ticks = places[:: -(-len(places) // 7)]
         days = [str(first_day + timedelta(tick * days_a_bar)) for tick in ticks]
         axes.set_xticks(ticks, [day[5:] if days_a_bar == 1 else day for day in days])
+        unit = tr("Documents a day") if days_a_bar == 1 else tr("Documents in {count} days", count=days_a_bar)
+        axes.set_ylabel(unit, color=MUTED)
         axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
         axes.grid(axis="y", color="#dce0e7", linewidth=0.5)
     axes.tick_params(colors=MUTED, length=0)

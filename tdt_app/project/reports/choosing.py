@@ -34,8 +34,7 @@ class Chooser:
     def __init__(self, workspace: Workspace, rows: list[Row], ranked: Importance, notes: bool) -> None:
         self._workspace, self._db, self._notes = workspace, workspace.db, notes
         self._score = dict(zip(ranked.story.tolist(), ranked.score.tolist(), strict=True))
-        own = ranked.coverage.copy_of < 0  # a copy of another's report makes no independent outlet
-        self._outlet = dict(zip(ranked.coverage.row[own].tolist(), ranked.coverage.outlet[own].tolist(), strict=True))
+        self._outlet = dict(zip(ranked.coverage.row.tolist(), ranked.coverage.outlet.tolist(), strict=True))
         self._sizes, self._opened = Counter(row.story for row in rows), {row.story for row in rows if row.is_new}
         self._told = {story for story, mark in stories.marks(self._db).items() if mark.muted}
         self._background = Frequencies()

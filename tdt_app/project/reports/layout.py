@@ -77,9 +77,12 @@ def _headed(heading: list[Block], runs: list[list[Block]]) -> Iterator[list[Bloc
 
 
 def _heading(section: Section, above: list[int]) -> list[Block]:
-    counts = tr("Documents: {documents}. Stories: {stories}.", documents=sum(section.volume), stories=section.stories)
-    see = tr("See also {numbers} above.", numbers=", ".join(map(str, above)))
-    facts = " ".join([counts] * bool(section.volume) + [see] * bool(above))
+    counts = [
+        trn("{count:,} document", "{count:,} documents", sum(section.volume)),
+        trn("{count:,} story", "{count:,} stories", section.stories),
+    ]
+    see = tr("see also no. {numbers} above", numbers=", ".join(map(str, above)))
+    facts = " · ".join(counts * bool(section.volume) + [see] * bool(above))
     return [Block("section", section.title), Block("facts", facts), Block("note", section.note)]
 
 

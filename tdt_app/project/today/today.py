@@ -7,6 +7,7 @@ import numpy as np
 
 from tdt_app.engine.trends import DAY
 from tdt_app.project.documents.library import Library
+from tdt_app.project.names import Name, Names
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories import Stories, Story
 from tdt_app.project.today.alerts import Alerts
@@ -16,16 +17,18 @@ from tdt_app.project.trends import Trends
 from tdt_app.store import stories
 from tdt_app.store.browse import Query
 
-FIRST, A_TOPIC, OUTSIDE = 3, 3, 3  # stories shown
+_LEADING, _PER_GROUP = 3, 3  # stories shown
 _MOST_RANKED = 5000  # the latest arrivals
 _MOST_SORTED = 50_000
+_NAMES_BASELINE = 1500  # documents before the last look, against which a name is judged to be rising
 
 
 @dataclass(frozen=True)
 class Entry:
     story: Story
     reports: int  # since the last look
-    outlets: tuple[str, ...]  # of those reports, the busiest first
+    outlets: int  # of those reports, copies included
+    outlet_names: tuple[str, ...]  # the busiest first
     topic: str | None
 
 
@@ -50,8 +53,8 @@ class Digest:
 
 
 class Today:
-    def __init__(self, workspace: Workspace, stories: Stories, trends: Trends) -> None:
-        self._workspace, self._db, self._stories = workspace, workspace.db, stories
+    def __init__(self, workspace: Workspace, stories: Stories, trends: Trends, names: Names) -> None:
+        self._workspace, self._db, self._stories, self._names = workspace, workspace.db, stories, names
         self._library = Library(workspace)
         self.alerts = Alerts(workspace, stories, trends)
 
@@ -67,11 +70,9 @@ class Today:
         names = {topic.id: topic.name for topic in self._workspace.teaching.topics() if not topic.muted}
         # A lone report outside every topic is no big story, unless there are no topics to be outside of.
         is_listed = (ranked.topic >= 0) | (ranked.reports > 1) | (not names)
-        first, rest = np.split(np.flatnonzero(is_listed), [FIRST])
+        first, rest = np.split(np.flatnonzero(is_listed), [_LEADING])
         topics = dict.fromkeys([*ranked.topic[ranked.topic >= 0].tolist(), *names, -1])
-        chosen = {
-            t: rest[ranked.topic[rest] == t][: A_TOPIC if t >= 0 else OUTSIDE * (1 + (not names))] for t in topics
-        }
+        chosen = {t: rest[ranked.topic[rest] == t][: _PER_GROUP * (1 if names else 2)] for t in topics}
         entries = self._entries(ranked, np.concatenate([first, *chosen.values()]), names)
         counts = Counter(ranked.routed[1].tolist()) | Counter({-1: len(rows) - len(set(ranked.routed[0].tolist()))})
         groups = [Group(names.get(t), counts[t], [entries[at] for at in chosen[t] if at in entries]) for t in topics]
@@ -85,6 +86,17 @@ class Today:
             )
             for entry in digest.entries
         }
+
+    def rising_names(self, digest: Digest) -> list[Name]:
+        """The most surprising first, less each whose new documents mostly hold one that comes before it."""
+        scope = Query(after_row=digest.after_row - _NAMES_BASELINE, hide_muted=True)
+        chosen, covered = [], set[int]()
+        for name in self._names.ranked(scope, rising=True, after_row=digest.after_row):
+            recent = set(name.rows[: name.recent])
+            if 2 * len(recent & covered) <= len(recent):
+                chosen.append(name)
+                covered |= recent
+        return chosen
 
     def quiet_sources(self) -> list[QuietSource]:
         return quiet_sources(self._db)
@@ -109,7 +121,7 @@ class Today:
         entries = {}
         for at in places:
             if story := listed.get(int(ranked.story[at])):
-                outlets = Counter(coverage.outlets[each] for each in np.flatnonzero(coverage.story == story.id))
-                named = tuple(name for name, _ in outlets.most_common() if name)
-                entries[at] = Entry(story, outlets.total(), named, names.get(ranked.topic[at]))
+                own = np.flatnonzero(coverage.story == story.id)
+                named = tuple(name for name, _ in Counter(coverage.outlets[each] for each in own).most_common() if name)
+                entries[at] = Entry(story, len(own), len(set(coverage.outlet[own])), named, names.get(ranked.topic[at]))
         return entries

@@ -13,6 +13,7 @@ from tdt_app.ui.kit.formats import shortened
 
 _REACH = QPointF(8, 8)  # how near the pointer must come to a document
 _MOST_IN_LEGEND = 20
+_NAME_SHIFTS = (0, 8, -8, 16, -16, 24, -24, 32, -32)  # points, upwards
 
 
 class Canvas(Chart):
@@ -131,12 +132,25 @@ def _draw(shown: DocumentMap, colours: dict[str, str], figure: Any, theme: Theme
         axes.scatter(*labelled.T, s=size, color=colour, marker="D", edgecolors=theme.surface, linewidths=0.4, zorder=2)
         dots.append(axes.scatter([], [], s=36, color=colour, linewidths=0))
         names.append(shortened(topic, 22) if topic else tr("No topic"))
-    plate = {"boxstyle": "round,pad=0.25", "facecolor": theme.surface, "edgecolor": theme.border, "alpha": 0.85}
-    for name, x, y in shown.clusters:
-        axes.text(x, y, shortened(name, 34), ha="center", va="center", fontsize=8, bbox=plate, in_layout=False)
     dots[_MOST_IN_LEGEND:] = [axes.scatter([], [], s=26, color=theme.muted, marker="D", linewidths=0)]
     names[_MOST_IN_LEGEND:] = [tr("Labelled by you")]
     # Set afterwards, because matplotlib leaves out a name that begins with an underscore.
     legend = figure.legend(dots, ["-"] * len(names), loc="outside right upper", handletextpad=0.2, labelspacing=0.7)
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set_text(name)
+    _name_clusters(shown, axes, theme)
+
+
+def _name_clusters(shown: DocumentMap, axes: Any, theme: Theme) -> None:
+    """Each name lies as near its cluster's centre as it can without covering another."""
+    plate = {"boxstyle": "round,pad=0.25", "facecolor": theme.surface, "edgecolor": theme.border, "alpha": 0.85}
+    style = {"ha": "center", "va": "center", "fontsize": 8, "bbox": plate, "in_layout": False}
+    axes.figure.get_layout_engine().execute(axes.figure)
+    taken: list[Any] = []
+    for name, x, y in shown.clusters:
+        text = axes.annotate(shortened(name, 34), (x, y), (0, 0), textcoords="offset points", **style)
+        for shift in _NAME_SHIFTS:
+            text.set_position((0, shift))
+            if not (box := text.get_window_extent().padded(axes.figure.dpi / 24)).count_overlaps(taken):
+                break
+        taken.append(box)

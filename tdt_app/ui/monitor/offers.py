@@ -56,5 +56,7 @@ class OfferStrip(QFrame):
         self.meaning.setVisible(is_sentence)
         self.text.setText(tr("Other words may say this, in either language."))
         if offer:
-            self._widened, spellings, count = offer.text, formats.some(offer.spellings), formats.count(offer.documents)
-            self.text.setText(tr("Also spelt {spellings}. More documents: {count}.", spellings=spellings, count=count))
+            self._widened, spellings = offer.text, formats.some(offer.spellings)
+            self.text.setText(
+                tr("Also spelt {spellings}, which finds {count:,} more.", spellings=spellings, count=offer.documents)
+            )

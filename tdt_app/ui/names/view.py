@@ -187,6 +187,7 @@ class NamesView(View):
         self.session.read(self, work, self._show_documents, key="documents", lane="quick")
 
     def _show_documents(self, rows: list[Row]) -> None:
+        rows = sorted(rows, key=lambda each: each.date or each.arrived, reverse=True)
         cells = [(each.headline, formats.short_date(each.date or each.arrived)) for each in rows]
         self.documents.set_rows(cells, [each.id for each in rows])
 

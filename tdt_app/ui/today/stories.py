@@ -39,6 +39,7 @@ class StoryPage(QWidget):
         self._spots: list[_Spot] = []
         self._cards: list[tuple[QRect, Group]] = []
         self._story: int | None = None
+        self._room = 0  # the height that can be seen without scrolling
         self.setAccessibleName(tr("Stories"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -54,6 +55,10 @@ class StoryPage(QWidget):
         self._lay_out()
         if self._spots and all(spot.entry.story.id != self._story for spot in self._spots):
             self._story = None if self._story is None else self._spots[min(place, len(self._spots) - 1)].entry.story.id
+
+    def fit(self, height: int) -> None:
+        self._room = height
+        self._lay_out()
 
     def show_news(self, news: dict[int, str]) -> None:
         self.news = news
@@ -109,10 +114,19 @@ class StoryPage(QWidget):
                 )
 
     def _lay_out(self) -> None:
-        """The first stories side by side, then each group's card in whichever column is shortest."""
-        self._spots, self._cards = [], []
+        """The longest cards give up their last stories, the least important card first, if that avoids scrolling."""
         if (digest := self.digest) is None:
             return
+        rows = [len(group.entries) for group in digest.groups]
+        can_fit = self._arrange(digest, [min(count, 1) for count in rows]) <= self._room
+        while (height := self._arrange(digest, rows)) > self._room and can_fit:
+            rows[max(range(len(rows)), key=lambda at: (rows[at], at))] -= 1
+        self.setMinimumHeight(height)
+        self.update()
+
+    def _arrange(self, digest: "Digest", rows: list[int]) -> int:
+        """The first stories side by side, then a card of so many rows for each group. Returns the height."""
+        self._spots, self._cards = [], []
         top, across = 0, len(digest.first) if self.width() > 640 else 1
         for place, entry in enumerate(digest.first):
             left, width = self._column(place % across, across)
@@ -121,18 +135,17 @@ class StoryPage(QWidget):
             )
             top = self._spots[-1].box.bottom() + 1 + GAP
         bottoms = [top] * max(1, min(self.width() // NARROWEST_CARD, len(digest.groups)))
-        for group in digest.groups:
+        for group, count in zip(digest.groups, rows, strict=True):
             column = bottoms.index(min(bottoms))
             (left, width), top = self._column(column, len(bottoms)), bottoms[column]
-            height = HEADING_HEIGHT + len(group.entries) * ROW_HEIGHT + 4
+            height = HEADING_HEIGHT + count * ROW_HEIGHT + 4
             self._cards.append((QRect(left, top, width, height), group))
-            for place, entry in enumerate(group.entries):
+            for place, entry in enumerate(group.entries[:count]):
                 self._spots.append(
                     _Spot(QRect(left, top + HEADING_HEIGHT + place * ROW_HEIGHT, width, ROW_HEIGHT), entry, False)
                 )
             bottoms[column] += height + GAP
-        self.setMinimumHeight(max(bottoms))
-        self.update()
+        return max(bottoms)
 
     def _column(self, column: int, columns: int) -> tuple[int, int]:
         step = (self.width() + GAP) / columns
@@ -156,9 +169,7 @@ class StoryPage(QWidget):
         )
 
     def _in_words(self, entry: "Entry") -> str:
-        return "\n".join(
-            filter(None, (entry.story.title, self.news.get(entry.story.id), _reach(entry), formats.some(entry.outlets)))
-        )
+        return "\n".join(filter(None, (entry.story.title, self.news.get(entry.story.id), _reach_in_full(entry))))
 
     def _paint_heading(self, painter: QPainter, box: QRect, group: "Group") -> None:
         theme = self._session.theme
@@ -185,12 +196,12 @@ class StoryPage(QWidget):
             (self.news.get(entry.story.id, ""), lettering(12), 17, theme.text),
         ):
             for line in _wrapped(
-                text, letters, box.width(), min(3 + (height < 20), (box.bottom() - 26 - top) // height)
+                text, letters, box.width(), min(3 + (height < 20), (box.bottom() - 24 - top) // height)
             ):
                 letters.write(painter, line, ink, QRect(box.left(), top, box.width(), height))
                 top += height
             top += 3
-        facts = formats.dotted(_reach(entry), formats.some(entry.outlets, 3))
+        facts = _reach_in_full(entry)
         lettering(11).write(painter, facts, theme.muted, QRect(box.left(), box.bottom() - 24, box.width(), 18))
 
     def _paint_row(self, painter: QPainter, box: QRect, entry: "Entry") -> None:
@@ -219,12 +230,16 @@ class StoryPage(QWidget):
 def _reach(entry: "Entry") -> str:
     story = entry.story
     if story.documents == 1:
-        return formats.shortened(next(iter(entry.outlets), ""), 22)
+        return formats.shortened(next(iter(entry.outlet_names), ""), 22)
     if entry.reports < story.documents:
         return tr("{new} new of {count}", new=formats.count(entry.reports), count=formats.count(story.documents))
-    if story.sources > 1:
-        return tr("{count} reports from {outlets} outlets", count=formats.count(story.documents), outlets=story.sources)
+    if entry.outlets > 1:
+        return tr("{count} reports from {outlets} outlets", count=formats.count(story.documents), outlets=entry.outlets)
     return trn("{count:,} report", "{count:,} reports", story.documents)
+
+
+def _reach_in_full(entry: "Entry") -> str:
+    return formats.dotted(_reach(entry) if entry.story.documents > 1 else "", formats.some(entry.outlet_names))
 
 
 def _wrapped(text: str, letters: Lettering, width: int, most: int) -> Iterator[str]:

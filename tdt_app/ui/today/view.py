@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from tdt_app.language import tr
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tdt_app.project.names import Name
     from tdt_app.project.today import Alert, Digest, Entry, QuietSource
 
-NAMES_BASELINE = 1500  # documents before the last look, by which a name is judged to be rising
+ABOVE_PAGE, BELOW_PAGE = 12, 2
 
 
 class TodayView(View):
@@ -47,14 +47,18 @@ class TodayView(View):
         session.last_look.changed.connect(self._start_again)
 
     def refresh(self) -> None:
-        project, look = self.session.project, self.session.last_look
-        if look.is_known:
-            self.fetch(partial(lambda row: project.today.digest(row), look.row), self._show)
+        project, row = self.session.project, self.session.last_look.row
+        if self.session.last_look.is_known:
+            self.fetch(lambda: project.today.digest(row), self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.page.fit(self._pages.height() - ABOVE_PAGE - BELOW_PAGE)
 
     def _lay_out(self) -> None:
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setWidget(frame(column(self.page, margins=(14, 12, 6, 2))))
+        self._scroll.setWidget(frame(column(self.page, margins=(14, ABOVE_PAGE, 6, BELOW_PAGE))))
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side = frame(column(self.alerts, self.names, self.quiet, None, margins=(4, 12, 14, 12), spacing=10))
         side.setFixedWidth(296)
@@ -98,13 +102,7 @@ class TodayView(View):
         self._pages.setCurrentIndex(digest.last_row < 0)
         read(lambda: project.today.news(digest), self.page.show_news, key="news")
         read(lambda: (project.today.alerts.missed(), project.today.quiet_sources()), self._show_side, key="side")
-        scope = Query(after_row=digest.after_row - NAMES_BASELINE, hide_muted=True)
-        read(
-            lambda: project.names.ranked(scope, rising=True, after_row=digest.after_row),
-            self._show_names,
-            key="names",
-            lane="job",
-        )
+        read(lambda: project.today.rising_names(digest), self._show_names, key="names", lane="job")
 
     def _show_side(self, found: "tuple[list[Alert], list[QuietSource]]") -> None:
         self.alerts.show_things(found[0], list(map(alert_line, found[0])))

@@ -54,7 +54,7 @@ class TrendsView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.shown: Shown | None = None
-        self.subjects: list[Subject] = []  # with none, the chart is of all documents
+        self.subjects: list[Subject] = []  # with none, the chart is of the first topics, or of all documents
         self.chips: list[QPushButton] = []
         spans = {None: tr("All time"), 365: tr("Latest year"), 30: tr("Latest month"), 7: tr("Latest week")}
         self.days, self.topics = Choice(tr("Period"), spans), QMenu(self)
@@ -195,7 +195,8 @@ def _read(project: Project, wanted: list[Subject], days: int | None, with_cycles
         with suppress(NotFoundError):  # deleted, renamed or undone since
             project.library.find(query, 1)
             subjects.append(Subject(name if query.story is None else project.stories.get(query.story).title, query))
-    subjects = subjects or [Subject(tr("All documents"), Query())]
+    topics = [Subject(topic.name, Query(topic=topic.name)) for topic in project.topics if not topic.muted]
+    subjects = subjects or (topics[:MOST_SUBJECTS] if len(topics) > 1 else [Subject(tr("All documents"), Query())])
     volumes = project.trends.compare([subject.query for subject in subjects], days)
     since = volumes[0].starts[0] if days and volumes[0].starts else None
     shares = [project.trends.shares(replace(subject.query, since=since)) for subject in subjects]

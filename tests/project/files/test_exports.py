@@ -3,6 +3,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
+from commands import rows, run
 from news import articles
 from python_calamine import CalamineWorkbook
 
@@ -32,6 +33,12 @@ def test_an_export_reads_back_whole(taught, tmp_path, extension):
         assert verdicts(copy) == verdicts(taught)
         back = copy.library.get("@id")
     assert (back.text, back.title, back.date, back.meta["desk"]) == (AWKWARD.text, "-2+3", AWKWARD.date, "+cmd")
+
+
+@pytest.mark.parametrize(("search", "ids"), [("€", ["euro"]), ("£", []), ("€ prices", ["euro"])])
+def test_a_search_for_a_symbol_does_not_export_everything(taught, search, ids):
+    taught.add([Document("Gas prices rose to 40 €.", "euro")])
+    assert [row["id"] for row in rows(run("export", taught.path, "--search", search))] == ids
 
 
 def test_no_cell_becomes_a_formula(taught, tmp_path):

@@ -131,7 +131,7 @@ def test_names_search_and_trends_in_the_window(desk):
     assert [(each.english, each.chinese) for each in trends.shown.shares] == [(2, 1), (1, 1)]
     desk.press("Ctrl+F")
     desk.type("Putin")
-    assert "Also spelt 普京. More documents: 1." in desk.text()
+    assert "Also spelt 普京, which finds 1 more." in desk.text()
     desk.click("Include them")
     assert len(monitor.documents.contents.keys) == 3 and not monitor.listing.offers.isVisible()
     desk.click("Names in this list")

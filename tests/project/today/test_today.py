@@ -1,5 +1,6 @@
 """Today, in the project and in the real window."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,9 +8,10 @@ from events import report, story_of
 from PySide6.QtCore import Qt
 from ui_support import desk, open_desk  # noqa: F401
 
-from tdt_app import Project
+from tdt_app import Document, Project
 from tdt_app.project import Query
 from tdt_app.ui import preferences
+from tdt_app.ui.monitor.places import since_last_look
 
 # ruff: noqa: F811
 
@@ -43,6 +45,24 @@ def test_stories_rank_by_outlets_freshness_and_relevance(empty):
     assert news and any(news in each.text for each in reports("port", range(3, 7)))
     ordered = empty.library.ids_of(empty.today.by_importance(Query(after_row=digest.after_row, fold="stories")))
     assert ordered[:2] == ["quake-8", "port-6"]
+
+
+def test_outlets_that_carry_a_copy_are_counted_but_add_little(empty):
+    (wire,) = reports("port", [0])
+    empty.add(replace(wire, id=f"port-{n}", source=f"paper {n}") for n in range(4))
+    empty.add(reports("quake", range(3)))
+    first = empty.today.digest().first
+    assert (events(empty, first), [entry.outlets for entry in first]) == (["quake", "port"], [3, 4])
+    assert [item.outlets for item in empty.reports.draft().sections[0].items] == [3, 4]
+
+
+def test_one_story_does_not_fill_the_rising_names(empty):
+    empty.add(Document(f"It rained on day {n}.") for n in range(100))
+    evening = empty.library.last_row()
+    empty.add(Document(f"A blast in Yinchuan, Ningxia, hurt {n} people.") for n in range(8))
+    empty.add(Document(f"A leak near Denmark lasted {n} hours.") for n in range(5))
+    assert len(empty.names.ranked(rising=True, after_row=evening)) == 3
+    assert [name.recent for name in empty.today.rising_names(empty.today.digest(evening))] == [8, 5]
 
 
 def test_with_nothing_new_it_is_of_the_latest_day(empty):
@@ -102,10 +122,31 @@ def test_the_window_reopens_the_last_project_on_today(qtbot, tmp_path, closed):
         if not closed:
             assert morning.window.view_stack.current == "today"
             morning.window.set_language("zh_CN")
+            morning.wait()
             morning.window.set_language("en")
+            morning.window.set_theme("dark")
             morning.wait()
             assert "2 documents since you last looked" in morning.text()
+            assert (
+                len(
+                    morning.show(
+                        "monitor", query=since_last_look(morning.session.last_look.row).query
+                    ).documents.contents.keys
+                )
+                == 2
+            )
     assert preferences.REOPENS.get() != closed
+
+
+def test_the_demo_shows_it_all_on_one_screen(desk):
+    desk.window.open_demo()
+    desk.wait()
+    desk.click("Skip to the end")
+    today = desk.show("today")
+    assert [source.name for source in today.quiet.things] == ["The Skerrin Lamp"]
+    assert today.alerts.things and today.names.things
+    assert {source.group for source in desk.project.sources} == {"English", "Chinese"}
+    assert today.page.visibleRegion().boundingRect() == today.page.rect()
 
 
 def test_today_is_worked_by_keyboard(desk):
