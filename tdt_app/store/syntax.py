@@ -144,7 +144,7 @@ def _refuse_foreign(token: str) -> None:
         said = tr("“{token}” is not supported. Put words that must stand together in quotes.", token=token)
     elif token in ("&&", "||", "|", "XOR") or re.fullmatch(r"\w+\|+\w+", token):
         said = tr("“{token}” is not supported. Join words with AND, OR and NOT.", token=token)
-    elif re.search(r"\*\w|[A-Za-z]\?[A-Za-z]", token):
+    elif re.search(r"\*\w|[A-Za-z]\?[A-Za-z]|[A-Za-z]\[[A-Za-z-]+]", token):
         said = tr("“{token}” is not supported. The only wildcard is a star at a word's end, as in tank*.", token=token)
     else:
         return

@@ -26,7 +26,10 @@ def test_stored_documents_are_read_searched_marked_and_deleted_by_id(taught):
     expected = [each.id for each in reversed(articles(30)) if "guitar" in f"{each.title} {each.text}"]
     assert [each.id for each in documents.search("guitar", limit=3)] == expected[:3]
     documents.unlabel(["oil-1"])
-    documents.delete(["oil-0"])
+    assert documents.search(until="2001-01-01") == []
+    with pytest.raises(ValueError, match="not a date"):
+        documents.search(since="soon")
+    documents.delete([first])
     assert (documents["oil-1"].verdicts, "oil-0" in documents, len(documents)) == ({}, False, 119)
     with pytest.raises(LookupError):
         documents.get("oil-0")

@@ -96,6 +96,7 @@ def test_any_text_is_searched_or_refused_in_words(library, pieces, typing):
         ("oil || gas", "OR"),
         ("t?nker", "tank*"),
         ("*anker", "tank*"),
+        ("organi[sz]e", "tank*"),
         ("!!!", "no word"),
     ],
 )

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tdt_app.project import Query
+from tdt_app.project import Project, Query
 from tdt_app.ui.kit import Chart
 
 START = "=zq"
@@ -84,6 +84,12 @@ def fill(desk, folder):
     project.label({"football-9": [NAME]})  # a slip, and an error of the filter's
     for story in project.stories.ranked("latest", 100):
         project.stories.rename(story.id, NAME)
+    project.upkeep.hand_over(folder / "copy.tdt")
+    with Project.open(folder / "copy.tdt", author=NAME, live=True) as copy:
+        copy.judge([("oil-9", NAME, False)])
+        copy.documents.note("oil-9", NAME)
+    project.judge([("oil-9", NAME, True)])
+    project.team.merge(folder / "copy.tdt")
     project.library.save_search(f"{NAME} saved", Query(NAME))
     project.sources.add(inbox, paused=False)
     desk.wait_until(lambda: len(project.sources.problems))
@@ -129,9 +135,13 @@ def test_in_every_view_menu_and_dialog(newcomer, tmp_path):
             desk.click("Compare")
         elif name == "map":
             view.canvas.select([0, 1])
+        elif name == "today":  # it is painted, and repeats its words in tooltips
+            QApplication.sendEvent(view.page, QHelpEvent(QEvent.Type.ToolTip, QPoint(50, 50), QPoint()))
+            view.page.setToolTip(QToolTip.text())
+            QToolTip.hideText()
         assert_intact(seen(view))
         charts += view.findChildren(Chart)
-    desk.window.view_stack.views["sources"].table.selectAll()
+    desk.show("sources").table.selectAll()
     desk.click("Remove…")
     assert_intact(seen(desk.dialog()))
 

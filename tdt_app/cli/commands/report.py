@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,8 +52,9 @@ def report_command(
     **choices: bool,
 ) -> None:
     """Write a briefing: the five things to know, then each topic's stories."""
-    from tdt_app.language import set_language
+    from tdt_app.language import current_language, set_language
 
+    click.get_current_context().call_on_close(partial(set_language, current_language()))
     set_language(language)
     with opened(project_path, readonly=True) as project:
         names = [topic_called(project, topic) for topic in topics]

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 import orjson
@@ -68,29 +68,29 @@ class Documents:
         topic: str | None = None,
         state: str = "all",
         source: str | None = None,
-        since: datetime | None = None,
-        until: datetime | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
         limit: int | None = None,
     ) -> list[StoredDocument]:
         """What the window's search finds, the last to arrive first. `until` is exclusive."""
         if not isinstance(text, str) or not (limit is None or limit >= 0):
             raise InputError(tr("Give the search as text, and a limit of 0 or more."))
-        query = Query(text, topic=topic, state=state, source=source, since=since, until=until)
+        query = Query(text, topic=topic, state=state, source=source, since=_moment(since), until=_moment(until))
         return list(self._read(self._library.find(query, limit)))
 
-    def star(self, ids: Iterable[str], starred: bool = True) -> None:
-        self._library.star(ids, starred)
+    def star(self, ids: Iterable[str | Document], starred: bool = True) -> None:
+        self._library.star(_ids(ids), starred)
 
     def note(self, id: str, text: str) -> None:
         self._library.note(id, text)
 
-    def unlabel(self, ids: Iterable[str], topic: str | None = None) -> None:
+    def unlabel(self, ids: Iterable[str | Document], topic: str | None = None) -> None:
         """Take back what was said of these documents, for one topic or for all."""
-        self._library.unlabel(ids, topic)
+        self._library.unlabel(_ids(ids), topic)
 
-    def delete(self, ids: Iterable[str]) -> None:
+    def delete(self, ids: Iterable[str | Document]) -> None:
         """Wipe these documents from the project file. It cannot be undone."""
-        self._library.delete(ids)
+        self._library.delete(_ids(ids))
 
     def learn(self, frame: Any, columns: Columns | None = None, *, representative: bool = False) -> Tally:
         """Add a pandas DataFrame's rows, and learn the labels of those that have any."""
@@ -103,13 +103,13 @@ class Documents:
         labels.apply(representative)
         return Tally(len(new), len(self) - before, len(labels), changed=labels.changed, held_back=labels.held_back)
 
-    def to_frame(self, ids: Iterable[str] | None = None) -> Any:
+    def to_frame(self, ids: Iterable[str | Document] | None = None) -> Any:
         """A pandas DataFrame with the columns of an export, of these documents or of all."""
         try:
             import pandas
         except ImportError:
             raise TdtError(tr("That needs pandas, which is not installed.")) from None
-        Files(self._workspace).export(lines := io.BytesIO(), ids)
+        Files(self._workspace).export(lines := io.BytesIO(), None if ids is None else _ids(ids))
         rows = list(map(orjson.loads, lines.getvalue().splitlines()))
         frame = pandas.DataFrame(rows, columns=None if rows else sorted(FIELDS))
         for name in ("date", "judged_at"):
@@ -124,3 +124,17 @@ class Documents:
                 said = {"verdicts": row.verdicts, "note": row.note, "starred": row.starred, "story": row.story}
                 own = {name: getattr(document, name) for name in names}
                 yield StoredDocument(**own, **said, topics=tuple(row.topics), status=row.status)  # type: ignore[arg-type]
+
+
+def _ids(given: Iterable[str | Document]) -> list[str]:
+    """Documents stand for their ids, so that what a search finds can be passed on."""
+    items = [given] if isinstance(given, str | Document) else given
+    return [each.id or "" if isinstance(each, Document) else each for each in items]
+
+
+def _moment(given: date | str | None) -> datetime | None:
+    """A day stands for its first moment."""
+    try:
+        return None if given is None else datetime.fromisoformat(str(given))
+    except ValueError:
+        raise InputError(tr("“{text}” is not a date such as 2026-03-31.", text=given)) from None

@@ -17,7 +17,7 @@ from tdt_app.project.documents.library import Library
 from tdt_app.project.labels.naming import checked_name, namesake, new_topics
 from tdt_app.project.names import finding
 from tdt_app.project.names.finding import Mention, is_chinese
-from tdt_app.project.names.gazetteer import KINDS, gazetteer, key
+from tdt_app.project.names.gazetteer import KINDS, PERSON, gazetteer, key
 from tdt_app.project.names.joining import Choices, Identities
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents, labels, settings, stories
@@ -132,6 +132,8 @@ class Names:
             written = list({each.spelling.casefold(): each.spelling for each in reversed(mentions[name])}.values())
             written.sort(key=[each.spelling for each in mentions[name]].index)
             listed = [each for each in known.spellings.get(name, ()) if identities.of(each) == name]
+            if known.kinds.get(name) == PERSON:  # 法拉第 is Faraday, but need not be Michael Faraday
+                listed.sort(key=lambda each: each not in written and " " in each)
             usual = [[each for each in listed if is_chinese(each) == side][:1] for side in (False, True)]
             missing = [each for each in chain(*usual) if each not in written]
             count = len(recent.intersection(naming[name]))

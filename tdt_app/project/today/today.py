@@ -17,7 +17,7 @@ from tdt_app.project.trends import Trends
 from tdt_app.store import stories
 from tdt_app.store.browse import Query
 
-_LEADING, _PER_GROUP = 3, 3  # stories shown
+_LEADING, _PER_TOPIC, _OUTSIDE = 3, 3, 6  # stories shown
 _MOST_RANKED = 5000  # the latest arrivals
 _MOST_SORTED = 50_000
 _NAMES_BASELINE = 1500  # documents before the last look, against which a name is judged to be rising
@@ -72,7 +72,7 @@ class Today:
         is_listed = (ranked.topic >= 0) | (ranked.reports > 1) | (not names)
         first, rest = np.split(np.flatnonzero(is_listed), [_LEADING])
         topics = dict.fromkeys([*ranked.topic[ranked.topic >= 0].tolist(), *names, -1])
-        chosen = {t: rest[ranked.topic[rest] == t][: _PER_GROUP * (1 if names else 2)] for t in topics}
+        chosen = {t: rest[ranked.topic[rest] == t][: _PER_TOPIC if t >= 0 else _OUTSIDE] for t in topics}
         entries = self._entries(ranked, np.concatenate([first, *chosen.values()]), names)
         counts = Counter(ranked.routed[1].tolist()) | Counter({-1: len(rows) - len(set(ranked.routed[0].tolist()))})
         groups = [Group(names.get(t), counts[t], [entries[at] for at in chosen[t] if at in entries]) for t in topics]

@@ -1,5 +1,6 @@
 """The page of stories. It is one painted widget, so that it appears at once and one key walks through all of it."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -68,9 +69,6 @@ class StoryPage(QWidget):
         if self._spots:
             self._choose(self._spots[min(max(self._place() + by, 0), len(self._spots) - 1)])
 
-    def box_of(self, story: int) -> QRect:
-        return next(spot.box for spot in self._spots if spot.entry.story.id == story)
-
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (spot := self._spot_at(event.pos())):
             QToolTip.showText(event.globalPos(), tooltip(self._in_words(spot.entry)), self)
@@ -135,16 +133,19 @@ class StoryPage(QWidget):
             )
             top = self._spots[-1].box.bottom() + 1 + GAP
         bottoms = [top] * max(1, min(self.width() // NARROWEST_CARD, len(digest.groups)))
-        for group, count in zip(digest.groups, rows, strict=True):
-            column = bottoms.index(min(bottoms))
-            (left, width), top = self._column(column, len(bottoms)), bottoms[column]
-            height = HEADING_HEIGHT + count * ROW_HEIGHT + 4
+        for number, (group, most) in enumerate(zip(digest.groups, rows, strict=True)):
+            # A last card that would stand alone in its row is spread across it.
+            span = len(bottoms) if group is digest.groups[-1] and number % len(bottoms) == 0 else 1
+            first = bottoms.index(min(bottoms)) if span == 1 else 0
+            top, shown = max(bottoms[first : first + span]), group.entries[: most * span]
+            for place, entry in enumerate(shown):
+                left, width = self._column(first + place % span, len(bottoms))
+                box = QRect(left, top + HEADING_HEIGHT + place // span * ROW_HEIGHT, width, ROW_HEIGHT)
+                self._spots.append(_Spot(box, entry, False))
+            left, width = self._column(first, len(bottoms) // span)
+            height = HEADING_HEIGHT + math.ceil(len(shown) / span) * ROW_HEIGHT + 4
             self._cards.append((QRect(left, top, width, height), group))
-            for place, entry in enumerate(group.entries[:count]):
-                self._spots.append(
-                    _Spot(QRect(left, top + HEADING_HEIGHT + place * ROW_HEIGHT, width, ROW_HEIGHT), entry, False)
-                )
-            bottoms[column] += height + GAP
+            bottoms[first] = top + height + GAP
         return max(bottoms)
 
     def _column(self, column: int, columns: int) -> tuple[int, int]:

@@ -106,6 +106,11 @@ def test_a_search_offers_the_other_language(empty, typed, spelling, found):
     assert "".join(sorted(empty.library.ids_of(empty.library.find(offer.text)))) == found
 
 
+def test_a_name_is_no_fuller_than_its_documents_allow(empty):
+    empty.add([Document("普京周一会见了记者。"), Document("Second Norrey farm is closed. Shares of Japan Inc fell.")])
+    assert sorted(name.name for name in empty.names.ranked()) == ["Japan Inc", "Norrey", "Putin"]
+
+
 def test_the_commands(empty):
     filled(empty).close()
     first = json.loads(CliRunner().invoke(tdt, ["names", str(empty.path)]).stdout.splitlines()[0])
