@@ -20,7 +20,7 @@ from sklearn.svm import LinearSVC
 from synthetic import stream
 
 from tdt_app import Document, Project
-from tdt_app.project.state.warm_up import exercise
+from tdt_app.project.exercise import main as exercise
 
 Labelled = list[tuple[Document, list[str]]]
 SYNTHETIC = {  # documents, words in each, share in Chinese

@@ -1,14 +1,11 @@
 """Which reduction goes with which filter. Nothing here imports an estimator until one is built."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tdt_app.engine.filters import FILTERS
 from tdt_app.engine.reduce import REDUCTIONS
 from tdt_app.errors import InputError
 from tdt_app.language import tr
-
-if TYPE_CHECKING:
-    from tdt_app.engine.routing.contract import Router
 
 AUTO = "auto"
 
@@ -30,16 +27,6 @@ class Pair(NamedTuple):
             # With nearly a component for each document, all documents are equally far apart.
             reduction.set_params(n_components=min(reduction.n_components, max(documents // 5, 4)))
         return reduction, rule
-
-    def router(self) -> "Router":
-        """The pair as a live filter."""
-        if self.filter == AUTO:
-            from tdt_app.engine.routing.auto import AutoRouter
-
-            return AutoRouter()
-        from tdt_app.engine.routing.classical.router import ClassicalRouter
-
-        return ClassicalRouter(self)
 
 
 def choose_pair(reducer: str | None, filter: str | None) -> Pair:

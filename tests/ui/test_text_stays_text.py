@@ -162,6 +162,6 @@ def test_in_a_notification(desk, monkeypatch):
     shown, tray = [], desk.window.tray
     monkeypatch.setattr(tray, "isVisible", lambda: True)
     monkeypatch.setattr(tray, "showMessage", lambda _title, text, _icon: shown.append(text))
-    monkeypatch.setattr(desk.window, "isActiveWindow", lambda: False)
+    monkeypatch.setattr(QApplication, "activeWindow", lambda: None)
     tray.notify("News", '<img src="x.png"> &lt;', "monitor", {})
     assert shown == ['‹img src="x.png"› ＆lt;']

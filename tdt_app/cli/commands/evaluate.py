@@ -94,7 +94,9 @@ def evaluate_command(
     if output:
         comparison.save(output)
     if pictures:
-        comparison.save_pictures(pictures)
+        from tdt_app.project.lab.pictures import save_pictures
+
+        save_pictures(comparison, pictures)
     sys.exit(1 if comparison.problems else 0)
 
 

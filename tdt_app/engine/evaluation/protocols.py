@@ -11,6 +11,7 @@ from tdt_app.engine.evaluation.results import Result, error_rate, micro_f, summa
 from tdt_app.engine.evaluation.trials import Sample, Trial, live_trial, run_trials
 from tdt_app.engine.pairs import Pair
 from tdt_app.engine.policy import UNJUDGED
+from tdt_app.engine.routers import router_for
 from tdt_app.errors import InputError
 from tdt_app.language import tr
 from tdt_app.progress import Progress
@@ -94,7 +95,7 @@ def replay(sample: Sample, pairs: Sequence[Pair], *, beta: float, progress: Prog
         raise InputError(tr("No topic occurs again after its first example, so there is nothing to replay."))
     results: list[Result] = []
     for pair in pairs:
-        router = pair.router()
+        router = router_for(pair)
         trials: list[Trial] = []
         for step in steps:
             progress(len(results) * len(steps) + len(trials), len(pairs) * len(steps))

@@ -14,6 +14,7 @@ from tdt_app.engine.pairs import AUTO, Pair
 from tdt_app.engine.policy import UNJUDGED
 from tdt_app.engine.reduce import REDUCTIONS
 from tdt_app.engine.reduce.vocabulary import Vocabulary
+from tdt_app.engine.routers import router_for
 from tdt_app.engine.routing.contract import Router
 from tdt_app.engine.routing.held import HeldCollection, labels_from, margins
 from tdt_app.engine.terms import Bags
@@ -56,7 +57,7 @@ def run_trials(
     for pair in pairs:
         if pair not in by_class:
             rows = np.union1d(train, np.delete(np.arange(len(sample.bags)), sample.judged))
-            yield pair, live_trial(pair.router(), sample, rows, test)
+            yield pair, live_trial(router_for(pair), sample, rows, test)
     for reducer in dict.fromkeys(pair.reducer for pair in by_class):
         yield from _class_trials([pair for pair in by_class if pair.reducer == reducer], sample, train, test)
 

@@ -104,12 +104,6 @@ class Comparison:
         with whole_file(Path(path).expanduser(), self.sources) as scratch:
             scratch.write_bytes(orjson.dumps(self.as_dict(), option=orjson.OPT_APPEND_NEWLINE))
 
-    def save_pictures(self, folder: str | os.PathLike[str]) -> list[Path]:
-        """The curves, and the winner's confusion matrix, as PNG files."""
-        from tdt_app.project.lab.pictures import save_all
-
-        return save_all(self, Path(folder).expanduser())
-
 
 # Given the comparison as soon as its methods are ranked, while the slow error estimates are still to come.
 OnRanked = Callable[[Comparison], object] | None

@@ -97,7 +97,9 @@ PICTURES: dict[str, Callable[[Figure, Comparison, Result], None]] = {
 }
 
 
-def save_all(comparison: Comparison, folder: Path) -> list[Path]:
+def save_pictures(comparison: Comparison, folder: Path) -> list[Path]:
+    """The curves, and the winner's confusion matrix, as PNG files."""
+    folder = folder.expanduser()
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
     installed, paths = set(font_manager.get_font_names()), []

@@ -11,7 +11,8 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 
-from tdt_app.project.reports.layout import ACCENT, CHART_INCHES, INK, MUTED, Block
+from tdt_app.project.reports.layout import Block
+from tdt_app.project.reports.style import ACCENT, CHART_INCHES, INK, MUTED
 
 _STYLES = {
     "title": "Title",

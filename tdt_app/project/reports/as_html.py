@@ -4,7 +4,8 @@ from base64 import b64encode
 from html import escape
 
 from tdt_app.language import current_language
-from tdt_app.project.reports.layout import ACCENT, CHART_INCHES, INK, MUTED, WASH, Block
+from tdt_app.project.reports.layout import Block
+from tdt_app.project.reports.style import ACCENT, CHART_INCHES, INK, MUTED, WASH
 
 _ELEMENTS = {
     "title": ("h1", "margin:0;font-size:26px"),

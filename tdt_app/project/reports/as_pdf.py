@@ -17,7 +17,8 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import Image, Paragraph, SimpleDocTemplate
 
-from tdt_app.project.reports.layout import ACCENT, CHART_INCHES, INK, MUTED, WASH, Block
+from tdt_app.project.reports.layout import Block
+from tdt_app.project.reports.style import ACCENT, CHART_INCHES, INK, MUTED, WASH
 
 # Those with TrueType outlines, the only kind that ReportLab embeds.
 _CHINESE_FAMILIES = (

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from tdt_app.language import tr
 from tdt_app.project.reports.briefing import Briefing, Section
-from tdt_app.project.reports.layout import ACCENT, CHART_INCHES, INK, MUTED
+from tdt_app.project.reports.style import ACCENT, CHART_INCHES, INK, MUTED
 from tdt_app.resources import FONT_FAMILIES
 
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#5544aa", "#a0a8b6")  # Okabe and Ito

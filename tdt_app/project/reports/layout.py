@@ -9,8 +9,6 @@ from tdt_app.language import tr, trn
 from tdt_app.project.reports.briefing import Briefing, Item, Section
 
 Role = Literal["title", "period", "section", "facts", "headline", "text", "note", "citation", "chart"]
-CHART_INCHES = (6.4, 1.9)
-INK, MUTED, ACCENT, WASH = "#1a2130", "#5d677a", "#2360d8", "#eef3fd"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # XML has no way to hold them
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from tdt_app.document import local
 from tdt_app.language import tr
 from tdt_app.project.reports.chart import drawn
-from tdt_app.project.reports.layout import ACCENT, MUTED, WASH, Block
+from tdt_app.project.reports.layout import Block
+from tdt_app.project.reports.style import ACCENT, MUTED, WASH
 from tdt_app.project.review.record import Entry, Flow, Record
 
 Runs = Iterator[list[Block]]  # each stays on one page

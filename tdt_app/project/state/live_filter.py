@@ -7,6 +7,7 @@ from functools import partial
 
 from tdt_app.engine.pairs import AUTO, Pair
 from tdt_app.engine.passages import PassageRouter
+from tdt_app.engine.routers import router_for
 from tdt_app.engine.routing.contract import Model
 from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.project.state import saved_state
@@ -124,7 +125,7 @@ class LiveFilter:
 
     def _loaded(self) -> PassageRouter:
         if self._router is None:
-            make = partial(PassageRouter, Pair(*self.method).router)
+            make = partial(PassageRouter, partial(router_for, Pair(*self.method)))
             self._router = saved_state.load(self._db, self._cache_name(), make)
         return self._router
 

@@ -15,6 +15,8 @@ _ENTRIES = 10_000_000  # 60 MB, for about 45 MB of English
 
 
 class PassageCache:
+    _long: tuple[int, NDArray[np.int64]]  # how many rows have been looked at, and the long ones among them
+
     def __init__(self, db: Database) -> None:
         self._db, self._lock = db, threading.Lock()
         self._arriving: dict[int, tuple[int, Passages]] = {}
@@ -59,7 +61,7 @@ class PassageCache:
 
     def clear(self) -> None:
         with self._lock:
-            self._long = 0, np.zeros((0, 2), np.int64)  # of the rows below this one
+            self._long = 0, np.zeros((0, 2), np.int64)
             self._held: OrderedDict[int, Passages] = OrderedDict()
             self._entries = 0
 

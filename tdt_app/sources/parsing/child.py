@@ -14,7 +14,7 @@ from tdt_app.sources.parsing.pool import ParseJob
 from tdt_app.sources.records import Problem
 
 
-def serve() -> None:
+def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a parser prints must not reach the parent as a reply.
     # A service manager signals every process. Dying of that would mark a sound file as damaged.

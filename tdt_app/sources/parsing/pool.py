@@ -3,7 +3,6 @@
 import os
 import pickle
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -12,9 +11,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from tdt_app.children import start_child
 from tdt_app.errors import CancelledError
 from tdt_app.language import current_language, tr
 from tdt_app.sources import formats, limits
@@ -24,7 +23,6 @@ from tdt_app.sources.scans.waiting import Pages, Recogniser, with_recognised_tex
 T = TypeVar("T")
 _MOST_CHILDREN = 8
 _JOBS_AHEAD = 4  # for each child
-_START = "import sys, importlib; sys.path.append(sys.argv[1]); importlib.import_module(sys.argv[2]).serve()"
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +117,7 @@ class Parsers:
                     return child
                 self._children.discard(child)
                 reap(child)
-            child = started("tdt_app.sources.parsing.child")
+            child = start_child("tdt_app.sources.parsing.child")
             self._children.add(child)
             return child
 
@@ -127,20 +125,6 @@ class Parsers:
         reap(child)
         with self._lock:
             self._children.discard(child)
-
-
-def started(module: str) -> "subprocess.Popen[bytes]":
-    """A child that runs this module's `serve`."""
-    # Not multiprocessing, which would run the caller's script again. -P keeps the current folder, which may be full
-    # of strangers' files, off the import path.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[3]), module],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,  # Ctrl-C is the parent's to handle.
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
 
 
 def reap(child: "subprocess.Popen[bytes]") -> None:

@@ -17,9 +17,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
+from tdt_app.children import start_child
 from tdt_app.language import current_language, set_language, tr
 from tdt_app.sources import limits
-from tdt_app.sources.parsing.pool import ParseJob, reap, started
+from tdt_app.sources.parsing.pool import ParseJob, reap
 from tdt_app.sources.readers.common.mapi import Item, Properties, as_mime
 from tdt_app.sources.readers.mail import read_from_mailbox
 from tdt_app.sources.records import Origin, Problem, UnreadableError
@@ -38,7 +39,7 @@ def read(stream: IO[bytes], origin: Origin) -> Iterator[ParseJob | Problem]:
             path = Path(stack.enter_context(TemporaryDirectory()), "mail.pst")
             with path.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
-        child = started(__name__)
+        child = start_child(__name__)
         stack.callback(reap, child)
         assert child.stdin and child.stdout
         try:
@@ -50,7 +51,7 @@ def read(stream: IO[bytes], origin: Origin) -> Iterator[ParseJob | Problem]:
             raise UnreadableError("damaged", tr("The file is damaged: its parser crashed.")) from None
 
 
-def serve() -> None:
+def main() -> None:
     """The child's side."""
     path, origin, language = pickle.load(sys.stdin.buffer)
     set_language(language)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tdt_app.ui.kit.changes import Change
+from tdt_app.ui.kit.runner import Runner, Task
 
 if TYPE_CHECKING:
-    from tdt_app.ui.kit.session import Session
+    from tdt_app.project import Project
 
 ROWS_A_STEP = 500
 REPORT_SECONDS = 0.4
@@ -19,13 +20,15 @@ _Done = tuple[set[int], int]  # the rows that moved, and how many are still stal
 
 class Rerouter(QObject):
     progressed = Signal()
+    changed = Signal(object)  # a Change
+    failed = Signal(str)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, project: Project, runner: Runner) -> None:
+        super().__init__(runner)
         self.in_sight: list[int] = []  # the list keeps this up to date
         self.judged: set[int] = set()  # the rows of the next correction, which are not "other documents"
         self.stale_rows = 0
-        self._session = session
+        self._project, self._runner = project, runner
         self._moved: set[int] | None = None
         self._spared: set[int] = set()
         self._fresh: set[int] = set()
@@ -34,7 +37,6 @@ class Rerouter(QObject):
         # Arrivals change the model too, but there is no hurry about what that does to older documents.
         self._after_arrivals = QTimer(self, singleShot=True, interval=2000)
         self._after_arrivals.timeout.connect(self.start)
-        session.changed.connect(self._note_change)
 
     @property
     def moved(self) -> int | None:
@@ -46,7 +48,7 @@ class Rerouter(QObject):
 
     def start(self) -> None:
         """The rows in sight are done at once, without waiting for a step that is under way."""
-        routing, rows, corrections = self._session.project.routing, self.in_sight, self._corrections
+        routing, rows, corrections = self._project.routing, self.in_sight, self._corrections
         self._fresh, self._is_paused = set(), True
 
         def work() -> _Done | None:
@@ -57,9 +59,9 @@ class Rerouter(QObject):
                 self._is_paused, self._fresh = False, set(rows)
             self._report(done, corrections)
 
-        self._session.read(self, work, then, key="in sight", failed=self._give_up, lane="quick")
+        self._runner.submit(Task(work, then, self._give_up, self, key=self, lane="quick"))
 
-    def _note_change(self, change: Change) -> None:
+    def note_change(self, change: Change) -> None:
         if change & Change.TEACHING:
             self._corrections += 1
             self._moved, self._spared, self.judged = set(), self.judged, set()
@@ -68,7 +70,7 @@ class Rerouter(QObject):
             self._after_arrivals.start()
 
     def _step(self) -> None:
-        routing, corrections = self._session.project.routing, self._corrections
+        routing, corrections = self._project.routing, self._corrections
         self._is_working = True
         first = [row for row in self.in_sight if row not in self._fresh]  # the list may have been scrolled
 
@@ -88,7 +90,7 @@ class Rerouter(QObject):
             self._is_working = False
             self._give_up(sentence)
 
-        self._session.read(self, work, then, failed=failed, lane="job")
+        self._runner.submit(Task(work, then, failed, self, lane="job"))
 
     def _report(self, done: _Done | None, corrections: int) -> None:
         """Tell of the work done after so many corrections, and go on."""
@@ -99,7 +101,7 @@ class Rerouter(QObject):
                 self._moved |= moved
             self.progressed.emit()
         if done:
-            self._session.changed.emit(Change.DECISIONS)
+            self.changed.emit(Change.DECISIONS)
         if not (self._is_working or self._is_paused):
             if self.stale_rows:
                 self._step()
@@ -108,4 +110,4 @@ class Rerouter(QObject):
 
     def _give_up(self, sentence: str) -> None:
         self._is_paused = True
-        self._session.complain(sentence)
+        self.failed.emit(sentence)

@@ -139,6 +139,8 @@ class LabView(View):
         comparison = self.results.comparison
         if comparison and (folder := choose_folder(self, tr("Export"))):
             folder /= f"{tr('Lab')} {datetime.now():%Y-%m-%d %H%M%S}"  # a new one, so that nothing is written over
+            from tdt_app.project.lab.pictures import save_pictures  # matplotlib takes a second to load
+
             self.session.read(
-                self, lambda: comparison.save_pictures(folder), lambda _: self.session.say_saved(folder), lane="chart"
+                self, lambda: save_pictures(comparison, folder), lambda _: self.session.say_saved(folder), lane="chart"
             )

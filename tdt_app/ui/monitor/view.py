@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QMenu
 from tdt_app.language import tr
 from tdt_app.project import Query, Topic
 from tdt_app.project.routing.explaining import Doubt
+from tdt_app.ui import sources
 from tdt_app.ui.kit import Change, Session, View, formats
 from tdt_app.ui.kit.widgets import column, icon_button, splitter
-from tdt_app.ui.monitor import places, sidebar_menus
+from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.advice import AdviceStrip
 from tdt_app.ui.monitor.commands import Commands
 from tdt_app.ui.monitor.corrections import Corrections
@@ -18,10 +19,12 @@ from tdt_app.ui.monitor.first_steps import FirstSteps
 from tdt_app.ui.monitor.listing import Listing
 from tdt_app.ui.monitor.places import Place
 from tdt_app.ui.monitor.reading_pane import ReadingPane
+from tdt_app.ui.monitor.search import keep_search
 from tdt_app.ui.monitor.sidebar import Sidebar
 from tdt_app.ui.quality.live import LiveChart
 from tdt_app.ui.quality.spot_check import SpotCheck
 from tdt_app.ui.reader import Reader
+from tdt_app.ui.topics.menu import fill_topic_menu
 from tdt_app.ui.topics.new_topic import NewTopic
 
 SUGGESTIONS = 10
@@ -35,10 +38,11 @@ class MonitorView(View):
         super().__init__(session)
         self.overview = Overview([], {}, 0, [])
         self.sidebar, self.listing, self.reader = Sidebar(session), Listing(session), Reader(session)
-        self.documents, self.chart, self.advice = self.listing.documents, LiveChart(session), AdviceStrip(self)
+        self.documents, self.chart = self.listing.documents, LiveChart(session)
         self.spot_check = SpotCheck(session, lambda: self.documents.topic)
         self.corrections = Corrections(session, self.documents)
-        self.commands = Commands(self)
+        self.advice = AdviceStrip(self.corrections)
+        self.commands = Commands(self, self.listing, self.corrections, self.reader)
         self.reading = ReadingPane(self.reader, self.commands)
         self.steps = FirstSteps(self.offer_sources, self.new_topic, self._suggest_for_any)
         self.home = self.listing.place  # where Back leads
@@ -148,10 +152,27 @@ class MonitorView(View):
         self.pop_up(Entry(("heading", "sources"), ""), QCursor.pos())
 
     def pop_up(self, entry: Entry, point: QPoint) -> None:
-        menu = QMenu(self)
+        """The menu of an entry in the sidebar."""
+        menu, session = QMenu(self), self.session
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        sidebar_menus.fill(menu, self, entry)
+        if place := entry.place:
+            menu.addAction(tr("Mark all read"), lambda: self.corrections.mark_all_read(place.query))
+            menu.addSeparator()
+        if entry.key == ("heading", "sources"):
+            sources.fill_menu(menu, session, self)
+        elif entry.key == ("heading", "topics"):
+            menu.addAction(tr("New topic…"), self.new_topic)
+        elif entry.kind == "topic" and (topic := session.topic(entry.title)):
+            fill_topic_menu(menu, session, self, topic)
+        elif (source := entry.source) is not None:
+            menu.addAction(tr("Source settings…"), lambda: sources.edit_source(session, self, source))
+        elif entry.kind == "search":
+            menu.addAction(tr("Forget this search"), lambda: self._forget_search(entry.title))
         menu.popup(point)
+
+    def _forget_search(self, name: str) -> None:
+        keep_search(self.session, name, None)
+        self.go(places.everything())
 
     def _lay_out(self) -> None:
         self.listing.strips.addWidget(self.advice)
@@ -182,6 +203,13 @@ class MonitorView(View):
         self.reader.document_wanted.connect(lambda id: self.reveal([id], tr("Related document")))
         self.listing.listed.connect(self._release_chart, Qt.ConnectionType.SingleShotConnection)
         self.listing.offers.meaning_wanted.connect(self.search_by_meaning)
+        self.advice.back_wanted.connect(self.back)
+        self.advice.suggestions_wanted.connect(self.suggest)
+        self.commands.topic_wanted.connect(lambda: self.new_topic(as_examples=True))
+        self.commands.story_wanted.connect(self.list_story)
+        self.commands.search_wanted.connect(self.start_search)
+        self.commands.meaning_wanted.connect(self.search_by_meaning)
+        self.commands.back_wanted.connect(self.back)
         self.steps.dismissed.connect(self._dismiss_steps)
         self.session.last_look.changed.connect(self.invalidate)
         self.session.topics_changed.connect(self._follow_topics)
@@ -227,7 +255,7 @@ class MonitorView(View):
     def _offer_answers(self) -> None:
         current = self.documents.current
         self.reading.offer(current, self.corrections.in_question(current) if current else [])
-        self.advice.follow()
+        self._advise()
 
     def _show_overview(self, seen: Overview) -> None:
         self.overview = seen
@@ -257,7 +285,12 @@ class MonitorView(View):
         self.documents.topic = topic.name if topic else None
         self.chart.set_topic(self.documents.topic)
         self.chart.setVisible(bool(self.session.topics))
-        self.advice.follow()
+        self._advise()
+
+    def _advise(self) -> None:
+        topic = self.topic
+        summary = self.overview.summaries.get(topic.name) if topic else None
+        self.advice.follow(self.listing.place, self.home, topic, summary)
 
     def _want_steps(self, wanted: bool) -> None:
         self._steps_wanted = wanted

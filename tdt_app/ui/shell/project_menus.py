@@ -1,14 +1,11 @@
 """The menus of an open project."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from tdt_app.language import tr
 from tdt_app.ui import report, review, sources
@@ -17,26 +14,26 @@ from tdt_app.ui.kit.widgets import literal
 from tdt_app.ui.shell import upkeep
 from tdt_app.ui.shell.shortcuts import show_shortcuts
 from tdt_app.ui.shell.undoing import Undoing
+from tdt_app.ui.shell.view_stack import ViewStack
 from tdt_app.ui.team.merging import merge_copy
 from tdt_app.ui.team.sharing import share_out
 from tdt_app.ui.topics.menu import fill_topic_menu
 from tdt_app.ui.views import view_table
 
-if TYPE_CHECKING:
-    from tdt_app.ui.shell.menus import Menus
-    from tdt_app.ui.shell.window import Window
-
 
 class ProjectMenus(QObject):
-    def __init__(self, window: Window, bar: Menus) -> None:
+    close_wanted = Signal()
+    theme_wanted = Signal(str)
+
+    def __init__(self, bar: QMenuBar, file: QMenu, help_: QMenu, views: ViewStack) -> None:
         super().__init__(bar)
-        self._window, self._session, self._monitor = window, window.session, window.view_stack.monitor
+        self._session, self._monitor, self._dialog_parent = views.session, views.monitor, bar.window()
         self.undoing = Undoing(self._session, self)
         titles = tr("&Edit"), tr("&View"), tr("&Document"), tr("&Topic")
         edit, view, self._documents, topics = menus = [QMenu(title, bar) for title in titles]
         for menu in menus:
-            bar.insertMenu(bar.help.menuAction(), menu)
-        self._fill_file(bar.file)
+            bar.insertMenu(help_.menuAction(), menu)
+        self._fill_file(file)
         self._fill_edit(edit)
         self._fill_view(view)
         self._monitor.commands.fill(self._documents)
@@ -45,17 +42,17 @@ class ProjectMenus(QObject):
         command(topics, tr("Check my labels for slips"), self._in_monitor(self._monitor.check_labels))
         self._listed_topic = topics.addMenu("")
         topics.aboutToShow.connect(self._fill_listed_topic)
-        keys = command(bar.help, tr("Keyboard shortcuts"), lambda: show_shortcuts(window.view_stack, bar))
+        keys = command(help_, tr("Keyboard shortcuts"), lambda: show_shortcuts(views, bar))
         keys.setShortcuts([QKeySequence("F1"), QKeySequence("?")])
-        window.view_stack.switched.connect(self._follow_view)
+        views.switched.connect(self._follow_view)
 
     def _fill_file(self, menu: QMenu) -> None:
-        window, session = self._window, self._session
+        window, session = self._dialog_parent, self._session
 
         def add(to: QMenu, text: str, run: Callable[[Session, QWidget], object], key: str = "") -> None:
             command(to, text, partial(run, session, window), key)
 
-        command(menu, tr("Close the project"), window.close_project, "Ctrl+W")
+        command(menu, tr("Close the project"), self.close_wanted.emit, "Ctrl+W")
         menu.addSeparator()
         sources.fill_menu(menu, session, window)
         menu.addSeparator()
@@ -96,7 +93,7 @@ class ProjectMenus(QObject):
         menu.menuAction().setVisible(topic is not None)
         if topic:
             menu.setTitle(literal(formats.shortened(topic.name, 60)))
-            fill_topic_menu(menu, self._session, self._window, topic)
+            fill_topic_menu(menu, self._session, self._dialog_parent, topic)
 
     def _export_list(self, session: Session, parent: QWidget) -> None:
         report.export(session, parent, self._monitor.listing.query, self._monitor.listing.place.title)
@@ -105,10 +102,14 @@ class ProjectMenus(QObject):
         report.copy_originals(session, parent, self._monitor.listing.query)
 
     def _in_monitor(self, run: Callable[[], object]) -> Callable[[], object]:
-        return lambda: (self._window.view_stack.show_view("monitor"), run())
+        def show_and_run() -> None:
+            self._session.show_view("monitor")
+            run()
+
+        return show_and_run
 
     def _follow_view(self, name: str) -> None:
         self._documents.menuAction().setEnabled(name == "monitor")
 
     def _switch_theme(self) -> None:
-        self._window.set_theme("light" if self._session.theme.name == "dark" else "dark")
+        self.theme_wanted.emit("light" if self._session.theme.name == "dark" else "dark")

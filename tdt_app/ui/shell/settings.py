@@ -1,28 +1,25 @@
 """The settings of this computer's window, and of the open project's filter."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QSystemTrayIcon, QTabWidget, QWidget
 
 from tdt_app.author import MAX_NAME, login_name, save_author, saved_author
 from tdt_app.errors import TdtError
 from tdt_app.language import LANGUAGES, current_language, tr
 from tdt_app.ui import preferences
-from tdt_app.ui.kit import Change, Choice, Dialog, check_box, form
+from tdt_app.ui.kit import Change, Choice, Dialog, Session, check_box, form
 from tdt_app.ui.kit.widgets import column, frame
 
-if TYPE_CHECKING:
-    from tdt_app.ui.shell.window import Window
 
+class SettingsDialog(Dialog):
+    theme_chosen = Signal(str)
+    language_chosen = Signal(str)
 
-class Settings(Dialog):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window, tr("Settings"), tr("Save"), width=600)
-        self._window = window
+    def __init__(self, parent: QWidget, session: Session | None) -> None:
+        super().__init__(parent, tr("Settings"), tr("Save"), width=600)
+        self._session = session
         self.name = QLineEdit(saved_author() or "", maxLength=MAX_NAME)
-        self.name.setPlaceholderText(window.session.project.team.author if window.has_project else login_name())
+        self.name.setPlaceholderText(session.project.team.author if session else login_name())
         looks = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.look = Choice(tr("Theme"), looks, preferences.THEME.get())
         self.language = Choice(tr("Language"), LANGUAGES, current_language())
@@ -34,7 +31,7 @@ class Settings(Dialog):
         self.to_tray = check_box(
             tr("Keep monitoring in the tray when the window is closed"), preferences.CLOSE_TO_TRAY.get()
         )
-        self.to_tray.setEnabled(window.tray.isSystemTrayAvailable())
+        self.to_tray.setEnabled(QSystemTrayIcon.isSystemTrayAvailable())
         general = form(
             (tr("Your name"), self.name),
             (tr("Theme"), self.look),
@@ -47,10 +44,10 @@ class Settings(Dialog):
         self.tabs = QTabWidget()
         self.tabs.addTab(frame(column(general, None, margins=(0, 18, 0, 0))), tr("General"))
         self.filter = None
-        if window.has_project:
+        if session:
             from tdt_app.ui.shell.filter_settings import FilterSettings
 
-            self.filter = FilterSettings(window.session)
+            self.filter = FilterSettings(session)
             self.tabs.addTab(self.filter, tr("This project's filter"))
         self.body.addWidget(self.tabs)
 
@@ -62,9 +59,9 @@ class Settings(Dialog):
                 name = save_author(self.name.text())
             except TdtError as error:
                 return self.show_error(str(error))
-            if self._window.has_project:
-                self._window.session.project.team.author = name
-                self._window.session.changed.emit(Change.MARKS)
+            if self._session:
+                self._session.project.team.author = name
+                self._session.changed.emit(Change.MARKS)
         if self.filter:
             self.filter.save()
         preferences.TEXT_SIZE.set(self.text_size.value())
@@ -72,6 +69,6 @@ class Settings(Dialog):
         preferences.NOTIFY_OF_STORIES.set(self.stories.isChecked())
         preferences.CLOSE_TO_TRAY.set(self.to_tray.isChecked())
         self.accept()
-        self._window.set_theme(self.look.value)
+        self.theme_chosen.emit(self.look.value)
         if self.language.value != current_language():
-            self._window.set_language(self.language.value)
+            self.language_chosen.emit(self.language.value)

@@ -141,7 +141,7 @@ class JobBar(QWidget):
             self.title.setText(f"{job.title}  {formats.count(job.done)}")
 
 
-class Alert(QWidget):
+class ErrorBar(QWidget):
     """A sentence about what went wrong. It stays until dismissed, and interrupts nothing."""
 
     def __init__(self) -> None:

@@ -13,15 +13,15 @@ from tdt_app.ui.kit import Job, Session, choose_file, confirm, icons, theme
 from tdt_app.ui.kit.runner import Runner, Task
 from tdt_app.ui.kit.widgets import EmptyState, column, frame
 from tdt_app.ui.review import ArchiveDialog
-from tdt_app.ui.shell import opening
+from tdt_app.ui.shell import launcher, opening
 from tdt_app.ui.shell.demo import DemoBanner
 from tdt_app.ui.shell.drops import dropped
 from tdt_app.ui.shell.languages import use_language
 from tdt_app.ui.shell.menus import Menus
 from tdt_app.ui.shell.new_project import NewProject
 from tdt_app.ui.shell.opening import Opened
-from tdt_app.ui.shell.settings import Settings
-from tdt_app.ui.shell.status import Alert, StatusBar
+from tdt_app.ui.shell.settings import SettingsDialog
+from tdt_app.ui.shell.status import ErrorBar, StatusBar
 from tdt_app.ui.shell.tray import Tray
 from tdt_app.ui.shell.view_stack import ViewStack, rail_button
 from tdt_app.ui.shell.watcher import Watcher
@@ -45,6 +45,8 @@ class Window(QMainWindow):
         self._opening: list[Opened] = []  # opened, but not yet handed to the window
         self._waiting: EmptyState | None = None
         self.runner.failed.connect(self.complain)
+        self.tray.window_wanted.connect(self.come_forward)
+        self.tray.quit_wanted.connect(self.ask_to_quit)
         self._compiling.connect(self._explain_wait)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         if not self.restoreGeometry(preferences.layout("window")):
@@ -97,7 +99,10 @@ class Window(QMainWindow):
         self._leave(close)
 
     def show_settings(self) -> None:
-        Settings(self).open()
+        dialog = SettingsDialog(self, self.session if self.has_project else None)
+        dialog.theme_chosen.connect(self.set_theme)
+        dialog.language_chosen.connect(self.set_language)
+        dialog.open()
 
     def complain(self, sentence: str) -> None:
         self.alert.complain(sentence)
@@ -250,11 +255,11 @@ class Window(QMainWindow):
 
     def _build(self, waiting: EmptyState | None = None) -> None:
         """Everything that has words on it, afresh."""
-        self._waiting, self.status, self.alert = waiting, StatusBar(), Alert()
+        self._waiting, self.status, self.alert = waiting, StatusBar(), ErrorBar()
         page = waiting or (self._make_view_stack(self._opened) if self._opened else self._make_welcome())
         self.setCentralWidget(centre := frame(column((page, 1), self.alert, spacing=0)))
         self.setStatusBar(self.status)
-        self.menus = Menus(self)
+        self.menus = self._make_menus()
         self.setMenuBar(self.menus)
         for part in (centre, self.menus):
             part.show()  # now, not at the next turn of the loop, so that no key is lost
@@ -262,6 +267,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self._opened.project.path.stem} – TDT" if self._opened else "TDT")
         if self._opened:
             self.status.follow(self.session)
+            self.tray.news_not_shown.connect(self.status.show_news)
+            self.tray.view_wanted.connect(self.view_stack.show_view)
             self.status.news_wanted.connect(self.tray.show_news)
             self.status.undo_wanted.connect(self.menus.of_project.undoing.undo.trigger)
             self.view_stack.show_view(self._opened.view)
@@ -276,12 +283,30 @@ class Window(QMainWindow):
 
     def _make_welcome(self) -> QWidget:
         welcome = Welcome()
-        welcome.new_wanted.connect(lambda: self.ask_new_project())
+        self._offer_projects(welcome)
         welcome.archive_wanted.connect(self.ask_archive)
-        welcome.open_wanted.connect(self.ask_open_project)
-        welcome.demo_wanted.connect(self.open_demo)
-        welcome.recent_wanted.connect(lambda path: self.open_project(path, create=False))
         return welcome
+
+    def _make_menus(self) -> Menus:
+        menus = Menus(self, self.view_stack if self.has_project else None)
+        self._offer_projects(menus)
+        menus.settings_wanted.connect(self.show_settings)
+        menus.launcher_wanted.connect(self._install_launcher)
+        menus.quit_wanted.connect(self.ask_to_quit)
+        if self.has_project:
+            menus.of_project.close_wanted.connect(self.close_project)
+            menus.of_project.theme_wanted.connect(self.set_theme)
+        return menus
+
+    def _offer_projects(self, part: Welcome | Menus) -> None:
+        part.new_wanted.connect(lambda: self.ask_new_project())
+        part.open_wanted.connect(self.ask_open_project)
+        part.demo_wanted.connect(self.open_demo)
+        part.recent_wanted.connect(lambda path: self.open_project(path, create=False))
+
+    def _install_launcher(self) -> None:
+        said = tr("TDT is now among your applications.")
+        self.runner.submit(Task(launcher.install, lambda _: self.status.say(said)))
 
     def _explain_wait(self) -> None:
         sentence = tr("TDT is preparing itself for this computer. That happens once, and takes up to a minute.")
