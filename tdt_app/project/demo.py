@@ -1,6 +1,5 @@
 """The demonstration: a model-written, fictional stream, with a few topics already taught."""
 
-import threading
 import time
 from collections import deque
 from datetime import UTC, datetime, timedelta
@@ -22,7 +21,6 @@ class Demo:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._lock = threading.Lock()
         articles = [orjson.loads(line) for line in (RESOURCES / "demo" / "sample.jsonl").read_bytes().splitlines()]
         # The sample's ten days end now, so that its last stories are today's.
         self._start = datetime.now(UTC) - timedelta(hours=articles[-1]["hour"])
@@ -43,7 +41,7 @@ class Demo:
 
     def step(self, count: int = 1) -> list[Decision]:
         """Let the next articles arrive."""
-        with self._lock:
+        with self._workspace.intake_lock:
             articles = [self._coming.popleft() for _ in range(min(count, self.remains))]
             return self._add(articles)
 

@@ -36,7 +36,7 @@ class Search:
     def __init__(self, workspace: Workspace, names: Names) -> None:
         self._workspace, self._library, self._names = workspace, Library(workspace), names
         self._lock = threading.Lock()
-        self._embedded: tuple[object, dict[int, NDArray[np.float16]]] = None, {}  # what they depend on, and by page
+        self._embedded: tuple[int, dict[int, NDArray[np.float16]]] = 0, {}  # the terms' edition, and by page
 
     def by_meaning(
         self, sentence: str, within: Query | None = None, count: int = 100, *, progress: Progress = silent
@@ -60,8 +60,8 @@ class Search:
         if len(rows) < _PAGE // 4 or first + _PAGE > documents.count(self._workspace.db):
             return embed(terms.bags(rows, keep=False)).astype(np.float16)
         with self._lock:
-            if self._embedded[0] != (state := (terms.model, len(terms.revised))):
-                self._embedded = state, {}
+            if self._embedded[0] != terms.edition:
+                self._embedded = terms.edition, {}
             if page not in (kept := self._embedded[1]):
                 kept[page] = embed(terms.bags(np.arange(first, first + _PAGE), keep=False)).astype(np.float16)
             return kept[page][rows - first]

@@ -129,9 +129,7 @@ class Upkeep:
                 search.index(new, index_entries(db, rows))
         for rows in self._pages(progress) if workspace.terms.model else ():
             workspace.terms.embed(rows)
-        workspace.terms.clear()
-        workspace.filter.reset()
-        workspace.stories.reset()
+        workspace.invalidate()
         workspace.stories.detector()
         workspace.rescorer.reroute(progress=progress)
         workspace.save_caches()

@@ -44,7 +44,8 @@ class Database:
         self._idle_readers: list[sqlite3.Connection] = []
         self._closed = False
         self.has_overlay = False
-        self.on_rollback: list[Callable[[], None]] = []  # for whatever mirrors the tables in memory
+        # For whatever mirrors the tables in memory: called after a rollback or a rewrite, before the next write.
+        self.on_stale: list[Callable[[], None]] = []
         self._scratch = path.with_name(f".{path.name}.scratch")
         opening.require_usable(path, readonly)
         with ExitStack() as opened, plain_errors(path):
@@ -94,8 +95,7 @@ class Database:
                 self._writer.commit()
             except BaseException:
                 self._writer.rollback()
-                for listener in self.on_rollback:
-                    listener()
+                self._tell_mirrors()
                 raise
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> int:
@@ -179,9 +179,14 @@ class Database:
                 self._writer.execute("PRAGMA synchronous = FULL")
                 with closing(sqlite3.connect(path)) as made:
                     made.backup(self._writer)
+                self._tell_mirrors()
             finally:
                 shutil.rmtree(self._scratch, ignore_errors=True)
             self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+    def _tell_mirrors(self) -> None:
+        for listener in self.on_stale:
+            listener()
 
     def _require_open(self) -> None:
         if self._closed:

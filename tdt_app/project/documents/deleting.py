@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from tdt_app.language import tr
 from tdt_app.project.documents import incoming
 from tdt_app.project.documents.indexing import index_entries
+from tdt_app.project.state import saved_state
 from tdt_app.project.state.workspace import Workspace
-from tdt_app.store import Database, assignments, caches, documents, former_names, identity, journal, search
+from tdt_app.store import Database, documents, former_names, identity, journal, search
 
 _OPENING = 1000  # characters of a text from which a story may take its title
 _SHORTEST_EXCERPT = 20  # bytes; a shorter name is the analyst's own, even if a title begins with it
@@ -24,9 +25,7 @@ def wipe(workspace: Workspace, id_digests: Mapping[int, int | None]) -> None:
         return
     with workspace.intake_lock, workspace.stories.forgetting(rows + documents.former_rows(workspace.db, rows)):
         workspace.db.rewrite(lambda db: erase(db, id_digests))
-        workspace.terms.reset()
-        workspace.teaching.forget()
-        workspace.filter.reset()
+        workspace.invalidate()
 
 
 def erase(db: Database, id_digests: Mapping[int, int | None]) -> None:
@@ -39,8 +38,7 @@ def erase(db: Database, id_digests: Mapping[int, int | None]) -> None:
     documents.erase(db, id_digests)
     journal.forget_old_notes(db, rows)
     search.purge(db)
-    caches.discard(db)  # they hold terms
-    assignments.set_routed(db, None, 0)  # the filter learned from these too, labelled or not
+    saved_state.discard_all(db)  # it holds their terms, and the filter learned from them, labelled or not
 
 
 def _forget_titles(db: Database, rows: list[int]) -> None:

@@ -164,9 +164,7 @@ def _store(
         # The engine has seen documents that were not stored after all.
         wait([detecting])
         workspace.terms.arrived()
-        workspace.terms.clear()
-        workspace.stories.reset()
-        workspace.filter.reset()
+        workspace.invalidate()
         raise
     workspace.terms.arrived()
     return decider.decisions(ids, outcome, stories)

@@ -74,7 +74,7 @@ class Mapper:
         topics = [name or next(iter(row.topics), None) for name, row in zip(given, rows, strict=True)]
         numbers = {topic: number for number, topic in enumerate(dict.fromkeys(topics))} | {None: -1}
         wanted = [row.row for row in rows], [numbers[topic] for topic in topics] if by == "topic" else None
-        last, key = self._last, (wanted, current_language())
+        last, key = self._last, (wanted, current_language(), self._workspace.terms.edition)
         if last is None or last[0] != key:
             last = self._last = key, *self._lay_out(*wanted)
         ids, titles, labelled = [row.id for row in rows], [row.headline for row in rows], [n is not None for n in given]

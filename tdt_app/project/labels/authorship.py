@@ -225,7 +225,7 @@ class Authorship:
         self._lock = threading.RLock()
         self._replay: Replay | None = None
         self._alone_until: dict[str, int] = {}
-        db.on_rollback.append(self._forget)
+        db.on_stale.append(self._forget)
 
     @contextmanager
     def replayed(self) -> Iterator[Replay]:

@@ -71,7 +71,7 @@ class Quality:
         workspace = self._workspace
         with self._lock:
             ledger, decider = Ledger(workspace), workspace.filter.current()
-            state = (decider.signature, len(ledger.present), len(workspace.terms.revised))
+            state = (decider.signature, len(ledger.present), workspace.terms.edition)
             if self._survey is None or self._survey[0] != state:
                 self._survey = state, Survey(workspace, decider, len(ledger.present))
             taught = decider.ids[decider.modelled].tolist()

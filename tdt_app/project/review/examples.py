@@ -30,9 +30,7 @@ def drop_texts(workspace: Workspace) -> None:
 
     with workspace.intake_lock:
         workspace.db.rewrite(rewrite)
-        workspace.terms.clear()
-        workspace.stories.reset()
-        workspace.filter.discard()
+        workspace.invalidate()
 
 
 def forget(workspace: Workspace) -> None:

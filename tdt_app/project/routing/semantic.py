@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from tdt_app.progress import Progress, silent
 from tdt_app.project.routing.sentence_model import SentenceModel, is_installed
+from tdt_app.project.state import saved_state
 from tdt_app.project.state.term_cache import MODEL_SETTING
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.store import documents, embeddings, settings
@@ -55,7 +56,6 @@ class Semantic:
                 if model == workspace.terms.model:
                     return
                 settings.put(self._db, MODEL_SETTING, asdict(model) if model else None)
-                workspace.filter.discard()
-                workspace.stories.discard()
-                workspace.rescorer.invalidate()
+                saved_state.discard_all(self._db)
             workspace.terms.model = model
+            workspace.invalidate()

@@ -14,7 +14,7 @@ from tdt_app.project.state import saved_state
 from tdt_app.project.state.decider import Decider
 from tdt_app.project.state.teaching import Teaching
 from tdt_app.project.state.term_cache import TermCache
-from tdt_app.store import Database, documents, settings
+from tdt_app.store import Database, caches, documents, settings
 
 DEFAULT_METHOD = ("none", AUTO)
 # Below both, the default filter is fitted again in half a second at most, and saving it would double the file.
@@ -94,15 +94,10 @@ class LiveFilter:
         with self._lock:
             self._router = None
 
-    def discard(self) -> None:
-        """Drop all that has been fitted, on disk too."""
-        with self._lock:
-            self._router = None
-            saved_state.discard(self._db, self._cache_name())
-
     def choose(self, reducer: str, filter_: str) -> None:
         with self._lock, self._db.write(durable=True):
-            self.discard()
+            self.reset()
+            caches.discard(self._db, self._cache_name())
             settings.put(self._db, "method", (reducer, filter_))
 
     def _fit(self) -> dict[int, TopicLabels]:

@@ -73,7 +73,7 @@ class Rescorer:
         seen = (documents.count(self._db), journal.last_action(self._db))
         if seen != self._seen_by_reader:
             self._seen_by_reader = seen
-            self.invalidate()
+            assignments.set_routed(self._db, None, 0)
         self.reroute()
 
     def refresh(self, rows: Sequence[int]) -> set[int]:
@@ -89,9 +89,6 @@ class Rescorer:
         """Before any decision is stored: if the others are another decider's, they are now all stale."""
         if assignments.routed(self._db)[0] != decider.signature:
             assignments.set_routed(self._db, decider.signature, documents.count(self._db))
-
-    def invalidate(self) -> None:
-        assignments.set_routed(self._db, None, 0)
 
     def _stale_below(self, decider: Decider) -> int:
         signature, row = assignments.routed(self._db)

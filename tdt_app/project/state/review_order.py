@@ -31,7 +31,7 @@ class ReviewOrder:
     def __init__(self, db: Database, terms: TermCache, teaching: Teaching) -> None:
         self._db, self._terms, self._teaching = db, terms, teaching
         self._lock = threading.Lock()
-        self._ranker: tuple[tuple, Ranker] | None = None
+        self._ranker: tuple[int, Ranker] | None = None
 
     def ranking(self, topic: str) -> Ranking:
         return self._ranking(*self._labels_of(topic))
@@ -57,9 +57,8 @@ class ReviewOrder:
         with self._lock:
             present = np.ones(documents.count(db), bool)
             present[retired] = False
-            if self._ranker is None or self._ranker[0] != (terms.model, terms.revised.tobytes()):
-                ranker = Ranker(partial(terms.bags, keep=False), terms.encode)
-                self._ranker = (terms.model, terms.revised.tobytes()), ranker
+            if self._ranker is None or self._ranker[0] != terms.edition:
+                self._ranker = terms.edition, Ranker(partial(terms.bags, keep=False), terms.encode)
             return self._ranker[1].ranking(topic, labels, read, present, partial(self._mentions, labels, len(present)))
 
     def _mentions(self, labels: TopicLabels, count: int, weigh: Callable[[Bags], NDArray]) -> NDArray[np.float32]:

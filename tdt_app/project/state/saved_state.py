@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.store import Database, caches
+from tdt_app.store import Database, assignments, caches
 
 # Raise it whenever terms or any saved state change their meaning: older caches are then rebuilt.
 ENGINE_VERSION = 2
@@ -37,5 +37,7 @@ def load(db: Database, name: str, make: Callable[[], Part]) -> Part:
     return part
 
 
-def discard(db: Database, name: str) -> None:
-    caches.discard(db, name)
+def discard_all(db: Database) -> None:
+    """Drop every fitted part from the file, and mark the decisions that they made as stale."""
+    caches.discard(db)
+    assignments.set_routed(db, None, 0)

@@ -85,11 +85,6 @@ class StoryIntake:
         """Drop what the detector has seen since the last save."""
         self._detector = None
 
-    def discard(self) -> None:
-        """Drop the saved state too."""
-        self.reset()
-        saved_state.discard(self._db, _CACHE)
-
     def _follow(self, detector: StoryDetector) -> None:
         if not self._db.readonly:
             with self._db.write():  # waits for an edit that has set the flag to be committed

@@ -54,7 +54,7 @@ class Teaching:
         self._topics: tuple[Topic, ...] | None = None
         self._labels = Labels()
         self._action = 0
-        db.on_rollback.append(self.forget)
+        db.on_stale.append(self._forget)
 
     def topics(self) -> tuple[Topic, ...]:
         """In order of creation. The same tuple is returned until a topic changes."""
@@ -102,7 +102,7 @@ class Teaching:
         with self._lock:
             self._labels.add_revisions(rows)
 
-    def forget(self) -> None:
+    def _forget(self) -> None:
         """Read everything again when next asked."""
         with self._lock:
             self._topics = None

@@ -33,6 +33,7 @@ class TermCache:
         self._lock = threading.RLock()
         chosen = settings.get(db, MODEL_SETTING)
         self.model = SentenceModel(**chosen) if chosen else None
+        self.edition = 0  # rises whenever a stored row's bag may have changed: key on it whatever is made from bags
         self._arriving: tuple[int, Bags] | None = None
         self._passages = PassageCache(db)
         self.reset()
@@ -101,7 +102,7 @@ class TermCache:
         with self._lock:
             self._arriving = (first_row, bags)
             if not self._has_room(bags):
-                self.clear()
+                self._clear()
             else:
                 self._keep(first_row + np.arange(len(bags)), bags)
 
@@ -117,13 +118,15 @@ class TermCache:
             self._slots(changed)
             self._slot_of[changed] = -1
             self._revised = np.append(self._revised, changed)
+            self.edition += 1
 
     def reset(self) -> None:
         """Read everything again when next asked."""
+        self._clear()
+        self.edition += 1
         self._revised = np.array(documents.revised(self._db), np.int64)
-        self.clear()
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         with self._lock:
             self._passages.clear()
             self._slot_of = np.zeros(0, np.int32)
@@ -148,7 +151,7 @@ class TermCache:
         counted = self._count(missing)
         with self._lock:
             if keep and not self._has_room(counted):
-                self.clear()
+                self._clear()
             self._keep(missing, counted)
         return (
             Bags.stack([held, counted]).take(np.argsort(np.argsort(slots < 0, kind="stable"))) if len(held) else counted

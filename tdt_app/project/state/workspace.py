@@ -1,9 +1,8 @@
 """What the use cases of one open project share."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 from tdt_app.author import login_name, saved_author
@@ -23,6 +22,12 @@ from tdt_app.store.journal import Change, Edit
 
 
 class Workspace:
+    """The open file, and the one owner of all that is derived from it.
+
+    Labels reach the derived parts through `edit`, and new or revised documents through the intake. After any other
+    change to the documents, call `invalidate`. docs/architecture.md gives the order of the locks.
+    """
+
     def __init__(self, path: Path, readonly: bool, author: str | None, live: bool) -> None:
         self.db = Database(path, readonly)
         self.author = author or saved_author() or settings.get(self.db, "part", {}).get("person") or login_name()
@@ -35,14 +40,9 @@ class Workspace:
         self.review_order = ReviewOrder(self.db, self.terms, self.teaching)
         self.stories = StoryIntake(self.db, self.terms)
         self.intake_lock = threading.RLock()  # held while documents arrive or go; never taken inside a transaction
-        # Told of each action's changes, undone ones included, inside its transaction.
-        self.on_change: list[Callable[[list[Change]], None]] = [
-            self.stories.note_changes,
-            partial(follow_merges, self.db, self.rescorer),
-        ]
         self.on_close = ExitStack()  # unwound first: whatever has threads at work on this project
         self._closed = False
-        # A window paints first. And a classical filter may take minutes to fit, which only a decision is worth.
+        # A window does this later, once it has painted. A classical filter may take minutes, so is fitted on demand.
         if not (readonly or live) and self.filter.method == DEFAULT_METHOD:
             self.prepare()
 
@@ -57,8 +57,15 @@ class Workspace:
                 edit.record(name, self.author, kind, target)
                 self.teaching.apply(edit.changes)
                 self.rescorer.show_verdicts(_judged_rows(edit.changes))
-                for listener in self.on_change:
-                    listener(edit.changes)
+                self.stories.note_changes(edit.changes)
+                follow_merges(self.db, self.rescorer, edit.changes)
+
+    def invalidate(self) -> None:
+        """Drop from memory all that is derived from the documents. Each part is loaded or fitted again when needed."""
+        with self.intake_lock, self.filter.held():
+            self.stories.reset()
+            self.filter.reset()
+            self.terms.reset()
 
     def rows_of(self, ids: Iterable[str]) -> list[int]:
         if isinstance(ids, str):
