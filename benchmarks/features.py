@@ -1,6 +1,6 @@
 """Every job through the API and the command line, beside scikit-learn where that can do the job too.
 
-    python benchmarks/features.py [--corpora FOLDER NAME ...]
+    python -m benchmarks.features [--corpora FOLDER NAME ...]
 
 The inputs are synthetic (small and large, English and Chinese, short and long), or labelled corpora. The window is
 in window.py, the readers in readers.py and the classical methods in toolbox.py.
@@ -14,11 +14,12 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import rjieba
-from measuring import Cost, command, corpus, measured, write_lines
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
-from synthetic import stream
 
+from benchmarks.measuring import Cost, command, measured, write_lines
+from benchmarks.synthetic import stream
+from research.corpora import corpus
 from tdt_app import Document, Project
 from tdt_app.project.exercise import main as exercise
 

@@ -14,9 +14,6 @@ import psutil
 
 from tdt_app import Document
 
-sys.path.append(str(Path(__file__).parents[1] / "tools"))  # the fitting scripts, and their reader of corpora
-from corpora import corpus as corpus
-
 
 @dataclass
 class Cost:

@@ -1,8 +1,8 @@
 """Do the quality figures, the stopping test and the teaching queue keep their promises?
 
-    python benchmarks/quality.py CORPORA [stopping] [teach] [--cache FOLDER]
+    python -m benchmarks.quality CORPORA [stopping] [teach] [--cache FOLDER]
 
-CORPORA holds NAME.jsonl.xz, as tools/corpora.py describes. `teach` drives a real project throughout.
+CORPORA holds NAME.jsonl.xz, as research/corpora.py describes. `teach` drives a real project throughout.
 For `stopping`, a real project gives its decisions and its reading order once for each corpus; the
 simulated analysts then run over those arrays, through the same engine functions that a project calls.
 """
@@ -15,9 +15,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-import measuring
 import numpy as np
 
+from research import corpora
 from tdt_app import Document, Project
 from tdt_app.engine.evaluation.measures import micro
 from tdt_app.engine.quality import remaining, stopping
@@ -30,7 +30,7 @@ class Corpus:
     """A shuffled sample, and topics from common to rare."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        self.name, items = name, measuring.corpus(folder, name)
+        self.name, items = name, corpora.corpus(folder, name)
         self._items = [items[i] for i in np.random.default_rng(0).permutation(len(items))[:DOCUMENTS]]
         sizes = Counter(label for item in self._items for label in item["labels"])
         usable = [label for label, size in sizes.most_common() if size >= 40]

@@ -1,8 +1,8 @@
 """How fast and how right the readers are, and how quickly a watched folder is read.
 
-python benchmarks/readers.py speed             each reader, on made-up articles of 300 words
-python benchmarks/readers.py folder [FILES]    a drop of many small files, then single drops
-python benchmarks/readers.py files FOLDER      real files in FOLDER/<kind>/, against FOLDER/<kind>/expected/
+python -m benchmarks.readers speed             each reader, on made-up articles of 300 words
+python -m benchmarks.readers folder [FILES]    a drop of many small files, then single drops
+python -m benchmarks.readers files FOLDER      real files in FOLDER/<kind>/, against FOLDER/<kind>/expected/
 """
 
 import csv
@@ -26,9 +26,7 @@ import xlsxwriter
 from tdt_app import Project
 from tdt_app.sources import Problem, read_paths
 from tdt_app.sources.readers.common.markup import html_text
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
-from source_support import book, lines, message, open_document, page, pdf, rss, slides, write, zipped
+from tests.support.source_support import book, lines, message, open_document, page, pdf, rss, slides, write, zipped
 
 TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+")
 

@@ -1,4 +1,4 @@
-"""The `auto` filter alone, with 100 topics and no project: python benchmarks/routing.py [DOCUMENTS]"""
+"""The `auto` filter alone, with 100 topics and no project: python -m benchmarks.routing [DOCUMENTS]"""
 
 import sys
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 import psutil
-from measuring import seconds
-from synthetic import stream
 
+from benchmarks.measuring import seconds
+from benchmarks.synthetic import stream
 from tdt_app.engine.routing.auto import AutoRouter
 from tdt_app.engine.routing.held import HeldCollection
 from tdt_app.engine.routing.labels import Labels

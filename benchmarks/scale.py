@@ -1,6 +1,6 @@
 """A project of a million documents and a hundred topics, and an archive of a gigabyte.
 
-    python benchmarks/scale.py FOLDER [STEP...] [--documents N] [--megabytes N]
+    python -m benchmarks.scale FOLDER [STEP...] [--documents N] [--megabytes N]
 
 The steps are build, use, labels, contend, archive, delete, watch and small. Each leaves its files in FOLDER for the
 next, and is best run in a process of its own, for its peak memory.
@@ -19,9 +19,9 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from measuring import command, measured, seconds, write_lines
-from synthetic import stream
 
+from benchmarks.measuring import command, measured, seconds, write_lines
+from benchmarks.synthetic import stream
 from tdt_app import Project
 from tdt_app.project import Query
 

@@ -1,6 +1,6 @@
 """The story detector alone on a synthetic stream: time per document, memory and saved state.
 
-python benchmarks/stories.py [DOCUMENTS]
+python -m benchmarks.stories [DOCUMENTS]
 """
 
 import sys
@@ -9,8 +9,8 @@ from itertools import islice
 
 import numpy as np
 import psutil
-from synthetic import stream
 
+from benchmarks.synthetic import stream
 from tdt_app.engine.stories import StoryDetector
 from tdt_app.engine.terms import count_terms
 

@@ -1,6 +1,6 @@
 """Merging a colleague's verdicts into a large project, beside giving the same verdicts directly.
 
-    python benchmarks/team.py FOLDER [--documents N] [--verdicts N]
+    python -m benchmarks.team FOLDER [--documents N] [--verdicts N]
 
 The project is built in FOLDER once. Times are this process's processor time.
 """
@@ -12,8 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from synthetic import stream
-
+from benchmarks.synthetic import stream
 from tdt_app import Project
 
 TOPICS = [f"subject {number}" for number in range(10)]

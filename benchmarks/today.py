@@ -1,6 +1,6 @@
 """How soon Today paints, beside the Monitor's list of the same arrivals, with 100,000 documents and 20 topics.
 
-    QT_QPA_PLATFORM=offscreen python benchmarks/today.py FOLDER
+    QT_QPA_PLATFORM=offscreen python -m benchmarks.today FOLDER
 
 The project is made in FOLDER if it is not there. Times are of the processor, on all threads, from asking for the view.
 """
@@ -13,8 +13,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
-from synthetic import stream
 
+from benchmarks.synthetic import stream
 from tdt_app import Project
 from tdt_app.project import Query
 from tdt_app.ui.kit import Session, theme

@@ -1,6 +1,6 @@
 """The classical toolbox: Joachims's figures, the cost of each reduction, and the table of reduction by filter.
 
-    python benchmarks/toolbox.py CORPORA [reuters] [reductions] [rlda] [table]
+    python -m benchmarks.toolbox CORPORA [reuters] [reductions] [rlda] [table]
 
 CORPORA is a folder of reuters, newsgroups and fudan-zh as .jsonl.xz. Times are CPU seconds.
 """
@@ -17,11 +17,11 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from measuring import corpus
 from sklearn.decomposition import TruncatedSVD
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.pipeline import make_pipeline
 
+from research.corpora import corpus
 from tdt_app.engine import FILTERS, REDUCTIONS, MahalanobisFilter, RegularisedLDA
 from tdt_app.engine.evaluation.trials import MOST_TERMS
 from tdt_app.engine.reduce.vocabulary import Vocabulary

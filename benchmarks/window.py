@@ -1,6 +1,6 @@
 """How quickly the window answers with 100,000 documents and 50 topics, while an import runs.
 
-    xvfb-run -a -s "-screen 0 1280x720x24" python benchmarks/window.py CORPORA --keep FOLDER
+    xvfb-run -a -s "-screen 0 1280x720x24" python -m benchmarks.window CORPORA --keep FOLDER
 
 Given a project in place of CORPORA, such as that of scale.py, it times corrections in it instead, with no import.
 
@@ -47,8 +47,8 @@ Wait = Callable[[], bool] | float  # what a script yields: a condition, or secon
 
 
 def build(corpora: Path, folder: Path, size: int) -> None:
-    from measuring import corpus, write_lines
-
+    from benchmarks.measuring import write_lines
+    from research.corpora import corpus
     from tdt_app import Document, Project
 
     rng = random.Random(0)
@@ -200,7 +200,7 @@ def measure(original: Path, archive: Path, seconds: float) -> dict:
     ensure_compiled(lambda: print("Compiling, as at a first start.", file=sys.stderr))
     with tempfile.TemporaryDirectory(dir=original.parent) as scratch:
         project = shutil.copy(original, scratch)
-        words = [sys.executable, __file__, "--probe", project, archive, time.time(), seconds]
+        words = [sys.executable, "-m", "benchmarks.window", "--probe", project, archive, time.time(), seconds]
         return json.loads(subprocess.run(list(map(str, words)), stdout=subprocess.PIPE, check=True).stdout)
 
 

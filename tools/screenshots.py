@@ -1,6 +1,6 @@
 """Take the manual's pictures, of the demo's fictional sample.
 
-    python tools/screenshots.py [FOLDER] [--dark] [--language zh_CN]
+    python -m tools.screenshots [FOLDER] [--dark] [--language zh_CN]
 
 The verdicts that fill the charts are the sample's own labels, given as the articles arrive.
 """
@@ -8,20 +8,14 @@ The verdicts that fill the charts are the sample's own labels, given as the arti
 import argparse
 import json
 import os
-import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-sys.path.insert(0, str(ROOT / "tests" / "support"))
-os.environ.setdefault("QT_SCALE_FACTOR", "1.5")
-
-from ui_support import Desk, open_desk  # noqa: E402
-
-from tdt_app import Document, Project  # noqa: E402
-from tdt_app.resources import RESOURCES  # noqa: E402
-from tdt_app.ui.shell import demo  # noqa: E402
-from tdt_app.ui.topics.editor import BALANCE, TopicEditor  # noqa: E402
+from tdt_app import Document, Project
+from tdt_app.resources import RESOURCES
+from tdt_app.ui.shell import demo
+from tdt_app.ui.topics.editor import BALANCE, TopicEditor
+from tests.support.ui_support import Desk, open_desk
 
 LEFT_UNJUDGED, LEFT_TO_COME, ARCHIVE_ANSWERS = 36, 1, 35
 ARTICLES = [json.loads(line) for line in (RESOURCES / "demo" / "sample.jsonl").read_bytes().splitlines()]
@@ -83,8 +77,9 @@ def merge_two_colleagues(desk: Desk, folder: Path) -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("QT_SCALE_FACTOR", "1.5")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs" / "images")
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(__file__).parents[1] / "docs" / "images")
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--language", default="en")
     options = parser.parse_args()

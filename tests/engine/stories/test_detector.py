@@ -1,14 +1,13 @@
 """The detector's promises about its own state."""
 
 import json
-import runpy
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from events import report, stream
 
+from benchmarks import synthetic
 from tdt_app import Document
 from tdt_app.engine.embedding import embed
 from tdt_app.engine.stories import StoryDetector, arrivals, records
@@ -85,8 +84,7 @@ def test_a_sentence_models_embeddings_take_the_place_of_the_word_vectors():
 
 def test_faint_likenesses_make_no_runaway_story():
     """The benchmarks' events each share a little jargon with many others."""
-    synthetic = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "synthetic.py"))
-    documents = [document for document, _ in synthetic["stream"](10_000)]
+    documents = [document for document, _ in synthetic.stream(10_000)]
     found = StoryDetector().detect(encoded(documents)[0], [document.date.timestamp() for document in documents])
     assert np.bincount(found.story).max() < 400
 

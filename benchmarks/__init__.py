@@ -1,0 +1,1 @@
+"""Measuring speed and memory. Run each from the repository's root: python -m benchmarks.NAME"""
