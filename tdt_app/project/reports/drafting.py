@@ -39,8 +39,8 @@ class Wanted:
 
 def draft(workspace: Workspace, wanted: Wanted) -> Briefing:
     library, teaching = Library(workspace), workspace.teaching
-    heard = [topic for topic in teaching.topics() if not topic.muted]
-    topics = heard if wanted.topics is None else list(map(teaching.topic, dict.fromkeys(wanted.topics)))
+    unmuted = [topic for topic in teaching.topics() if not topic.muted]
+    topics = unmuted if wanted.topics is None else list(map(teaching.topic, dict.fromkeys(wanted.topics)))
     ids: list[int | None] = [*(topic.id for topic in topics), *([None] if wanted.topics is None else [])]
     covered = _covered(workspace, ids) if wanted.since_last else {}
     last_row = library.last_row()
@@ -59,8 +59,8 @@ def draft(workspace: Workspace, wanted: Wanted) -> Briefing:
             # Big stories outside the topics are offered, but nothing says that the readers want them.
             tracked = {row.story for row in rows if row.topics}
             others = [r for r in members[None] if r.row > after and (chooser.is_marked(r) or r.story not in tracked)]
-            if items := chooser.items(others, None, 0 if heard else max(wanted.stories, KEY_ITEMS)):
-                briefing.sections.append(Section(tr("Outside your topics") if heard else tr("Top stories"), items))
+            if items := chooser.items(others, None, 0 if unmuted else max(wanted.stories, KEY_ITEMS)):
+                briefing.sections.append(Section(tr("Outside your topics") if unmuted else tr("Top stories"), items))
         else:
             own = [row for row in members[titles[id_]] if row.row > after]
             bars = Counter(max(0, (day_of(row) - briefing.first_day).days) // briefing.days_a_bar for row in own)

@@ -62,7 +62,7 @@ def _unknown(own: Statements, other: Statements, rows: Mapping[int, int], kinds:
             if kind == "note":
                 statements = _notes_to_take(other, theirs, known)
             elif known:
-                # One that `_examples_linked` has emptied replaces the one that it was.
+                # A statement that `_examples_linked` emptied in the other copy replaces its full version here.
                 statements = tuple(
                     s for s in statements if s.stamp not in known or (known[s.stamp].values and not s.values)
                 )

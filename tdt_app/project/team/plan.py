@@ -98,7 +98,7 @@ def _plan_topics(plan: Plan) -> None:
 
 def _plan_labels(plan: Plan) -> None:
     own, joined, db = plan.own.statements, plan.joined, plan.own.db
-    # A topic that comes back, or that two have become, has verdicts that are no news.
+    # If a deleted topic returns, or two topics become one, old verdicts change too, so every row is planned.
     kept = {topic.id for topic in plan.topics.values()}
     known = {joined.topic(key) for key in own.about["topic"]}
     numbers = {topic.id for topic in plan.own.topics.values()}
@@ -143,7 +143,7 @@ def _plan_row(plan: Plan, row: int, stored: dict[int, labels.Verdict], mark: lab
 def _plan_complete_label(
     plan: Plan, row: int, heads: Heads, said: dict[int, bool | None], mark: labels.Labelled | None
 ) -> int:
-    """Returns the last topic that it reaches. The two sides number topics differently, so it stops at the first gap."""
+    """Returns the id up to which the label implies a no. That stops before the first topic that it did not cover."""
     joined = plan.joined
     if not (complete := {head.stamp: head for head in heads.get(COMPLETE, ()) if head.value is not None}):
         plan.unlabelled += [row] if mark else []

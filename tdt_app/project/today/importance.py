@@ -34,13 +34,13 @@ class Importance:
     def _topics(self, workspace: Workspace, place: NDArray, reports: NDArray) -> tuple[NDArray, NDArray]:
         """For each story, its chief topic and the mean probability of its reports in that one."""
         rows, topics, probabilities = today.routed(workspace.db, self.coverage.row.tolist())
-        is_heard = np.isin(topics, [topic.id for topic in workspace.teaching.topics() if not topic.muted])
+        is_unmuted = np.isin(topics, [topic.id for topic in workspace.teaching.topics() if not topic.muted])
         by_row = np.argsort(self.coverage.row)
         # Of each routing: the document's place in the coverage, the topic and the probability.
         self.routed = (
-            by_row[np.searchsorted(self.coverage.row, rows, sorter=by_row)][is_heard],
-            np.array(topics, np.int64)[is_heard],
-            np.array(probabilities, float)[is_heard],
+            by_row[np.searchsorted(self.coverage.row, rows, sorter=by_row)][is_unmuted],
+            np.array(topics, np.int64)[is_unmuted],
+            np.array(probabilities, float)[is_unmuted],
         )
         width = max(topics, default=0) + 1
         pairs, pair, counts = np.unique(
@@ -62,6 +62,6 @@ def _reach(coverage: Coverage, place: NDArray, half_life: float) -> NDArray:
     halvings = np.where(coverage.is_dated, np.minimum(ages / half_life, _OLDEST), _OLDEST * coverage.is_dated.any())
     weight = 0.5**halvings * np.where(coverage.copy_of < 0, 1, _COPY_WEIGHT)
     outlets = coverage.outlet.max() + 1
-    voices, voice = np.unique(place * outlets + coverage.outlet, return_inverse=True)
-    said = np.bincount(voice, weight)
-    return np.bincount(voices // outlets, np.minimum(said, np.sqrt(said)))
+    pairs, pair = np.unique(place * outlets + coverage.outlet, return_inverse=True)  # of a story and an outlet
+    reports = np.bincount(pair, weight)
+    return np.bincount(pairs // outlets, np.minimum(reports, np.sqrt(reports)))

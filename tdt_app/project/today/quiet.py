@@ -8,10 +8,10 @@ import numpy as np
 from tdt_app.engine.trends import DAY
 from tdt_app.store import Database, documents, sources, today
 
-_RECENT = 20_000  # documents, from which a source's habits are read
+_RECENT = 20_000  # documents, from which a source's usual pauses are taken
 _LEAST_DOCUMENTS = 5
 _LONGER = 2  # times its longest pause so far
-_WITHOUT_HABITS = 14 * DAY
+_DEFAULT_SILENCE = 14 * DAY  # allowed to a source with too few documents
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def quiet_sources(db: Database) -> list[QuietSource]:
     for row in watched:
         own, checked = np.sort(times[row.location]), row.checked or 0
         silence = checked - (own[-1] if len(own) and row.kind == "feed" else row.last_new or checked)
-        limit = max(DAY, _LONGER * np.diff(own[-100:]).max()) if len(own) >= _LEAST_DOCUMENTS else _WITHOUT_HABITS
+        limit = max(DAY, _LONGER * np.diff(own[-100:]).max()) if len(own) >= _LEAST_DOCUMENTS else _DEFAULT_SILENCE
         if row.error or silence > limit:
             quiet.append(QuietSource(row.id, row.name, timedelta(seconds=float(silence)), bool(row.error)))
     return sorted(quiet, key=lambda source: (not source.is_failing, source.silence))

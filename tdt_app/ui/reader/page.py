@@ -94,7 +94,7 @@ class Page(QTextEdit):
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def mark(self, marks: Iterable[tuple[int, int, str]]) -> None:
-        """Wash (start, stop, colour) stretches of the text."""
+        """Highlight (start, stop, colour) stretches of the text."""
         self._marks = list(marks)
         shown, selections = [mark for mark in self._marks if mark[1] <= self._shown], []
         if len(shown) > MOST_MARKS:

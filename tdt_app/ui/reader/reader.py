@@ -170,7 +170,7 @@ class Reader(View):
         self.session.read(self, work, then, key="verdicts")
 
     def _read_notes(self, change: Change) -> None:
-        """Undo, or a merge, may have changed them."""
+        """Read the notes again, since an undo or a merge may have changed them."""
         if not change & Change.MARKS or (opened := self.opened) is None:
             return
         library, typed = self.session.project.library, dict(self._notes)

@@ -23,7 +23,7 @@ _NAME_CHARACTERS = 24
 
 
 class Thread(Table):
-    """It adds its own tab, which shows only for a message that has company."""
+    """It adds its own tab, which shows only for a message whose thread has others."""
 
     wanted = Signal(object)  # another message's id
 
