@@ -26,7 +26,7 @@ _BODY_CHARACTERS = 100  # of a text whose title is only a headline, which each o
 
 
 def wording_digest(title: str, text: str) -> int:
-    """The same for two texts of which neither says anything of its own."""
+    """A hash that is equal for texts that differ only in layout, headline, dateline or credits."""
     body = _words(text)
     words = body if len(body.encode(errors="replace")) >= _BODY_CHARACTERS else f"{_words(title)}\n{body}"
     return int.from_bytes(sha256(words.encode(errors="replace")).digest()[:8], signed=True)

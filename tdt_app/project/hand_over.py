@@ -11,7 +11,7 @@ _ARCHIVE = re.compile(r"\.\w+!")
 
 
 def drop_examples(db: Database) -> None:
-    """Those that an archive's project was started from."""
+    """Remove the examples that an archive's project borrowed from another."""
     if rows := borrowed.rows(db) + borrowed.with_texts(db):
         deleting.erase(db, dict.fromkeys(rows))
 

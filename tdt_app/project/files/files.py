@@ -49,7 +49,7 @@ class Tally:
 
 
 class _NothingReadError(Exception):
-    """Leaves the output as it was: a mistyped input must not cost the last run's results."""
+    """Raised to leave the output as it was: a mistyped input must not erase the last run's results."""
 
 
 class Files:

@@ -97,7 +97,7 @@ class ImportedLabels:
             return
         names = [record.folder or ""] if by_folder else record.labels or ()
         said = {self._topic(name): yes for name, yes in (dict.fromkeys(names, True) | dict(record.verdicts)).items()}
-        if not record.verdicts:  # beside verdicts, labels speak only for themselves
+        if not record.verdicts:  # with verdicts too, labels rule out no other topic
             said[_OTHERS] = False
         # A document that is listed twice has both rows' topics, but a revision has only its own.
         text = hash(record.document.text)

@@ -38,7 +38,7 @@ def teach(
     if not complete and not single:
         return None
     workspace.db.require_writable()
-    # Imported labels teach, but are no test of the filter.
+    # Imported labels train the filter, but are not used to measure it.
     decider = None if origin == "import" else workspace.filter.last() if workspace.live else workspace.filter.in_force()
     with workspace.edit(name or _action_name(complete, single)) as edit:
         labelled_rows, judged_rows = workspace.rows_of(complete), workspace.rows_of(id_ for id_, _, _ in single)
@@ -59,7 +59,7 @@ def record(
     labelled_rows: Sequence[int] = (),
     representative: bool = False,
 ) -> None:
-    """Write verdicts, and mark rows as completely labelled, inside an action. `decider` is the filter on trial."""
+    """Write verdicts, and mark rows as completely labelled, inside an action. They are checked against `decider`."""
     db, now = workspace.db, time.time()
     rows = sorted({row for _, row in said}.union(labelled_rows))
     before = {(v.topic, v.row): v for v in stored.verdicts(db, rows)}

@@ -19,7 +19,7 @@ from tdt_app.project.state.teaching import Topic
 
 
 class Probabilities(Mapping[str, float]):
-    """A document's row of a table: a dictionary for each would cost more than the routing."""
+    """A mapping over one row of an array: a dictionary for each document would cost more than routing it."""
 
     __slots__ = ("_column", "_row", "_table")
 

@@ -72,7 +72,7 @@ class LiveFilter:
 
     @contextmanager
     def fitted_router(self) -> Iterator[tuple[PassageRouter, dict[int, TopicLabels]]]:
-        """The router, for this thread alone, and the labels that it has just been fitted to."""
+        """The router, locked for the block, and the labels that it has just been fitted to."""
         with self._lock:
             by_topic = self._fit()
             yield self._loaded(), by_topic

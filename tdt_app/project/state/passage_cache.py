@@ -24,7 +24,7 @@ class PassageCache:
 
     def long(self) -> NDArray[np.int64]:
         """(row, size) of every long document, in order of row."""
-        arriving, known = self._arriving, self._long  # before the count, which takes them over
+        arriving, known = self._arriving, self._long  # read before the count, which includes arrivals once stored
         seen, table = known
         if (count := documents.count(self._db)) > seen:
             seen, table = count, _extended(table, stored.between(self._db, seen, count))
@@ -47,7 +47,7 @@ class PassageCache:
         return passages
 
     def arriving(self, first_row: int, batch: Batch) -> None:
-        """Count these documents in, ahead of the transaction that stores them."""
+        """Make these documents visible to a fit before the transaction that stores them."""
         self._arriving = {
             first_row + place: (size, passages_of(batch.titles[place], batch.texts[place]))
             for place, size in long_texts(batch.texts).items()

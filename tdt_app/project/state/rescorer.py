@@ -65,7 +65,7 @@ class Rescorer:
         return moved
 
     def reroute_privately(self) -> None:
-        """For a reader: where the file's decisions are stale, as its writer is busy or died, work out its own."""
+        """For a read-only project whose stored decisions are stale: compute current ones in temporary tables."""
         if not self._db.has_overlay:
             if not self._stale_below(self._filter.current()):
                 return
@@ -86,7 +86,7 @@ class Rescorer:
             self._store(self._filter.last(), rows[at : at + PAGE])
 
     def written_by(self, decider: Decider) -> None:
-        """Before any decision is stored: if the others are another decider's, they are now all stale."""
+        """Call before storing a decision. If another decider made the stored ones, they are all marked stale."""
         if assignments.routed(self._db)[0] != decider.signature:
             assignments.set_routed(self._db, decider.signature, documents.count(self._db))
 

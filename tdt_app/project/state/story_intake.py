@@ -49,7 +49,7 @@ class StoryIntake:
 
     def record(self, detection: Detection) -> None:
         """Inside the transaction that stores the documents, after they are in."""
-        if self._is_edited:  # while the detector was at work: its merges might go against that, so they are dropped
+        if self._is_edited:  # the analyst edited stories meanwhile, and the detector's merges might undo that
             stories.follow_merges(self._db, documents.count(self._db) - len(detection.story))
         else:
             stories.merge(self._db, detection.merges)

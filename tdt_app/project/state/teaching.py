@@ -59,7 +59,7 @@ class Teaching:
     def topics(self) -> tuple[Topic, ...]:
         """In order of creation. The same tuple is returned until a topic changes."""
         with self._lock:
-            # Beside a reader, another program may be labelling.
+            # If the project is open read-only, another program may have labelled meanwhile.
             if self._topics is None or (self._db.readonly and self._action != journal.last_action(self._db)):
                 self._action, self._labels = journal.last_action(self._db), Labels()
                 self._learn(labels.verdicts(self._db), labels.labelled(self._db))
@@ -74,7 +74,7 @@ class Teaching:
         raise NotFoundError(tr("There is no topic called “{name}”.", name=name))
 
     def taught(self, name: str) -> tuple[Topic, TopicLabels]:
-        """A topic and its labels, of one moment."""
+        """A topic and its labels, read together so that they agree."""
         with self._lock:
             topic = self.topic(name)
             return topic, self._labels.by_topic()[topic.id]
@@ -123,7 +123,7 @@ class Teaching:
 
 
 def said_of(db: Database, rows: Sequence[int], topics: Sequence[Topic]) -> NDArray[np.int8]:
-    """The analyst's word on distinct rows × topics: YES, NO or UNJUDGED."""
+    """The analyst's verdicts as a (rows, topics) array of YES, NO or UNJUDGED. The rows must be distinct."""
     said = np.full((len(rows), len(topics)), UNJUDGED, np.int8)
     if topics:
         place, column = {row: i for i, row in enumerate(rows)}, {topic.id: i for i, topic in enumerate(topics)}

@@ -54,7 +54,7 @@ class TermCache:
         return self.encoder([""] * len(texts), texts)
 
     def bags(self, rows: ArrayLike, keep: bool = True) -> Bags:
-        """Without `keep`, as in a pass over everything, they displace no others."""
+        """A bag for each row. Without `keep`, as in a pass over all rows, nothing is evicted to cache them."""
         rows, model = np.asarray(rows, np.int64), self.model
         bags = self._terms(rows, keep)
         return replace(bags, embeddings=self.embeddings(model, rows.tolist())) if model else bags
@@ -63,7 +63,7 @@ class TermCache:
         return self._passages.long()
 
     def long_among(self, rows: Sequence[int]) -> list[int]:
-        """The places of those that are judged by their passages."""
+        """The indices in `rows` of the long documents, which are judged by their passages."""
         long = self.long()[:, 0]
         return np.flatnonzero(np.isin(rows, long)).tolist() if len(long) else []
 
@@ -75,7 +75,7 @@ class TermCache:
         return ((place, self._passages.of(rows[place])) for place in self.long_among(rows))
 
     def embeddings(self, model: SentenceModel, rows: list[int]) -> NDArray[np.float32]:
-        """One that is missing is made, but not stored: a transaction may be waiting for this very call."""
+        """(rows, dimensions). Missing ones are computed but not stored: a transaction may be waiting on this."""
         arriving = self._arriving
         found = embeddings.find(self._db, model.fingerprint, model.dimensions, rows)
         if arriving and arriving[1].embeddings is not None:
@@ -97,7 +97,7 @@ class TermCache:
             embeddings.put(self._db, self.model.fingerprint, zip(rows, vectors, strict=True))
 
     def arriving(self, first_row: int, bags: Bags, batch: Batch) -> None:
-        """Count these documents in, ahead of the transaction that stores them."""
+        """Make these documents visible to a fit before the transaction that stores them."""
         self._passages.arriving(first_row, batch)
         with self._lock:
             self._arriving = (first_row, bags)
@@ -191,7 +191,7 @@ class TermCache:
 
 
 def packed(bag: Bags) -> bytes:
-    """One document's terms. Their order is lost, but for which come early, so that no sentence can be read off."""
+    """One document's terms. They are sorted within blocks of positions, so that no sentence can be rebuilt."""
     entries = np.array(list(zip(bag.terms, bag.counts, bag.flags, strict=True)), _ENTRY)
     blocks = np.log2(1 + np.arange(len(entries)) // 24).astype(int)
     return entries[np.lexsort((entries["term"], blocks))].tobytes()

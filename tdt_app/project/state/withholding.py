@@ -24,7 +24,7 @@ def follow_merges(db: Database, rescorer: Rescorer, changes: list[journal.Change
 
 
 def erase_withheld(db: Database) -> None:
-    """In a copy for a colleague, with all that was fitted to them."""
+    """Erase the documents of undone merges, and all that was fitted to them, from a colleague's copy."""
     if rows := [each.row for each in merging.withheld(db)]:
         with db.write():
             merging.erase_withheld(db, rows)
@@ -33,7 +33,7 @@ def erase_withheld(db: Database) -> None:
 
 
 def free_ids(db: Database, wanted: Sequence[str]) -> list[str]:
-    """These distinct ids; each that another document has already with ~2 after it, or the next free number."""
+    """These distinct ids, with ~2 or the next free number added to any that a stored document has."""
     taken, ids = {*wanted}, list(wanted)
     in_use = documents.find(db, ids)
     for place, id_ in enumerate(wanted):

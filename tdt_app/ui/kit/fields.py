@@ -1,4 +1,4 @@
-"""The fields that dialogs and headers ask with. Each is named, for screen readers."""
+"""Input fields for dialogs and headers. Each is named, for screen readers."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -33,11 +33,11 @@ class Choice(QComboBox):
         self.pick(value)
 
     def pick(self, value: object) -> None:
-        """Or the first, if it is not offered."""
+        """Select this value; or the first, if it is not offered."""
         self.setCurrentIndex(max(self.findData(value), 0))
 
     def keep_narrow(self, letters: int) -> None:
-        """For users' names, the longest of which must not set the width."""
+        """Stop the longest entry, which may be a user's text, from setting the width."""
         self.setMinimumContentsLength(letters)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 

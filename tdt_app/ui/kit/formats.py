@@ -23,7 +23,7 @@ def chance(probability: float) -> str:
 
 
 def percent_at_least(share: float) -> str:
-    """Rounded down, for a promise."""
+    """Rounded down, so that a lower bound stays true."""
     return f"{math.floor(share * 100 + 1e-9)}%"
 
 
@@ -77,5 +77,5 @@ def some(names: Sequence[str], most: int = 5) -> str:
 
 
 def dotted(*parts: str) -> str:
-    """Those that are not empty, on one line."""
+    """The parts that are not empty, joined by dots."""
     return "  ·  ".join(filter(None, parts))

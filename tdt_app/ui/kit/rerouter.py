@@ -26,15 +26,15 @@ class Rerouter(QObject):
     def __init__(self, project: Project, runner: Runner) -> None:
         super().__init__(runner)
         self.in_sight: list[int] = []  # the list keeps this up to date
-        self.judged: set[int] = set()  # the rows of the next correction, which are not "other documents"
+        self.judged: set[int] = set()  # the rows of the next correction, left out of the count of `moved`
         self.stale_rows = 0
         self._project, self._runner = project, runner
         self._moved: set[int] | None = None
         self._spared: set[int] = set()
         self._fresh: set[int] = set()
         self._corrections = 0
-        self._is_working = self._is_paused = False  # of the steps through all the rows
-        # Arrivals change the model too, but there is no hurry about what that does to older documents.
+        self._is_working = self._is_paused = False  # the background pass over all rows
+        # New documents change the model too, but only slightly, so re-routing after them can wait.
         self._after_arrivals = QTimer(self, singleShot=True, interval=2000)
         self._after_arrivals.timeout.connect(self.start)
 
@@ -93,7 +93,7 @@ class Rerouter(QObject):
         self._runner.submit(Task(work, then, failed, self, lane="job"))
 
     def _report(self, done: _Done | None, corrections: int) -> None:
-        """Tell of the work done after so many corrections, and go on."""
+        """Announce a finished step and start the next. `corrections` is their count when the step began."""
         moved, left = done or (set(), 0)
         if corrections == self._corrections:
             self.stale_rows = left

@@ -147,7 +147,7 @@ class Runner(QObject):
             if task.then and wanted:
                 task.then(future.result())
         elif isinstance(error, NotFoundError) and task.key is not None and task.failed is None:
-            pass  # a refresh that a deletion overtook, and that word of the deletion will repeat
+            pass  # what it read has just been deleted, and that change will cause another refresh
         elif not isinstance(error, CancelledError):
             if task.failed and wanted:
                 task.failed(sentence(error))

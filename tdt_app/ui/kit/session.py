@@ -1,4 +1,4 @@
-"""What every view is given: the open project, a way to work on it, and word of what has changed."""
+"""What every view is given: the open project, a way to work on it, and signals of what has changed."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -108,7 +108,7 @@ class Session(QObject):
                 result = work()
             finally:
                 self.changed.emit(changes)
-            # Even with nothing to say: the Undo on show is no longer this one's.
+            # Emitted even with no text, because the Undo button on show would now undo a different step.
             if self.project.history.position() != before:
                 self.stepped.emit(say, changes)
             elif say:

@@ -93,7 +93,7 @@ def font(pixels: int = 13, *, bold: bool = False) -> QFont:
 
 
 def apply(name: str) -> None:
-    """Dress the application in "light", "dark" or "system"."""
+    """Set the application's theme: "light", "dark" or "system"."""
     global _applied
     if name == "system":
         name = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"

@@ -68,7 +68,7 @@ class View(QWidget):
         self.refresh_if_due()
 
     def _note_change(self, change: Change) -> None:
-        if change & self.watches & Change.TOPICS:  # rare, and somebody is waiting to see it
+        if change & self.watches & Change.TOPICS:  # the analyst has just edited a topic, so refresh at once
             self._pause.stop()
         if change & self.watches:
             self.invalidate()

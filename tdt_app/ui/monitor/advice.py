@@ -1,4 +1,4 @@
-"""The line above the list, which says how what is listed stands, and the one thing to do next."""
+"""The line above the list, with the state of the listed topic and a link to the next thing to do."""
 
 from collections.abc import Callable
 from functools import partial

@@ -18,7 +18,7 @@ from tdt_app.ui.reader import Reader
 from tdt_app.ui.topics.chooser import TopicChooser
 
 
-class Commands(QObject):
+class MonitorCommands(QObject):
     """Their keys work while the focus is inside `scope`."""
 
     topic_wanted = Signal()  # a new one, from the selection

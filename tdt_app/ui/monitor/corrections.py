@@ -1,4 +1,4 @@
-"""What the analyst does to the selected documents. Each change shows at once, and is written in order behind it."""
+"""What the analyst does to the selected documents. Each change shows at once, and is then written in order."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -28,7 +28,7 @@ class Corrections(QObject):
         return self.doubted[row.row].topic if row.row in self.doubted else self.documents.topic
 
     def in_question(self, row: Row) -> list[str]:
-        """What Accept and Reject speak of: the list's topic, else what is unsure, else what the document is in."""
+        """The topics that Accept and Reject judge: the list's, else the document's unsure ones, else its own."""
         topic = self.topic_in_question(row)
         return [topic] if topic else list(row.unsure or row.topics or (row.verdicts if len(row.verdicts) == 1 else ()))
 
@@ -57,7 +57,7 @@ class Corrections(QObject):
         self._judge(lambda _: {topic: relevant}, _said([topic], relevant))
 
     def toggle(self, topic: str) -> None:
-        """Into the topic; or out of it, if the analyst had put the current document there."""
+        """Add the selection to the topic; or remove it, if the analyst had put the current document there."""
         current = self.documents.current
         self.add_to(topic, not (current and current.verdicts.get(topic)))
 
@@ -98,14 +98,14 @@ class Corrections(QObject):
         )
 
     def note_seen(self, row: Row) -> None:
-        """Skimming marks many documents read in one write."""
+        """Queue a read mark. The marks are written together once the analyst stops skimming."""
         if not row.read:
             self._seen.add(row.row)
             if not self._dwell.isActive():
                 self._dwell.start()
 
     def save_seen(self) -> None:
-        """Merely reading is no step to undo."""
+        """Write the queued read marks, outside the undo log."""
         seen, self._seen, library = list(self._seen), set(), self._library
         with_folded = self._with_folded(seen)
         self._write(
@@ -121,7 +121,7 @@ class Corrections(QObject):
             self.documents.step(1)
 
     def mark_all_read(self, query: Query) -> None:
-        """Only what had arrived when the list was last shown."""
+        """Documents that arrived after the list was last shown stay unread."""
         self.save_seen()
         newest, session = self.documents.contents.newest, self.session
 
@@ -163,7 +163,7 @@ class Corrections(QObject):
         keys, project, loaded = self.documents.selected_keys(), self.session.project, self.documents.contents.rows
         if not keys:
             return
-        # What is on the screen is what the analyst answered, whatever the filter says by the time of the write.
+        # Take the topics from the rows on screen: the filter may decide otherwise before the write runs.
         known = {key: verdicts(loaded[key]) for key in loaded.keys() & keys}
 
         def work() -> None:
@@ -188,7 +188,7 @@ class Corrections(QObject):
     def _write(
         self, keys: list[int], show: Callable[[Row], object], work: Callable[[], object], change: Change, said: str = ""
     ) -> None:
-        """The rows show the change at once. `said` acknowledges it, and so waits until it is on disk."""
+        """The rows show the change at once. `said` is shown only when it is on disk."""
         if not keys:
             return
         release = self.documents.contents.edit(keys, show)

@@ -137,7 +137,7 @@ class DocumentList(QTableView):
         )
 
     def update_changed(self) -> None:
-        """Most refreshes change nothing that is in sight."""
+        """Repaint only if a visible row has changed, which after most refreshes none has."""
         looks = [self.look_of(row) if row else None for row in map(self.contents.rows.get, self.keys_in_sight())]
         if looks != self._looks:
             self._looks = looks
@@ -237,14 +237,14 @@ class DocumentList(QTableView):
 
 
 def dragged_selection() -> QMimeData:
-    """What is dropped is whatever is selected, so the drag itself carries nothing."""
+    """Empty data for a drag: whoever takes the drop acts on the current selection."""
     data = QMimeData()
     data.setData(DRAGGED, b"selection")
     return data
 
 
 def _arrived_on_top(old: list[int], keys: list[int]) -> int:
-    """How many are above the old first one, in a list that has the last to arrive first."""
+    """The number of new rows above the previous first row, if the list is sorted by latest arrival."""
     if not old or not keys or keys[0] != max(keys):
         return 0
     return next((position for position, key in enumerate(keys) if key <= old[0]), 0)

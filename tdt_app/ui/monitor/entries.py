@@ -16,7 +16,7 @@ NUMBERED = 9  # topics with a number key
 
 
 @dataclass(frozen=True)
-class Entry:
+class SidebarEntry:
     key: Key  # a heading's kind is "heading"
     title: str
     place: Place | None = None
@@ -34,14 +34,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Overview:
-    entries: list[Entry]
+class SidebarContents:
+    entries: list[SidebarEntry]
     summaries: dict[str, TopicSummary]
     documents: int
     sources: list[Place]
 
 
-def overview(project: Project, last_look: int) -> Overview:
+def overview(project: Project, last_look: int) -> SidebarContents:
     counts, summaries, since = project.library.counts(), project.topics.summaries(), places.since_last_look(last_look)
     unread = tr("The number is of unread documents.")
     entries = [
@@ -50,21 +50,23 @@ def overview(project: Project, last_look: int) -> Overview:
         _entry(places.new_stories(), counts["new"][1], unread),
         _entry(places.starred(), counts["starred"][0]),
         _entry(places.everything(), counts["all"][1], unread),
-        Entry(("heading", "topics"), tr("Topics"), icon="plus", tip=tr("New topic")),
+        SidebarEntry(("heading", "topics"), tr("Topics"), icon="plus", tip=tr("New topic")),
         *(_topic(number, summary) for number, summary in enumerate(summaries, 1)),
     ]
     if searches := project.library.saved_searches():
-        entries.append(Entry(("heading", "searches"), tr("Saved searches")))
+        entries.append(SidebarEntry(("heading", "searches"), tr("Saved searches")))
         entries += [_entry(places.saved(name, query)) for name, query in searches.items()]
     watched = list(project.sources)
     sources, problems = list(map(_source, watched)), len(project.sources.problems)
-    entries += [Entry(("heading", "sources"), tr("Sources"), icon="plus", tip=tr("Add a source"))]
+    entries += [SidebarEntry(("heading", "sources"), tr("Sources"), icon="plus", tip=tr("Add a source"))]
     ink = "bad" if problems else "muted"
-    entries.append(Entry(("problems", None), tr("Problems"), icon="alert-circle-outline", ink=ink, count=problems))
+    entries.append(
+        SidebarEntry(("problems", None), tr("Problems"), icon="alert-circle-outline", ink=ink, count=problems)
+    )
     for group, members in groupby(zip(watched, sources, strict=True), lambda pair: pair[0].group):
-        entries += [Entry(("heading", f"group {group}"), group)] * bool(group)
+        entries += [SidebarEntry(("heading", f"group {group}"), group)] * bool(group)
         entries += [entry for _, entry in members]
-    return Overview(
+    return SidebarContents(
         entries,
         {summary.topic.name: summary for summary in summaries},
         counts["all"][0] + counts["muted"][0],
@@ -72,11 +74,11 @@ def overview(project: Project, last_look: int) -> Overview:
     )
 
 
-def _entry(place: Place, count: int = 0, tip: str = "") -> Entry:
-    return Entry(place.key, place.title, place, place.icon, count=count, tip=tip)
+def _entry(place: Place, count: int = 0, tip: str = "") -> SidebarEntry:
+    return SidebarEntry(place.key, place.title, place, place.icon, count=count, tip=tip)
 
 
-def _topic(number: int, summary: TopicSummary) -> Entry:
+def _topic(number: int, summary: TopicSummary) -> SidebarEntry:
     topic = summary.topic
     marks = {"pause": topic.paused, "volume-off": topic.muted, "bell-outline": topic.notify}
     return replace(
@@ -87,7 +89,7 @@ def _topic(number: int, summary: TopicSummary) -> Entry:
     )
 
 
-def _source(source: Source) -> Entry:
+def _source(source: Source) -> SidebarEntry:
     mark, ink, health = {
         "ok": ("", "good", tr("Last checked {time}", time=formats.full_date(source.checked))),
         "waiting": ("timer-sand", "muted", tr("Not read yet")),

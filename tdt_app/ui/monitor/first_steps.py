@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 from tdt_app.language import tr
 from tdt_app.ui.kit import set_icon
 from tdt_app.ui.kit.widgets import button, icon_button, label, row, set_role
-from tdt_app.ui.monitor.entries import Overview
+from tdt_app.ui.monitor.entries import SidebarContents
 
 VERDICTS_TO_START = 3
 
@@ -27,7 +27,7 @@ class FirstSteps(QFrame):
         )
         self.hide()
 
-    def show_progress(self, overview: Overview) -> bool:
+    def show_progress(self, overview: SidebarContents) -> bool:
         """Returns whether any step is left."""
         verdicts = sum(summary.examples + summary.counterexamples for summary in overview.summaries.values())
         done = [bool(overview.documents or overview.sources), bool(overview.summaries), verdicts >= VERDICTS_TO_START]

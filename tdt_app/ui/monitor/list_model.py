@@ -47,7 +47,7 @@ class ListModel(QAbstractListModel):
         self.endResetModel()
 
     def expire(self) -> None:
-        """What is loaded stays on show until it has been read again."""
+        """Mark the loaded rows as stale. They stay on show until they have been read again."""
         self._expired_at = next(self.clock)
 
     def load(self, keys: list[int]) -> None:

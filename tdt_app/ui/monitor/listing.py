@@ -17,7 +17,7 @@ from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.document_list import DocumentList
 from tdt_app.ui.monitor.offers import OfferStrip
 from tdt_app.ui.monitor.places import Place
-from tdt_app.ui.monitor.search import Search, keep_search
+from tdt_app.ui.monitor.search import SearchBar, keep_search
 
 FIRST_PAGE = 30
 BY_IMPORTANCE = "importance", True
@@ -39,7 +39,7 @@ class Listing(View):
         self._open_first = False
         self._changes = Change.NOTHING  # since the last refresh
         self._visited: set[int] = set()
-        self.documents, self.search = DocumentList(session), Search(session)
+        self.documents, self.search = DocumentList(session), SearchBar(session)
         self.offers = OfferStrip(session)
         self.title, self.count = ElidedLabel(role="heading"), label(role="caption")
         self.empty = EmptyState("inbox-outline")
@@ -64,7 +64,7 @@ class Listing(View):
 
     @property
     def query(self) -> Query:
-        """Unfolded: all that the list stands for."""
+        """The query for every listed document, including those folded under another."""
         query = self.search.narrowed(self.place.query)
         if self._order is None or self._order == BY_IMPORTANCE:  # only this list knows that order
             return query

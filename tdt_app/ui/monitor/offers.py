@@ -34,7 +34,7 @@ class OfferStrip(QFrame):
         self.hide()
 
     def follow(self, typed: str, within: Query, found: int) -> None:
-        """`within` is what is listed, less the typed search."""
+        """Update the offer. `within` is the list's query without the typed search."""
         is_long = len(typed.split()) >= SENTENCE_WORDS or (not typed.isascii() and len(typed) >= SENTENCE_CHARACTERS)
         is_sentence = bool(typed) and (is_long or not found) and not re.search(r"\b(?:AND|OR|NOT)\b|\w:\S", typed)
         if typed != self._typed:

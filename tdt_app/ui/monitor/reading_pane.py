@@ -8,12 +8,12 @@ from tdt_app.language import tr
 from tdt_app.project import Row
 from tdt_app.ui.kit import menu_icon_button, set_icon
 from tdt_app.ui.kit.widgets import bar, button, column, icon_button, row, tooltip
-from tdt_app.ui.monitor.commands import Commands
+from tdt_app.ui.monitor.commands import MonitorCommands
 from tdt_app.ui.reader import Reader
 
 
 class ReadingPane(QWidget):
-    def __init__(self, reader: Reader, commands: Commands) -> None:
+    def __init__(self, reader: Reader, commands: MonitorCommands) -> None:
         super().__init__()
         self.accept = button(commands.accept.text(), commands.accept.trigger)
         self.reject = button(commands.reject.text(), commands.reject.trigger)
@@ -31,11 +31,11 @@ class ReadingPane(QWidget):
         tools = row(self.star, original, more, spacing=0)
         self.bar = bar(self.accept, self.reject, topic, None, tools)
         for each in self.bar.findChildren(QAbstractButton):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the list
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard focus in the list
         self.setLayout(column(self.bar, (reader, 1), spacing=0))
 
     def offer(self, current: Row | None, topics: list[str]) -> None:
-        """`topics` are those that Accept and Reject would speak of."""
+        """Enable the buttons for this document. `topics` are those that Accept and Reject would judge."""
         starred = bool(current and current.starred)
         if (state := (current is None, starred, topics)) == self._shown:
             return

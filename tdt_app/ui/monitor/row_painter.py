@@ -24,7 +24,7 @@ class Chip(NamedTuple):
 
 
 class Look(NamedTuple):
-    """All that decides a row's picture, which is kept for as long as this stays the same."""
+    """Everything that a row's picture depends on, and so the key under which the picture is cached."""
 
     title: str
     snippet: str
@@ -74,7 +74,7 @@ def row_picture(session: Session, look: Look, width: int, scale: float) -> QPixm
 
 
 def _paint_first_line(painter: QPainter, colours: Theme, look: Look, right: int) -> None:
-    """From both ends inwards. The title has what is left."""
+    """Paint the parts at each end first, and then the title in the width that remains."""
     left, width = LEFT, lettering(12).width(look.date) + 2
     right -= width
     lettering(12).write(painter, look.date, colours.muted, QRect(right, 6, width, 18))

@@ -15,8 +15,8 @@ from tdt_app.ui.monitor.places import Place
 BETWEEN = -1
 
 
-class Search(QFrame):
-    """The frame is the row of choices; the header takes `field`."""
+class SearchBar(QFrame):
+    """The widget is the row of choices. Its `field` is placed separately, in the list's header."""
 
     changed = Signal()
 
@@ -58,7 +58,7 @@ class Search(QFrame):
     def chosen_in(self, query: Query) -> Query:
         """Narrowed by the choices, but not yet by what is typed."""
         if self.field.text().strip():
-            query = replace(query, hide_muted=False)  # muted is out of the way, not out of reach
+            query = replace(query, hide_muted=False)  # a search also finds muted documents
         if self.topic.topic:
             query = replace(query, topic=self.topic.topic, hide_muted=False)
         query = replace(query, source=self.source.value or query.source, state=self.state.value or query.state)
@@ -68,7 +68,7 @@ class Search(QFrame):
         return replace(query, since=_midnight(QDate.currentDate().addDays(1 - days))) if days else query
 
     def start_in(self, place: Place) -> None:
-        """Clear everything. What the place itself fixes cannot be chosen."""
+        """Clear everything. A choice that the place's query already makes is hidden."""
         with QSignalBlocker(self):
             self.field.clear()
             self.clear_choices()

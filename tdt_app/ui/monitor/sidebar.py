@@ -19,7 +19,7 @@ from tdt_app.ui.kit import Session, formats, icon
 from tdt_app.ui.kit.painting import blank, fill_rounded, lettering
 from tdt_app.ui.kit.widgets import tooltip
 from tdt_app.ui.monitor.document_list import DRAGGED
-from tdt_app.ui.monitor.entries import Entry
+from tdt_app.ui.monitor.entries import SidebarEntry
 from tdt_app.ui.monitor.places import Key
 
 HEIGHT, HEADING_HEIGHT = 28, 36
@@ -27,7 +27,7 @@ _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 class Sidebar(QListWidget):
-    chosen = Signal(object)  # an Entry; a heading is chosen by its plus sign
+    chosen = Signal(object)  # a SidebarEntry; a heading is chosen by its plus sign
     menu_wanted = Signal(object, QPoint)
     dropped_on = Signal(str)  # a topic
 
@@ -36,9 +36,9 @@ class Sidebar(QListWidget):
         self.setAccessibleName(tr("Places and topics"))
         self.setAcceptDrops(True)
         self._session = session
-        self.entries: list[Entry] = []
+        self.entries: list[SidebarEntry] = []
         self._marked: Key | None = None
-        self._target: Entry | None = None
+        self._target: SidebarEntry | None = None
         self._pictures: dict[tuple, QPixmap] = {}
         self.setProperty("role", "sidebar")
         self.setViewportMargins(0, 8, 0, 0)
@@ -52,7 +52,7 @@ class Sidebar(QListWidget):
         session.theme_changed.connect(self._repaint_all)
         session.topics_changed.connect(self._repaint_all)
 
-    def show_entries(self, entries: list[Entry]) -> None:
+    def show_entries(self, entries: list[SidebarEntry]) -> None:
         if entries == self.entries:
             return
         old, self.entries = self.entries, entries
@@ -78,7 +78,7 @@ class Sidebar(QListWidget):
             self.setCurrentRow(next((position for position, entry in enumerate(self.entries) if entry.key == key), -1))
         self.viewport().update()
 
-    def entry_at(self, point: QPoint) -> Entry | None:
+    def entry_at(self, point: QPoint) -> SidebarEntry | None:
         index = self.indexAt(point)
         return self.entries[index.row()] if index.isValid() else None
 
@@ -125,7 +125,7 @@ class Sidebar(QListWidget):
                 top += _height(entry)
         self._pictures = kept
 
-    def _aim(self, entry: Entry | None) -> None:
+    def _aim(self, entry: SidebarEntry | None) -> None:
         self._target = entry
         self.viewport().update()
 
@@ -142,11 +142,13 @@ class Sidebar(QListWidget):
         self.viewport().update()
 
 
-def _height(entry: Entry) -> int:
+def _height(entry: SidebarEntry) -> int:
     return HEADING_HEIGHT if entry.kind == "heading" else HEIGHT
 
 
-def _picture(session: Session, entry: Entry, is_marked: bool, is_target: bool, width: int, scale: float) -> QPixmap:
+def _picture(
+    session: Session, entry: SidebarEntry, is_marked: bool, is_target: bool, width: int, scale: float
+) -> QPixmap:
     colours = session.theme
     pixmap = blank(width, _height(entry), scale, colours.panel)
     with QPainter(pixmap) as painter:

@@ -12,9 +12,9 @@ from tdt_app.ui.kit import Change, Session, View, formats
 from tdt_app.ui.kit.widgets import column, icon_button, splitter
 from tdt_app.ui.monitor import places
 from tdt_app.ui.monitor.advice import AdviceStrip
-from tdt_app.ui.monitor.commands import Commands
+from tdt_app.ui.monitor.commands import MonitorCommands
 from tdt_app.ui.monitor.corrections import Corrections
-from tdt_app.ui.monitor.entries import Entry, Overview, overview
+from tdt_app.ui.monitor.entries import SidebarContents, SidebarEntry, overview
 from tdt_app.ui.monitor.first_steps import FirstSteps
 from tdt_app.ui.monitor.listing import Listing
 from tdt_app.ui.monitor.places import Place
@@ -36,13 +36,13 @@ class MonitorView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.overview = Overview([], {}, 0, [])
+        self.overview = SidebarContents([], {}, 0, [])
         self.sidebar, self.listing, self.reader = Sidebar(session), Listing(session), Reader(session)
         self.documents, self.chart = self.listing.documents, LiveChart(session)
         self.spot_check = SpotCheck(session, lambda: self.documents.topic)
         self.corrections = Corrections(session, self.documents)
         self.advice = AdviceStrip(self.corrections)
-        self.commands = Commands(self, self.listing, self.corrections, self.reader)
+        self.commands = MonitorCommands(self, self.listing, self.corrections, self.reader)
         self.reading = ReadingPane(self.reader, self.commands)
         self.steps = FirstSteps(self.offer_sources, self.new_topic, self._suggest_for_any)
         self.home = self.listing.place  # where Back leads
@@ -55,7 +55,7 @@ class MonitorView(View):
 
     @property
     def topic(self) -> Topic | None:
-        """The one that the list is about."""
+        """The topic whose documents or suggestions are listed, if any."""
         kind, number = self.listing.place.key
         return next((t for t in self.session.topics if t.id == number and kind in ("topic", "suggestions")), None)
 
@@ -82,13 +82,13 @@ class MonitorView(View):
             )
 
     def go(self, place: Place) -> None:
-        """To a place in the sidebar."""
+        """List a place from the sidebar, and make it the one that Back returns to."""
         self.home = place
         self.sidebar.mark(place.key)
         self.visit(place, open_first=False)
 
     def visit(self, place: Place, open_first: bool = True) -> None:
-        """To any place; Back returns to the sidebar's."""
+        """List any place, leaving the sidebar's selection as it is."""
         self.corrections.doubted = {}
         self.listing.go(place, open_first)
         self._follow_place()
@@ -149,9 +149,9 @@ class MonitorView(View):
             self.visit(places.of_story(current.story, current.headline))
 
     def offer_sources(self) -> None:
-        self.pop_up(Entry(("heading", "sources"), ""), QCursor.pos())
+        self.pop_up(SidebarEntry(("heading", "sources"), ""), QCursor.pos())
 
-    def pop_up(self, entry: Entry, point: QPoint) -> None:
+    def pop_up(self, entry: SidebarEntry, point: QPoint) -> None:
         """The menu of an entry in the sidebar."""
         menu, session = QMenu(self), self.session
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -222,7 +222,7 @@ class MonitorView(View):
         self.chart.is_held = False
         self.chart.invalidate()
 
-    def _choose(self, entry: Entry) -> None:
+    def _choose(self, entry: SidebarEntry) -> None:
         if entry.place:
             self.go(entry.place)
         elif entry.key == ("heading", "topics"):
@@ -257,7 +257,7 @@ class MonitorView(View):
         self.reading.offer(current, self.corrections.in_question(current) if current else [])
         self._advise()
 
-    def _show_overview(self, seen: Overview) -> None:
+    def _show_overview(self, seen: SidebarContents) -> None:
         self.overview = seen
         self.sidebar.show_entries(seen.entries)
         self.listing.search.offer_sources(seen.sources)

@@ -1,4 +1,4 @@
-"""The demo's banner, which lets the sample stream in and says that it is one."""
+"""The demo's banner, which streams the sample in and says that it is fictional."""
 
 from collections.abc import Callable
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenProject:
     project: Project
     view: str = "today"  # the first to show
     is_demo: bool = False
@@ -42,21 +42,21 @@ def warm_up(compiling: Callable[[], None]) -> None:
     load_dictionary()
 
 
-def open_file(path: Path, create: bool) -> Opened:
+def open_file(path: Path, create: bool) -> OpenProject:
     from tdt_app.project import Project
 
     if not create and not path.exists():
         raise NotFoundError(tr("There is no project at {path}.", path=path))
     project = Project.open(path, live=True)
     if (part := project.team.part()) and part.left:  # a copy that was shared out to be judged
-        return Opened(project, "team")
-    # The first steps are in the Monitor, and an archive has no today.
-    return Opened(project, "monitor" if project.library.last_row() < 0 or project.review.is_archive else "today")
+        return OpenProject(project, "team")
+    # An empty project needs the Monitor's first steps, and an archive has no news for Today.
+    return OpenProject(project, "monitor" if project.library.last_row() < 0 or project.review.is_archive else "today")
 
 
-def open_demo() -> Opened:
+def open_demo() -> OpenProject:
     folder = Path(tempfile.mkdtemp(prefix="tdt-demo-"))
-    opened = Opened(open_file(folder / "Demo.tdt", create=True).project, is_demo=True)
+    opened = OpenProject(open_file(folder / "Demo.tdt", create=True).project, is_demo=True)
     try:
         opened.project.demo.prepare()
     except BaseException:

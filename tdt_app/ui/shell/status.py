@@ -62,7 +62,7 @@ class StatusBar(QStatusBar):
             self._expiry.start()
 
     def show_news(self, text: str) -> None:
-        """Beside the message and not in its place: news must not take away Undo."""
+        """Show it beside the current message, whose Undo button must stay."""
         self.news.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 320)))
         self.news.show()
 

@@ -19,7 +19,7 @@ class Undoing(QObject):
         self.redo.setShortcuts(QKeySequence.StandardKey.Redo)
         if (everywhere := QKeySequence("Ctrl+Shift+Z")) not in self.redo.shortcuts():
             self.redo.setShortcuts([everywhere, *self.redo.shortcuts()])
-        # Both stay enabled: the key may come before the window has heard of the step that it takes back.
+        # Both stay enabled: Ctrl+Z may be pressed before the window learns that there is a step to undo.
         self.undo.triggered.connect(lambda: self._take(session.project.history.undo, _undone))
         self.redo.triggered.connect(lambda: self._take(session.project.history.redo, _redone))
         for action in (self.undo, self.redo):

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from tdt_app.project.sources import Update
     from tdt_app.project.today import Alert
 
-GATHER_MS = 3000  # what arrives together is told together
-BRIEFING_MS = 120_000  # between looks at the clock, and so the time that sources have to catch up after opening
+GATHER_MS = 3000  # arrivals within this time share one notification
+BRIEFING_MS = 120_000  # between checks for a due briefing; sources have this long to catch up after opening
 LINES = 4
 
 
@@ -36,7 +36,7 @@ class Watcher(QObject):
         self._untold: dict[tuple[str, object], Alert] = {}
         self._failed_on: date | None = None
         self.gathering = QTimer(self, singleShot=True, interval=GATHER_MS)
-        self.quiet = QTimer(self, singleShot=True)  # while it runs, alerts are kept but not told
+        self.quiet = QTimer(self, singleShot=True)  # while it runs, alerts are kept but not notified
         self.clock = QTimer(self, interval=BRIEFING_MS)
         self.gathering.timeout.connect(self._check)
         self.quiet.timeout.connect(self._tell)

@@ -19,7 +19,7 @@ from tdt_app.ui.shell.drops import dropped
 from tdt_app.ui.shell.languages import use_language
 from tdt_app.ui.shell.menus import Menus
 from tdt_app.ui.shell.new_project import NewProject
-from tdt_app.ui.shell.opening import Opened
+from tdt_app.ui.shell.opening import OpenProject
 from tdt_app.ui.shell.settings import SettingsDialog
 from tdt_app.ui.shell.status import ErrorBar, StatusBar
 from tdt_app.ui.shell.tray import Tray
@@ -39,10 +39,10 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.runner = Runner(self)  # its ordered lane opens and closes projects
+        self.runner = Runner(self)  # projects are opened and closed in order, on its "write" lane
         self.tray = Tray(self)
-        self._opened: Opened | None = None
-        self._opening: list[Opened] = []  # opened, but not yet handed to the window
+        self._opened: OpenProject | None = None
+        self._opening: list[OpenProject] = []  # opened, but not yet handed to the window
         self._waiting: EmptyState | None = None
         self.runner.failed.connect(self.complain)
         self.tray.window_wanted.connect(self.come_forward)
@@ -187,8 +187,8 @@ class Window(QMainWindow):
         warning = tr("Your labels, and the documents read so far, are kept. This would be left unfinished:")
         confirm(self, tr("TDT is still working"), f"{warning}\n\n{names}", tr("Stop and leave"), then)
 
-    def _open(self, name: str, work: Callable[[], Opened], then: Callable[[], object]) -> None:
-        """The project on show stays until the other has opened, which it may not."""
+    def _open(self, name: str, work: Callable[[], OpenProject], then: Callable[[], object]) -> None:
+        """Keep the current project open until the new one has opened, since that may fail."""
 
         def attach(_: None) -> None:
             self._attach(self._opening.pop(0))
@@ -207,7 +207,7 @@ class Window(QMainWindow):
             self._build(EmptyState("timer-sand", said))
         self.runner.submit(Task(lambda: self._opening.append(work()), attach, failed, lane="write"))
 
-    def _attach(self, opened: Opened) -> None:
+    def _attach(self, opened: OpenProject) -> None:
         self._detach()
         self._opened, self.session = opened, Session(opened.project, self)
         self.watcher = Watcher(self.session)
@@ -225,7 +225,7 @@ class Window(QMainWindow):
         )
 
     def _start_background_work(self) -> None:
-        """Only once the first list is on show, which would otherwise share the GIL with all this."""
+        """Called once the first list is on show, so that drawing it does not compete for the GIL."""
         session, watcher = self.session, self.watcher
         session.rerouter.start()
         session.runner.submit(Task(lambda: opening.get_ready(session.project, watcher.start), lane="job"))
@@ -254,7 +254,7 @@ class Window(QMainWindow):
         self.session.closing.emit()
 
     def _build(self, waiting: EmptyState | None = None) -> None:
-        """Everything that has words on it, afresh."""
+        """Make all the window's contents anew, as a change of project or language needs."""
         self._waiting, self.status, self.alert = waiting, StatusBar(), ErrorBar()
         page = waiting or (self._make_view_stack(self._opened) if self._opened else self._make_welcome())
         self.setCentralWidget(centre := frame(column((page, 1), self.alert, spacing=0)))
@@ -273,7 +273,7 @@ class Window(QMainWindow):
             self.status.undo_wanted.connect(self.menus.of_project.undoing.undo.trigger)
             self.view_stack.show_view(self._opened.view)
 
-    def _make_view_stack(self, opened: Opened) -> QWidget:
+    def _make_view_stack(self, opened: OpenProject) -> QWidget:
         self.view_stack, settings = ViewStack(self.session), rail_button(tr("Settings"), "cog-outline")
         settings.clicked.connect(self.show_settings)
         self.view_stack.rail.addWidget(settings)

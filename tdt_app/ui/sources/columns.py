@@ -76,7 +76,7 @@ class ColumnMapper(QWidget):
 
     def _note_choice(self, role: str) -> None:
         value = self.pickers[role].value
-        # A column plays one part.
+        # A column can have only one role.
         self._chosen = {other: None if value and name == value else name for other, name in self._chosen.items()}
         self._chosen[role] = value
         self.read()

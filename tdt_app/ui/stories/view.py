@@ -173,7 +173,7 @@ class StoriesView(View):
         self.pages.setCurrentIndex(bool(read))
 
     def _on_open_story(self, act: Callable[[], None], *_: object) -> None:
-        """Not while the one asked for is still on its way: the wrong story would be changed."""
+        """Does nothing while another story is loading, or the wrong one would be changed."""
         if self.pages.currentIndex() and self.detail.story.id == self._open:
             act()
 
