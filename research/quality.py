@@ -24,8 +24,9 @@ from tdt_app.engine.quality import estimates
 from tdt_app.engine.quality.estimates import Evidence, Prior
 from tdt_app.project.quality import quality
 
-CORPORA = ("desk-xl", "groups-fudan-xl", "reuters", "ohsumed", "newsgroups", "fudan-zh", "tnews-zh", "sib200-xl")
+CORPORA = ("desk-xl", "groups-fudan-xl", "reuters", "ohsumed", "tnews-zh")
 DOCUMENTS, TOPICS, DAYS, SPOT_CHECKS_A_DAY = 2400, 6, 3, 10
+WIDENING = 1.5  # a new corpus lies further out than those in the fit, and errors have heavier tails than the model's
 
 
 class Moment(NamedTuple):
@@ -121,8 +122,9 @@ def fit(moments: list[Moment]) -> Prior:
             total -= np.log(stats.norm.pdf(found, likely, noise) @ weights + 1e-6).sum()
         return total
 
-    start = estimates.PRIOR[:-1]  # two counts a topic cannot tell its slope from its shifts
-    return Prior(*optimize.minimize(loss, start, method="L-BFGS-B", options={"ftol": 1e-4}).x.round(2).tolist())
+    start = estimates.PRIOR[:4]  # two counts a topic say too little of the others
+    prior = Prior(*optimize.minimize(loss, start, method="L-BFGS-B", options={"ftol": 1e-4}).x.round(2).tolist())
+    return prior._replace(untaught_spread=round(WIDENING * prior.untaught_spread, 2))
 
 
 def measure(moments: list[Moment], prior: Prior) -> np.ndarray:

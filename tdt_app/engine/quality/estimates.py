@@ -19,18 +19,20 @@ SIMULATIONS = 1000
 _LEVELS = np.arange(7, -12.5, -0.5)
 _LOG_ODDS, IS_ACCEPTED = np.tile(_LEVELS, 2), np.repeat([True, False], len(_LEVELS))
 _BUMPS = np.exp(-(((_LOG_ODDS[:, None] - np.arange(-12, 7, 3)) / 3) ** 2))
+_HALF_TAUGHT = 100  # corrections
 _FEW_CORRECTIONS = 10  # added to both counts when an answer's age is measured in corrections
 
 
 class Prior(NamedTuple):
-    """A topic's true log-odds, given the filter's. `research/quality.py` fits these."""
+    """A new topic's true log-odds, given the filter's. `research/quality.py` fits the first four, and checks all."""
 
-    accepted_shift: float = 0.0
-    rejected_shift: float = 0.0
-    slope: float = 1.0
-    untaught_spread: float = 1.8  # the standard deviation of the topic's own shift, before any correction
-    taught_spread: float = 0.7  # and after very many
-    slope_spread: float = 0.15
+    accepted_shift: float = 1.25
+    rejected_shift: float = 1.01
+    slope: float = 1.63
+    untaught_spread: float = 1.95  # the standard deviation of the topic's own shift
+    taught_spread: float = 0.7  # the same after very many corrections, by when the shifts and the slope have faded
+    slope_spread: float = 0.42
+    drift: float = 0.2  # the share of the variance that is new with each fit, so that no earlier answer removes it
 
 
 PRIOR = Prior()
@@ -85,7 +87,7 @@ class Posterior(NamedTuple):
     @staticmethod
     def total(parts: Sequence["Posterior"]) -> "Posterior":
         nothing = Posterior(0, np.zeros(len(_LOG_ODDS)), np.zeros((SIMULATIONS, len(_LOG_ODDS)), np.float32))
-        return Posterior(*map(sum, zip(nothing, *parts, strict=True)))
+        return Posterior._make(map(sum, zip(nothing, *parts, strict=True)))
 
     def figures(self) -> Figures:
         listed = np.full(SIMULATIONS, self.found + self.sizes[IS_ACCEPTED].sum())
@@ -110,8 +112,9 @@ def posterior(evidence: Evidence, seed: int, prior: Prior = PRIOR) -> Posterior:
     sizes = np.bincount(_cells(evidence.probabilities, evidence.accepted), evidence.weights, len(_LOG_ODDS)).round()
     centre, basis = recalibration(prior, evidence.corrections)
     # A filter errs alike on all topics of a project, so half of the variance is common to all seeds.
-    noise = sum(each.standard_normal((SIMULATIONS, basis.shape[1])) for each in (rng, np.random.default_rng(0)))
-    coefficients = _updated(noise / 2**0.5, centre, basis, evidence)
+    own, common = (each.standard_normal((SIMULATIONS, basis.shape[1])) for each in (rng, np.random.default_rng(0)))
+    lasting = _updated((own + common) / 2**0.5, centre, basis, evidence)
+    coefficients = (1 - prior.drift) ** 0.5 * lasting + prior.drift**0.5 * rng.standard_normal(lasting.shape)
     used, relevant = np.flatnonzero(sizes), np.zeros((SIMULATIONS, len(sizes)), np.float32)
     relevant[:, used] = rng.binomial(sizes[used].astype(int), expit(centre[used] + coefficients @ basis[used].T))
     relevant *= np.minimum(evidence.most_left / np.maximum(relevant.sum(axis=1, keepdims=True), 1), 1)
@@ -128,11 +131,12 @@ def recalibration(prior: Prior, corrections: int) -> tuple[NDArray, NDArray]:
 
     Besides a shift and a slope there are local bumps, so that enough answers can overrule any shape of error.
     """
-    centre = prior.slope * _LOG_ODDS + np.where(IS_ACCEPTED, prior.accepted_shift, prior.rejected_shift)
-    untaught = _FEW_CORRECTIONS / (_FEW_CORRECTIONS + corrections)
+    untaught = _HALF_TAUGHT / (_HALF_TAUGHT + corrections)
+    errors = (prior.slope - 1) * _LOG_ODDS + np.where(IS_ACCEPTED, prior.accepted_shift, prior.rejected_shift)
+    centre = _LOG_ODDS + untaught * errors
     spread = prior.taught_spread + (prior.untaught_spread - prior.taught_spread) * untaught
     shifts = np.column_stack([np.full(len(centre), 0.7), 0.5 * IS_ACCEPTED, 0.5 * ~IS_ACCEPTED, 0.5 * _BUMPS])
-    return centre, np.column_stack([spread * shifts, prior.slope_spread * _LOG_ODDS])
+    return centre, np.column_stack([spread * shifts, prior.slope_spread * spread / prior.untaught_spread * _LOG_ODDS])
 
 
 def _updated(noise: NDArray, centre: NDArray, basis: NDArray, evidence: Evidence) -> NDArray:

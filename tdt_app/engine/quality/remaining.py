@@ -28,7 +28,7 @@ class Forecast(NamedTuple):
 
     def at_most(self, left: int) -> "Forecast":
         """Held to a bound that a sample has proved."""
-        return Forecast(*(min(count, left) for count in self[:4]), self.is_open_ended)
+        return Forecast._make([*(min(count, left) for count in self[:4]), self.is_open_ended])
 
 
 def forecast(relevant: NDArray[np.bool_], unread: int) -> Forecast | None:

@@ -79,7 +79,7 @@ def fit_profile(pool: Pool, places: Rows, relevant: NDArray[np.bool_], keywords:
         SETTINGS.typicality * (1 - distinctness) * min((count - examples) / examples / _MISSES_A_FIND, 1) / examples
     )
     weights = fitted.terms + np.float32(fallback * max(np.linalg.norm(fitted.terms).item(), 1e-3)) * pool.centroid
-    return Profile(weights, fitted.meaning, fitted.terms * (1 - 1 / emphasis) if distinctness else None)
+    return Profile(weights, fitted.meaning, fitted.terms - fitted.terms / emphasis if distinctness else None)
 
 
 def _solve(times_kernel: Callable[[Floats], Floats], signs: Floats, softness: Floats) -> Floats:

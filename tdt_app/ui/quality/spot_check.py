@@ -64,7 +64,10 @@ class SpotCheck(QFrame):
         if self.question and change & (Change.LABELS | Change.TOPICS | Change.DOCUMENTS):
             asked, review = self.question, self._session.project.review
             self._session.read(
-                self, lambda: review.is_open(asked), lambda is_open: is_open or self._withdraw(asked), key="open"
+                self,
+                lambda: review.is_open(asked),
+                lambda is_open: None if is_open else self._withdraw(asked),
+                key="open",
             )
         elif change & Change.LABELS and self._wait.isActive():
             self._corrections += 1

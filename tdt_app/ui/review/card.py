@@ -128,13 +128,11 @@ class QuestionCard(QWidget):
             found = next(iter(library.rows(library.rows_of([question.id]))), None)
             return found, review.criteria(question.topic), review.reasons(question.topic)
 
-        self.session.read(
-            self,
-            work,
-            lambda found: question is self.flow.current and self._show_marks(*found),
-            key="marks",
-            lane="quick",
-        )
+        def show(found: "tuple[Row | None, str, list[str]]") -> None:
+            if question is self.flow.current:
+                self._show_marks(*found)
+
+        self.session.read(self, work, show, key="marks", lane="quick")
 
     def _show_marks(self, found: "Row | None", criteria: str, reasons: list[str]) -> None:
         self._criteria, self._reasons = criteria, reasons
@@ -193,10 +191,12 @@ class QuestionCard(QWidget):
         self.flow.answer(relevant, self.together.isChecked(), other, reason)
 
     def _ask_reason(self) -> None:
+        def answer(reason: str) -> None:
+            if question is self.flow.current:
+                self._answer(False, reason=reason)
+
         if (question := self.flow.current) is not None:
-            ask_reason(
-                self, self._reasons, lambda reason: question is self.flow.current and self._answer(False, reason=reason)
-            )
+            ask_reason(self, self._reasons, answer)
 
     def _ask_other(self) -> None:
         if self.flow.current is not None:
