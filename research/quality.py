@@ -2,8 +2,8 @@
 
     python -m research.quality CORPORA [--names NAME ...] [--cache FOLDER]
 
-A simulated analyst works through a first week in a real project, once without spot checks and once with. Only
-training splits are used. Copy the prior that is printed last into `engine/quality/estimates.py`.
+A simulated analyst works through a first week or a systematic review, once without spot checks and once with.
+Only training splits are used. Copy the prior that is printed last into `engine/quality/estimates.py`.
 """
 
 import argparse
@@ -19,12 +19,14 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from research.corpora import corpus
+from research.review import REVIEWS
 from tdt_app import Document, Project
 from tdt_app.engine.quality import estimates
 from tdt_app.engine.quality.estimates import Evidence, Prior
 from tdt_app.project.quality import quality
+from tdt_app.project.review import Aim
 
-CORPORA = ("desk-xl", "groups-fudan-xl", "reuters", "ohsumed", "tnews-zh")
+CORPORA = ("desk-xl", "groups-fudan-xl", "reuters", "ohsumed", "tnews-zh", *REVIEWS)
 DOCUMENTS, TOPICS, DAYS, SPOT_CHECKS_A_DAY = 2400, 6, 3, 10
 WIDENING = 1.5  # a new corpus lies further out than those in the fit, and errors have heavier tails than the model's
 
@@ -37,64 +39,97 @@ class Moment(NamedTuple):
     misses: int
 
 
-def week(items: list[dict], spot_checks: int) -> Iterator[Moment]:
-    """Topics start from a name, or from three examples where the label is only a code. Ten suggestions follow, and
-    then each day up to five false alarms and two misses are corrected."""
-    rng = np.random.default_rng(spot_checks)
-    items = [item for item in items if item.get("split") != "test"]
-    items = [items[place] for place in np.sort(rng.permutation(len(items))[:DOCUMENTS])]
+class Analyst:
+    """Works in a real project, and knows the truth. A document's id is its row."""
+
+    def __init__(self, project: Project, items: list[dict], topics: list[str]) -> None:
+        self.project, self._items, self.rng = project, items, np.random.default_rng(0)
+        self.truth = {topic: np.array([topic in item["labels"] for item in items]) for topic in topics}
+        self._judged = {topic: np.zeros(len(items), bool) for topic in topics}
+
+    def add(self, rows: np.ndarray) -> None:
+        self.project.add(Document(self._items[row]["text"], str(row), self._items[row]["title"]) for row in rows)
+
+    def judge(self, rows: dict[str, Iterable]) -> None:
+        verdicts = [(str(row), topic, bool(self.truth[topic][int(row)])) for topic in rows for row in rows[topic]]
+        self.project.judge(verdicts)
+        for row, topic, _ in verdicts:
+            self._judged[topic][int(row)] = True
+
+    def answer(self, aim: Aim, count: int) -> None:
+        self.judge({topic: [q.id for q in self.project.review.queue(topic, aim, count)] for topic in self.truth})
+
+    def correct(self, missed: bool, most: int) -> None:
+        wrong = {}
+        for topic, accepted in self._listed().items():
+            belongs, is_open = self.truth[topic][: len(accepted)], ~self._judged[topic][: len(accepted)]
+            rows = np.flatnonzero(is_open & (belongs == missed) & (accepted != missed))
+            wrong[topic] = self.rng.permutation(rows)[:most]
+        self.judge(wrong)
+
+    def moments(self) -> Iterator[Moment]:
+        with mock.patch.object(quality, "posterior", wraps=estimates.posterior) as spy:
+            self.project.quality.estimate()
+        seen = {call.args[1]: call.args[0] for call in spy.call_args_list}
+        ledger = quality.Ledger(self.project._workspace)
+        for topic, accepted in self._listed().items():
+            unjudged = ledger.unjudged(number := self.project.topics[topic].id)
+            belongs, taken = self.truth[topic][unjudged], accepted[unjudged]
+            if number in seen:
+                yield Moment(seen[number], int((belongs & taken).sum()), int((belongs & ~taken).sum()))
+
+    def _listed(self) -> dict[str, np.ndarray]:
+        decisions = list(self.project.decisions())
+        return {topic: np.array([topic in each.topics for each in decisions]) for topic in self.truth}
+
+
+def week(project: Project, items: list[dict], at_random: bool) -> Iterator[Moment]:
+    """Topics start from a name, or from three examples where the label is only a code.
+
+    Ten suggestions follow, and then each day up to five false alarms and two misses are corrected.
+    """
     sizes = Counter(label for item in items for label in item["labels"])
     usable = [label for label, size in sizes.most_common() if size >= 15]
-    topics = usable[:: max(len(usable) // TOPICS, 1)][:TOPICS]
-    truth = {topic: np.array([topic in item["labels"] for item in items]) for topic in topics}
-    documents = [Document(item["text"], str(row), item["title"]) for row, item in enumerate(items)]
-    judged = {topic: np.zeros(len(items), bool) for topic in topics}
-    with tempfile.TemporaryDirectory() as folder, Project.open(Path(folder, "week.tdt")) as project:
+    analyst = Analyst(project, items, topics := usable[:: max(len(usable) // TOPICS, 1)][:TOPICS])
+    first, *days = np.split(np.arange(len(items)), np.linspace(len(items) / 2, len(items), DAYS + 1)[:-1].astype(int))
+    analyst.add(first)
+    for topic in topics:
+        is_code = any(map(str.isdigit, topic)) or (topic.isascii() and len(topic) < 3)
+        project.topics.create(topic, "" if is_code else topic.replace(".", " ").replace("_", " "))
+        if is_code:
+            analyst.judge({topic: analyst.rng.permutation(np.flatnonzero(analyst.truth[topic][first]))[:3]})
+    yield from analyst.moments()
+    analyst.judge({topic: project.review_queue(topic, 10) for topic in topics})
+    yield from analyst.moments()
+    for day in days:
+        analyst.add(day)
+        analyst.correct(missed=False, most=5)
+        yield from analyst.moments()
+        if at_random:
+            analyst.answer("audit", SPOT_CHECKS_A_DAY)
+        analyst.correct(missed=True, most=2)
+        yield from analyst.moments()
 
-        def listed() -> dict[str, np.ndarray]:
-            decisions = list(project.decisions())
-            return {topic: np.array([topic in each.topics for each in decisions]) for topic in topics}
 
-        def step(rows: dict[str, Iterable]) -> Iterator[Moment]:
-            verdicts = [(str(row), topic, bool(truth[topic][int(row)])) for topic in rows for row in rows[topic]]
-            project.judge(verdicts)
-            for row, topic, _ in verdicts:
-                judged[topic][int(row)] = True
-            with mock.patch.object(quality, "posterior", wraps=estimates.posterior) as spy:
-                project.quality.estimate()
-            seen = {call.args[1]: call.args[0] for call in spy.call_args_list}
-            ledger = quality.Ledger(project._workspace)
-            for topic, accepted in listed().items():
-                unjudged = ledger.unjudged(number := project.topics[topic].id)
-                belongs, taken = truth[topic][unjudged], accepted[unjudged]
-                if number in seen:
-                    yield Moment(seen[number], int((belongs & taken).sum()), int((belongs & ~taken).sum()))
+def screening(project: Project, items: list[dict], at_random: bool) -> Iterator[Moment]:
+    """A systematic review from one example: ranked reading, with or without spot checks after each stretch."""
+    (topic,) = {label for item in items for label in item["labels"]}
+    analyst = Analyst(project, items, [topic])
+    analyst.add(np.arange(len(items)))
+    analyst.judge({topic: analyst.rng.choice(np.flatnonzero(analyst.truth[topic]), 1)})
+    for count in (5, 10, 20, 40, 60):
+        for _ in range(2):
+            analyst.judge({topic: project.review_queue(topic, count)})
+        if at_random:
+            analyst.answer("audit", count)
+        yield from analyst.moments()
 
-        def mistakes(missed: bool, most: int) -> dict[str, Iterable]:
-            found = {}
-            for topic, accepted in listed().items():
-                belongs, is_open = truth[topic][: len(accepted)], ~judged[topic][: len(accepted)]
-                found[topic] = rng.permutation(np.flatnonzero(is_open & (belongs == missed) & (accepted != missed)))[
-                    :most
-                ]
-            return found
 
-        first, *days = np.split(
-            np.arange(len(items)), np.linspace(len(items) / 2, len(items), DAYS + 1)[:-1].astype(int)
-        )
-        project.add(documents[row] for row in first)
-        is_code = {topic: any(map(str.isdigit, topic)) or (topic.isascii() and len(topic) < 4) for topic in topics}
-        for topic in topics:
-            project.topics.create(topic, "" if is_code[topic] else topic.replace(".", " ").replace("_", " "))
-        yield from step({t: rng.permutation(np.flatnonzero(truth[t][first]))[:3] for t in topics if is_code[t]})
-        yield from step({topic: project.review_queue(topic, 10) for topic in topics})
-        for day in days:
-            project.add(documents[row] for row in day)
-            yield from step(mistakes(missed=False, most=5))
-            drawn = {t: [q.id for q in project.review.queue(t, "audit", spot_checks)] for t in topics if spot_checks}
-            yield from step(
-                {t: {*map(int, drawn.get(t, ())), *rows} for t, rows in mistakes(missed=True, most=2).items()}
-            )
+def simulate(folder: Path, name: str, at_random: bool) -> list[Moment]:
+    items = [item for item in corpus(folder, name) if item.get("split") != "test"]
+    items = [items[place] for place in np.sort(np.random.default_rng(0).permutation(len(items))[:DOCUMENTS])]
+    with tempfile.TemporaryDirectory() as scratch, Project.open(Path(scratch, "week.tdt")) as project:
+        return list((screening if name in REVIEWS else week)(project, items, at_random))
 
 
 def fit(moments: list[Moment]) -> Prior:
@@ -152,8 +187,7 @@ def main() -> None:
         path = arguments.cache and arguments.cache / f"{name}.pickle"
         if path and path.exists():
             return pickle.loads(path.read_bytes())
-        items = corpus(arguments.corpora, name)
-        made = [list(week(items, spot_checks)) for spot_checks in (0, SPOT_CHECKS_A_DAY)]
+        made = [simulate(arguments.corpora, name, at_random) for at_random in (False, True)]
         if path:
             path.write_bytes(pickle.dumps(made))
         return made

@@ -32,7 +32,7 @@ class Prior(NamedTuple):
     untaught_spread: float = 1.95  # the standard deviation of the topic's own shift
     taught_spread: float = 0.7  # the same after very many corrections, by when the shifts and the slope have faded
     slope_spread: float = 0.42
-    drift: float = 0.2  # the share of the variance that is new with each fit, so that no earlier answer removes it
+    drift: float = 0.1  # the share of the variance that is new with each fit, so that no earlier answer removes it
 
 
 PRIOR = Prior()
