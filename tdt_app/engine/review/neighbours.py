@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from tdt_app.engine.compiled import kernel
 
-_NEIGHBOURS = 10
+_NEIGHBOURS = 15
 _COMMONEST = 1000  # a term in more documents says little of likeness, and would take most of the time
 
 
@@ -55,7 +55,7 @@ def _nearest(
 def _lengths(
     indptr: NDArray, columns: NDArray, values: NDArray, members: NDArray, weights: NDArray, width: int
 ) -> NDArray:
-    """Of each row's weighted sum of members. The sums themselves would take ten times the memory of the vectors."""
+    """Of each row's weighted sum of members. The sums themselves would take many times the memory of the vectors."""
     lengths, total = np.empty(len(members), np.float32), np.zeros(width, np.float32)
     for row in range(len(members)):
         for place, member in enumerate(members[row]):

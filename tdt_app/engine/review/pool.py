@@ -10,14 +10,17 @@ from scipy.sparse import csr_array
 
 from tdt_app.engine.embedding import embed
 from tdt_app.engine.review.neighbours import blending
-from tdt_app.engine.terms import IN_TITLE, LANGUAGES, TERMS, Bags, languages
+from tdt_app.engine.terms import IN_TITLE, LANGUAGES, NUMBER, TERMS, Bags, languages
 from tdt_app.engine.terms.weights import unit_rows
 
 Rows = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
-NEIGHBOURS_SHARE = 0.7
-_TITLE_COUNT = 2  # added to the count of a title's term
+_NEIGHBOURS_SHARE = 0.8
+_TITLE_COUNT = 4  # added to the count of a title's term
+# Both parts of TF-IDF are damped, since common words in passing ("randomised", "adults") often decide a review.
+_TF_WEIGHT, _IDF_POWER = 0.7, 0.85
+_NUMBER_WEIGHT = 0.3  # a number is rare, and so would weigh much, but seldom says what a text is about
 _FEW_DOCUMENTS = 10  # a language's mean is shrunk as if by so many at the origin
 _DOCUMENTS_A_PART, _MOST_PARTS = 150, 8  # in each language
 
@@ -47,13 +50,15 @@ class Pool:
         self.language_shares = (np.bincount(spoken, minlength=len(LANGUAGES)) + 0.5) / (len(spoken) + 1)
         self.vectors = self.vectorise(bags)
         self.centroid = (is_typical / max(len(typical), 1)).astype(np.float32) @ self.vectors.terms
-        self.blending = blending(self.vectors.terms, NEIGHBOURS_SHARE)
+        self.blending = blending(self.vectors.terms, _NEIGHBOURS_SHARE)
         self.is_empty = np.diff(bags.indptr) == 0
 
     def vectorise(self, bags: Bags, centred: bool = True) -> Vectors:
         columns = self.column_of[bags.terms]
         counts = bags.counts + np.float32(_TITLE_COUNT) * (bags.flags & IN_TITLE > 0)
-        values = unit_rows(bags.indptr, (1 + np.log(counts)) * (1 - np.log(self.frequencies))[columns])
+        weights = (1 + _TF_WEIGHT * np.log(counts)) * ((1 - np.log(self.frequencies)) ** _IDF_POWER)[columns]
+        weights[bags.flags & NUMBER > 0] *= _NUMBER_WEIGHT
+        values = unit_rows(bags.indptr, weights)
         terms = csr_array(
             (values * (columns > 0), columns, bags.indptr.astype(np.int32)), (len(bags), len(self.frequencies))
         )

@@ -17,21 +17,27 @@ from tdt_app.engine.review.pool import Floats, Pool, Rows, Vectors
 
 
 class Settings(NamedTuple):
-    """`research/review.py` compares other values, leaving corpora out."""
+    """`research/review.py` compares other values, leaving corpora out.
 
-    cost: float = 0.2  # of a verdict, on average
-    yes_to_no: float = 20.0  # the weight of all the yeses against that of all the noes
-    meaning: float = 0.05  # its weight in the kernel, beside that of the terms and that of the bias, which are 1
-    early_meaning: float = 0.3  # more of it, divided by the number of examples
-    typicality: float = 3.0  # the weight of the archive's centroid, likewise divided
+    A *distinct* topic has words of its own, as "coffee" has among news. Any other differs from the rest only in
+    degree, as in a systematic review. A topic in between gets a geometric mean of the two values of a setting.
+    """
+
+    cost: float = 0.35  # the SVM's C, for the average verdict
+    yes_to_no: float = 30.0  # the weight of all the yeses against that of all the noes
+    meaning: float = 0.05  # the embedding's weight in the kernel, where the terms and the bias each have 1
+    distinct_cost: float = 0.1
+    distinct_yes_to_no: float = 8.0
+    distinct_meaning: float = 0.35
     distinct_from: float = 1.0  # in nats: how far one term must set the examples apart for a topic to be distinct
-    distinct_yes_to_no: float = 4.0
     emphasis: float = 1.0  # on the terms that a distinct topic's examples share
+    early_meaning: float = 0.3  # further weight for the embedding, divided by the number of examples
+    typicality: float = 5.0  # the weight of the archive's centroid, likewise divided
 
 
 SETTINGS = Settings()
-_PASSING_MENTION = 0.4  # the power of a text's length that is given back; 0.5 would undo its scaling to unit length
-_MISSES_A_FIND = 4  # from here on, the examples lead nowhere
+_PASSING_MENTION = 0.4  # `telling` scores grow with this power of a text's length; 0.5 would undo its normalisation
+_MISSES_A_FIND = 4  # with so many noes for each yes, the archive's centroid gets its full weight
 _NEWTON_STEPS, _TOLERANCE = 3, 0.003
 _FEW_EXAMPLES = 10  # a term's share of the examples is shrunk as if by so many ordinary documents
 
@@ -60,10 +66,11 @@ def fit_profile(pool: Pool, places: Rows, relevant: NDArray[np.bool_], keywords:
     is_yes = np.append(relevant, np.ones(len(keywords.meanings), bool))
     count, examples = len(is_yes), is_yes.sum()
     distinctness, emphasis = _emphasis(pool.vectors.terms[places[relevant]], pool.frequencies)
-    yes_to_no = SETTINGS.yes_to_no ** (1 - distinctness) * SETTINGS.distinct_yes_to_no**distinctness
+    usual, distinct = np.reshape(SETTINGS[:6], (2, 3))
+    cost, yes_to_no, meaning = usual ** (1 - distinctness) * distinct**distinctness
     costs = np.where(is_yes, 1, examples / yes_to_no / max(count - examples, 1))
-    softness = (costs.mean() / costs / (2 * SETTINGS.cost)).astype(np.float32)
-    share = np.float32(SETTINGS.meaning + SETTINGS.early_meaning / examples)
+    softness = (costs.mean() / costs / (2 * cost)).astype(np.float32)
+    share = np.float32(meaning + SETTINGS.early_meaning / examples)
     terms_t, blends_t = terms.T, blends.T
 
     def profile(duals: Floats) -> Profile:
