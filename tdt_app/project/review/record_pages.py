@@ -40,7 +40,7 @@ def runs(record: Record) -> Runs:
     if record.manifest:
         yield [Block("section", tr("Manifest of the copied files")), Block("facts", tr("Bytes, and SHA-256"))]
     for each in record.manifest:
-        yield [Block("text", each.file), Block("citation", f"{each.size:,} · {each.sha256}")]
+        yield [Block("headline", each.file), Block("citation", f"{each.size:,} · {each.sha256}")]
 
 
 def _section(title: str, lines: Iterable[str]) -> Runs:
@@ -126,7 +126,7 @@ def _entry(entry: Entry, file: str) -> list[Block]:
         _time(entry.judged) if entry.judged else "",
         file and f"→ {file}",
     )
-    return [Block("text", entry.title), Block("citation", " · ".join(filter(None, facts)))]
+    return [Block("headline", entry.title), Block("citation", " · ".join(filter(None, facts)))]
 
 
 def _time(moment: datetime) -> str:

@@ -84,8 +84,8 @@ class SpotCheck(QFrame):
         self._asked.setText(
             tr("Spot check: does this belong to “{topic}”?", topic=formats.shortened(question.topic, 30))
         )
-        self._title.setText(question.title)
-        self._opening.setText(opening.removeprefix(question.title).strip())
+        self._title.setText(title := " ".join((question.document.title or "").split()))
+        self._opening.setText(opening.removeprefix(title).strip())
         self.setToolTip(tooltip(f"{tr('Drawn at random, to keep the chart honest.')}\n\n{opening}"))
         self.show()
 
