@@ -33,11 +33,14 @@ _FEW = 4
 
 def decode(data: bytes, declared: str | None = None, named: str | None = None) -> str:
     """`declared` is the label that came with the bytes, and `named` the analyst's. Garbled text is refused."""
-    encoding = encoding_of(data, declared, named)
+    return unix_lines(_decoded(data, encoding_of(data, declared, named), named).removeprefix("\ufeff"))
+
+
+def _decoded(data: bytes, encoding: str, named: str | None) -> str:
     text = data.decode(encoding, errors="replace")
     if not named and _is_garbled(text, data, encoding, tolerated=_FEW):
         raise UnreadableError.garbled()
-    return unix_lines(text.removeprefix("\ufeff"))
+    return text
 
 
 def encoding_of(data: bytes, declared: str | None = None, named: str | None = None) -> str:
@@ -68,14 +71,16 @@ def declared_in(markup: bytes) -> str | None:
 
 
 def unix_lines(text: str) -> str:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def encoding_from(start: bytes, named: str | None = None) -> str:
     """The encoding of a stream that is too long to be looked at whole; "ascii" if its start does not tell."""
     encoding = encoding_of(start, None, named)
-    decode(start, encoding, named)  # refuses it if it is garbled
-    return "ascii" if encoding == "utf-8" and not named and start.isascii() else encoding
+    if encoding == "utf-8" and not named and start.isascii():
+        return "ascii"
+    _decoded(start, encoding, named)  # refuses it if it is garbled
+    return encoding
 
 
 @contextmanager

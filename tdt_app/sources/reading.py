@@ -133,7 +133,7 @@ def _read(listed: Iterable[Piece | Problem], columns: Columns | None, parsers: P
                 yield result
                 continue
             batch += result
-            size += sum(len(record.document.text) for record in result)
+            size += sum([len(record.document.text) for record in result])
             if len(batch) >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
                 yield batch
                 batch, size = [], 0

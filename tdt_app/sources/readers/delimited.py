@@ -76,9 +76,10 @@ class _Lines:
         self.ended = False
 
     def __iter__(self) -> Iterator[str]:
-        while line := self._text.readline(limits.TEXT_BYTES):
+        readline, limit = self._text.readline, limits.TEXT_BYTES
+        while line := readline(limit):
             self.row_length += len(line)
-            yield line if self.row_length < limits.TEXT_BYTES else self._stand_in(line)
+            yield line if self.row_length < limit else self._stand_in(line)
         self.ended = True
 
     def _stand_in(self, line: str) -> str:

@@ -1,6 +1,7 @@
 """JSON Lines: an object a line. Any range of the file's bytes can be read by itself."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 import orjson
@@ -34,15 +35,13 @@ def tables(stream: IO[bytes], origin: Origin) -> Iterator[Table]:
     head = _head(stream)
     encoding = encoding_from(head, origin.columns.encoding)
 
-    def lines() -> Iterator[bytes]:
-        if _has_ranges(head, encoding):
-            yield from _utf8_lines(stream, 0, None)
-        else:
-            with as_text(stream, encoding) as text:
-                while line := text.readline(limits.TEXT_BYTES):
-                    yield line.encode()
-                    skip_rest_of_line(text, line)
+    def recoded_lines() -> Iterator[bytes]:
+        with as_text(stream, encoding) as text:
+            while line := text.readline(limits.TEXT_BYTES):
+                yield line.encode()
+                skip_rest_of_line(text, line)
 
+    lines = partial(_utf8_lines, stream, 0, None) if _has_ranges(head, encoding) else recoded_lines
     yield Table(lambda: _rows(lines(), origin, 0), is_log=True)
 
 
@@ -67,8 +66,12 @@ def _utf8_lines(stream: IO[bytes], start: int, end: int | None) -> Iterator[byte
         skip_rest_of_line(stream, stream.read(1))
     position = stream.tell()
     while (end is None or position < end) and (line := stream.readline(limits.TEXT_BYTES)):
-        position += len(line) if len(line) < limits.TEXT_BYTES else len(line) + skip_rest_of_line(stream, line)
-        yield line.removeprefix(b"\xef\xbb\xbf") if len(line) < limits.TEXT_BYTES else line
+        position += (size := len(line))
+        if size < limits.TEXT_BYTES:
+            yield line.removeprefix(b"\xef\xbb\xbf")
+        else:
+            position += skip_rest_of_line(stream, line)
+            yield line
 
 
 def _rows(lines: Iterator[bytes], origin: Origin, start: int) -> Iterator[Row | Problem]:
