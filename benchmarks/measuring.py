@@ -18,7 +18,7 @@ from tdt_app import Document
 @dataclass
 class Cost:
     seconds: float = 0.0
-    megabytes: float = 0.0  # the peak of resident memory, child processes included
+    megabytes: float = 0.0  # the peak of resident memory, with a command's child processes
 
 
 @contextmanager
@@ -28,7 +28,9 @@ def measured(pid: int | None = None) -> Iterator[Cost]:
     def watch() -> None:
         with suppress(psutil.Error):
             while not done.wait(0.1):
-                resident = sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
+                # Listing children reads the whole process table, which would slow the job that is being timed.
+                children = process.children(recursive=True) if pid else []
+                resident = sum(each.memory_info().rss for each in [process, *children])
                 cost.megabytes = max(cost.megabytes, resident / 1e6)
 
     cost.megabytes = process.memory_info().rss / 1e6  # a quick job is not disturbed by looking
