@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tdt_app.engine.embedding import embed
-from tdt_app.engine.terms import COMMON, Bags, Frequencies
-from tdt_app.engine.terms.weights import unit_rows
+from tdt_app.engine.terms import Bags, Frequencies
 
 _ROUNDS = 3
 _MEANING = 0.2  # the weight of likeness in meaning, beside that in terms
@@ -62,11 +61,10 @@ class _Vectors:
     """TF-IDF among these bags, followed by their embeddings."""
 
     def __init__(self, bags: Bags) -> None:
-        frequencies = Frequencies()
-        frequencies.observe(bags)
+        frequencies = Frequencies(bags)
         column_of = np.cumsum(frequencies.of_term > 0, dtype=np.int32)
         self._indptr, self._columns, self._width = bags.indptr, column_of[bags.terms] - 1, int(column_of[-1])
-        self._values = unit_rows(bags.indptr, frequencies.weights(bags) * (bags.flags & COMMON == 0))
+        self._values = frequencies.weights(bags)
         self._dense = embed(bags) * np.float32(_MEANING**0.5)
 
     def total(self, rows: slice, weights: NDArray) -> NDArray:

@@ -5,9 +5,10 @@ The forces are those of UMAP (McInnes, Healy and Melville, 2018), applied to all
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from tdt_app.engine.embedding import embed
-from tdt_app.engine.terms import COMMON, Bags, Frequencies, languages
+from tdt_app.engine.terms import COMMON, TERMS, Bags, Frequencies, languages
 
 _NEIGHBOURS = 10
 _ROUNDS = 200
@@ -35,9 +36,8 @@ def plane(bags: Bags, classes: NDArray | None = None) -> NDArray[np.float32]:
 
 def _neighbours(bags: Bags, vectors: NDArray, language: NDArray, classes: NDArray | None) -> NDArray[np.int64]:
     """Documents × neighbours."""
-    frequencies = Frequencies()
-    frequencies.observe(bags)
-    terms = frequencies.vectors(bags)
+    frequencies = Frequencies(bags)
+    terms = csr_array((frequencies.weights(bags, 1), bags.terms, bags.indptr), (len(bags), TERMS), copy=True)
     terms.data *= (bags.flags & COMMON == 0) & (frequencies.of_term[bags.terms] <= max(50, len(bags) // 20))
     terms.eliminate_zeros()
     by_term, count, found = terms.T.tocsr(), min(_NEIGHBOURS, len(bags) // 3), []

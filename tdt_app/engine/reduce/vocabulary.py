@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tdt_app.engine.terms import COMMON, Bags, Frequencies
-from tdt_app.engine.terms.weights import SUBLINEAR, unit_rows
+from tdt_app.engine.terms import Bags, Frequencies
+from tdt_app.engine.terms.weights import tf_idf
 
 _COMMON_WEIGHT = 0.25  # of a function word, which a handful of documents cannot show to be one
 
@@ -20,11 +20,9 @@ class Vocabulary:
 
     @staticmethod
     def of(bags: Bags, most: int, spare: int = 0) -> "Vocabulary":
-        frequencies = Frequencies()
-        frequencies.observe(bags)
         terms, counts = np.unique(bags.terms, return_counts=True)
         terms = np.sort(terms[np.argsort(-counts, kind="stable")[:most]])
-        idf = frequencies.idf(terms)
+        idf = Frequencies(bags).idf(terms)
         return Vocabulary(terms, np.append(idf, np.full(spare if len(terms) else max(spare, 1), idf.max(initial=0.1))))
 
     def columns(self, bags: Bags) -> np.ndarray:
@@ -36,9 +34,7 @@ class Vocabulary:
     def vectors(self, bags: Bags) -> sparse.csr_array:
         """Sublinear TF-IDF rows of unit length."""
         columns = self.columns(bags)
-        weights = SUBLINEAR[bags.counts] * self.idf[columns] * (columns >= 0)
-        weights[bags.flags & COMMON > 0] *= _COMMON_WEIGHT
-        weights = unit_rows(bags.indptr, weights.astype(np.float32)).astype(float)
+        weights = tf_idf(bags, self.idf[columns] * (columns >= 0), _COMMON_WEIGHT).astype(float)
         rows = sparse.csr_array(
             (weights, columns.clip(min=0), bags.indptr.astype(np.int32)), (len(bags), len(self.idf))
         )

@@ -8,17 +8,17 @@ from tdt_app.engine.stories.candidates import nominate
 from tdt_app.engine.stories.evidence import (
     COPY,
     MEMORY,
-    about_habits,
     about_meaning,
     about_merge,
     about_pair,
     about_rivals,
     about_story,
+    about_stream,
     about_terms,
-    note_habits,
+    update_averages,
 )
 from tdt_app.engine.stories.inputs import INPUTS
-from tdt_app.engine.stories.membership import ask_about, enter, index, merge, profile_of
+from tdt_app.engine.stories.membership import enter, index, merge, profile_of, query_strand
 from tdt_app.engine.stories.network import DECIDE, MERGE, RANK, log_odds
 from tdt_app.engine.stories.profiles import observe, remember, weigh
 from tdt_app.engine.stories.records import CANDIDATES, DIMENSIONS, RIVALS, Arrivals, Memory, Record, as_int
@@ -28,7 +28,7 @@ SLOTS = CANDIDATES + RIVALS  # comparisons for one document: with each candidate
 # In log odds. A stray document costs a story little, and a wrong merge costs it much.
 _JOIN_ABOVE = -0.2
 _DOUBTFUL_ABOVE = 0.5  # across the languages, or with quite other names, where a wrong join misleads the most
-_GUEST_ABOVE = -0.1
+_WEAK_ABOVE = -0.1
 _MERGE_ABOVE = 0.3
 _RIVAL_ABOVE = -4.0
 # Guards against runaway stories, whatever the networks say.
@@ -61,7 +61,7 @@ def take_in(
             counted += 1
         weigh(arrivals, at, memory.vocabulary, totals, values, work)
         document = memory.documents[row & ring]
-        document.row, document.first_copy, document.is_guest = row, row, 0
+        document.row, document.first_copy, document.is_weak = row, row, 0
         remember(arrivals, at, work, document)
 
         count = nominate(row, memory)
@@ -104,10 +104,10 @@ def _rank(row: int, count: int, memory: Memory, networks: NDArray, trace: Record
         about_meaning(profile, totals, work, evidence)
         about_pair(documents[row & ring], documents[candidate.nearest & ring], totals, work, evidence)
         about_story(row, candidate, strands[candidate.strand], documents, work, evidence)
-    note_habits(row, count, candidates, evidences, totals.habits, work)
+    update_averages(row, count, candidates, evidences, totals.averages, work)
     for place in range(count):
         about_rivals(place, count, candidates, evidences)
-        about_habits(totals.habits, evidences[place])
+        about_stream(totals.averages, evidences[place])
         network = networks[RANK, (candidates[place].strand ^ work.query.language) & 1]
         candidates[place].odds = log_odds(network, evidences[place], work)[0]
     trace.best = _likeliest(candidates, count)
@@ -134,13 +134,13 @@ def _choose(row: int, count: int, memory: Memory, networks: NDArray, place: int,
         return best.story, 0.0
     is_across = (best.strand ^ document.language) & 1
     belongs, is_first = log_odds(networks[DECIDE, is_across], evidence, memory.work[0])
-    # A document that is probably no first report joins its best story even on weak evidence, as a guest.
-    # It cannot then be the reason for another guest, so a story does not drift from one weak match to the next.
+    # A document that is probably no first report joins its best story even on weak evidence, and is marked.
+    # A marked document cannot be the ground for another such match, or a story would drift from one to the next.
     is_doubtful = is_across or _names_differ(evidence)
     is_member = belongs > (_DOUBTFUL_ABOVE if is_doubtful else _JOIN_ABOVE)
-    is_invited = (belongs - is_first) / 2 > _GUEST_ABOVE and not evidence.nearest_is_guest and not is_doubtful
-    joins = _is_possible(evidence) and (is_member or is_invited)
-    document.is_guest = joins and not is_member
+    is_weak_match = (belongs - is_first) / 2 > _WEAK_ABOVE and not evidence.nearest_is_weak and not is_doubtful
+    joins = _is_possible(evidence) and (is_member or is_weak_match)
+    document.is_weak = joins and not is_member
     return best.story if joins else row, 1 / (1 + np.exp(-is_first))
 
 
@@ -172,7 +172,7 @@ def _try_merges(
 ) -> None:
     """A document that suits other stories too is a reason to compare them with the one that it joined."""
     stories, strands, candidates, work = memory.stories, memory.strands, memory.candidates, memory.work[0]
-    place, is_asked = trace.best, False
+    place, is_query = trace.best, False
     for attempt in range(RIVALS):
         candidates[place].odds = -np.inf
         place = _likeliest(candidates, count)
@@ -183,9 +183,9 @@ def _try_merges(
             continue
         for at in range(INPUTS):
             evidence.inputs[at] = evidences[place].inputs[at]
-        if not is_asked:
-            ask_about(2 * story + language, memory)
-        is_asked, is_across = True, (rival.strand ^ language) & 1
+        if not is_query:
+            query_strand(2 * story + language, memory)
+        is_query, is_across = True, (rival.strand ^ language) & 1
         profile = profile_of(rival.strand, memory.documents, strands, memory.profiles, work)
         about_terms(profile, work, evidence)
         about_meaning(profile, memory.totals[0], work, evidence)
@@ -196,4 +196,4 @@ def _try_merges(
             if stories[absorbed].pinned:
                 story, absorbed = absorbed, story
             merge(absorbed, story, np.float64(evidence.cosine), memory)
-            outcome.merges[attempt, 0], outcome.merges[attempt, 1], is_asked = absorbed, story, False
+            outcome.merges[attempt, 0], outcome.merges[attempt, 1], is_query = absorbed, story, False

@@ -60,15 +60,10 @@ def key_terms(documents: Sequence[tuple[str, str]], background: Frequencies, cou
     return [word for word, _ in wording(spellings, weight_of, count)]
 
 
-def content_weights(bags: Bags, background: Frequencies) -> NDArray[np.float32]:
-    """TF-IDF for each entry of `bags`, and 0 for function words."""
-    return background.weights(bags) * (bags.flags & COMMON == 0)
-
-
 def _centroid(bags: Bags, background: Frequencies) -> tuple[NDArray, NDArray]:
     terms, places, documents = np.unique(bags.terms, return_inverse=True, return_counts=True)
     telling = np.where(bags.flags & NUMBER, 0.3, np.where(bags.flags & NAME, 1.3, 1))
-    return terms, np.bincount(places, content_weights(bags, background) * telling, len(terms)) * np.sqrt(documents)
+    return terms, np.bincount(places, background.weights(bags) * telling, len(terms)) * np.sqrt(documents)
 
 
 def dense_rows(bags: Bags, weights: NDArray) -> NDArray[np.float32]:

@@ -89,16 +89,16 @@ class StoryDetector:
         self._rebuild(np.unique(story[rows]), story)
         blank_leftovers(self._memory)
 
-    def link(self, documents: Arrivals, pairs: ArrayLike, is_stranger: ArrayLike = False) -> Links:
+    def link(self, documents: Arrivals, pairs: ArrayLike, is_unseen: ArrayLike = False) -> Links:
         """For pairs of places in `documents`, the probability that both report one event, the same either way round.
 
-        `is_stranger` marks those that are not among the documents seen.
+        `is_unseen` marks those that are not among the documents seen.
         """
         pairs = np.asarray(pairs, np.int64).reshape(-1, 2)
         both_ways = np.concatenate([pairs, pairs[:, ::-1]])
         inputs, odds = np.zeros((len(both_ways), INPUTS), np.float32), np.zeros(len(both_ways))
-        strangers, two = np.flatnonzero(np.full(len(documents.days), is_stranger)), np.zeros(2, DOCUMENT)
-        weigh_links(self._memory, self._networks, documents, strangers, both_ways, two, _named(inputs), odds)
+        unseen, two = np.flatnonzero(np.full(len(documents.days), is_unseen)), np.zeros(2, DOCUMENT)
+        weigh_links(self._memory, self._networks, documents, unseen, both_ways, two, _named(inputs), odds)
         return Links(1 / (1 + np.exp(-odds.reshape(2, -1).mean(axis=0))), inputs[: len(pairs)])
 
     def neighbours(self, document: Arrivals) -> list[int]:

@@ -193,7 +193,7 @@ def about_story(
     evidence.rows_from_nearest = np.log(np.float32(row - candidate.nearest))
     evidence.share_of_rows_from_latest = np.log(np.float32((row - strand.latest) / (row + 1)))
     evidence.pace = np.log(np.float32((row - strand.first) / size))
-    evidence.nearest_is_guest = documents[candidate.nearest & ring].is_guest
+    evidence.nearest_is_weak = documents[candidate.nearest & ring].is_weak
     evidence.nearest_meaning = max(evidence.nearest_meaning, candidate.embedded_closest)
 
 
@@ -237,7 +237,9 @@ def about_rivals(place: int, count: int, candidates: NDArray, evidences: NDArray
 
 
 @kernel
-def note_habits(row: int, count: int, candidates: NDArray, evidences: NDArray, habits: Record, work: Record) -> None:
+def update_averages(
+    row: int, count: int, candidates: NDArray, evidences: NDArray, averages: Record, work: Record
+) -> None:
     """Add the document of this row to the stream's moving averages."""
     nearest, cosine, meaning, votes, closest = 0, 0.0, 0.0, 0.0, _TINY
     for at in range(count):
@@ -246,26 +248,26 @@ def note_habits(row: int, count: int, candidates: NDArray, evidences: NDArray, h
         meaning = max(meaning, evidences[at].nearest_meaning)
         votes, closest = votes + candidates[at].votes, max(closest, candidates[at].closest)
     rate = 1 / min(row + 1, MEMORY)
-    habits.cosine += rate * (cosine - habits.cosine)
-    habits.meaning += rate * (meaning - habits.meaning)
-    habits.crowd += rate * (_log1p(min(votes / closest**2, NEIGHBOURS)) - habits.crowd)
-    habits.unseen += rate * (work.unseen - habits.unseen)
+    averages.cosine += rate * (cosine - averages.cosine)
+    averages.meaning += rate * (meaning - averages.meaning)
+    averages.crowd += rate * (_log1p(min(votes / closest**2, NEIGHBOURS)) - averages.crowd)
+    averages.unseen += rate * (work.unseen - averages.unseen)
     if cosine > 0:
         pair, weight = evidences[nearest], min(cosine, 0.5) ** 3 * (evidences[nearest].resemblance < COPY)
-        habits.rows += rate * (weight * pair.rows_from_nearest - habits.rows)
-        habits.rows_weight += rate * (weight - habits.rows_weight)
-        habits.days += rate * (weight * pair.days_from_nearest - habits.days)
-        habits.days_weight += rate * (weight * pair.nearest_is_dated - habits.days_weight)
+        averages.rows += rate * (weight * pair.rows_from_nearest - averages.rows)
+        averages.rows_weight += rate * (weight - averages.rows_weight)
+        averages.days += rate * (weight * pair.days_from_nearest - averages.days)
+        averages.days_weight += rate * (weight * pair.nearest_is_dated - averages.days_weight)
 
 
 @kernel
-def about_habits(habits: Record, evidence: Record) -> None:
-    evidence.usual_cosine = habits.cosine
-    evidence.usual_meaning = habits.meaning
-    evidence.usual_crowd = habits.crowd
-    evidence.usual_unseen = habits.unseen
-    evidence.usual_rows = habits.rows / (habits.rows_weight + _TINY)
-    evidence.usual_days = habits.days / (habits.days_weight + _TINY)
+def about_stream(averages: Record, evidence: Record) -> None:
+    evidence.usual_cosine = averages.cosine
+    evidence.usual_meaning = averages.meaning
+    evidence.usual_crowd = averages.crowd
+    evidence.usual_unseen = averages.unseen
+    evidence.usual_rows = averages.rows / (averages.rows_weight + _TINY)
+    evidence.usual_days = averages.days / (averages.days_weight + _TINY)
     evidence.rows_beyond_usual = evidence.rows_from_latest - evidence.usual_rows
     days = (evidence.days_from_latest + 0.2) / (evidence.usual_days + 0.2)
     evidence.days_beyond_usual = np.log(np.float32(days)) * evidence.latest_is_dated

@@ -69,7 +69,7 @@ STORY = (
     "rows_from_nearest",
     "share_of_rows_from_latest",
     "pace",
-    "nearest_is_guest",
+    "nearest_is_weak",
 )
 RIVALS = (  # the other candidates
     "best_rival",
@@ -89,7 +89,7 @@ RIVALS = (  # the other candidates
     "nearest_meaning_lead",
     "share_of_embedded_votes",
 )
-HABITS = (  # what is usual in this stream, which tells how broad and how long its stories are
+AVERAGES = (  # what is usual in this stream, which tells how broad and how long its stories are
     "usual_cosine",
     "usual_meaning",
     "usual_crowd",
@@ -100,7 +100,7 @@ HABITS = (  # what is usual in this stream, which tells how broad and how long i
     "days_beyond_usual",
 )
 MERGING = ("query_fit", "query_tightness", "query_cohesion", "query_size", "rows_together", "rows_apart", "is_older")
-NAMES = (*TERMS, *MEANING, *PAIR, *STORY, *RIVALS, *HABITS, *MERGING)
+NAMES = (*TERMS, *MEANING, *PAIR, *STORY, *RIVALS, *AVERAGES, *MERGING)
 INPUTS = len(NAMES)
 
 # `inputs` overlays the named fields, so a network reads as one row what was written by name.

@@ -16,7 +16,7 @@ def weigh_links(
     memory: Memory,
     networks: NDArray,
     arrivals: Arrivals,
-    strangers: NDArray,
+    unseen: NDArray,
     pairs: NDArray,
     two: NDArray,
     evidence: NDArray,
@@ -24,11 +24,11 @@ def weigh_links(
 ) -> None:
     """Fill in the evidence and log odds of each ordered pair of arrivals. `two` is room for two documents.
 
-    `strangers`, those that the detector has not seen, are counted into the vocabulary meanwhile.
+    The `unseen` ones, which the detector has not taken in, are counted into the vocabulary meanwhile.
     """
     work, totals, values = memory.work[0], memory.totals[0], np.empty(len(arrivals.terms), np.float32)
-    for stranger in strangers:
-        observe(arrivals, stranger, memory.vocabulary, totals, as_int(1))
+    for arrival in unseen:
+        observe(arrivals, arrival, memory.vocabulary, totals, as_int(1))
     for pair in range(len(pairs)):
         for side in range(2):
             weigh(arrivals, pairs[pair, side], memory.vocabulary, totals, values, work)
@@ -38,8 +38,8 @@ def weigh_links(
         about_meaning(work.single, totals, work, evidence[pair])
         about_pair(two[1], two[0], totals, work, evidence[pair])
         odds[pair] = log_odds(networks[LINK, two[0].language ^ two[1].language], evidence[pair], work)[0]
-    for stranger in strangers:
-        observe(arrivals, stranger, memory.vocabulary, totals, as_int(-1))
+    for arrival in unseen:
+        observe(arrivals, arrival, memory.vocabulary, totals, as_int(-1))
 
 
 @kernel

@@ -60,7 +60,7 @@ def enter(row: int, story: int, fit: float, memory: Memory) -> None:
 
 
 @kernel
-def ask_about(strand: int, memory: Memory) -> None:
+def query_strand(strand: int, memory: Memory) -> None:
     """Make a strand the query."""
     work = memory.work[0]
     work.query = profile_of(strand, memory.documents, memory.strands, memory.profiles, work)
@@ -75,7 +75,7 @@ def merge(absorbed: int, survivor: int, cosine: float, memory: Memory) -> None:
         gone, kept = memory.strands[old], memory.strands[new]
         profile = memory.profiles[gone.profile]
         if gone.documents and kept.documents:
-            ask_about(old, memory)
+            query_strand(old, memory)
             _grow(new, memory.documents, memory.strands, memory.profiles, memory.totals[0], memory.work[0])
             kept.documents += gone.documents
             kept.fit += gone.fit + cosine

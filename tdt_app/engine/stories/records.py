@@ -55,7 +55,7 @@ DOCUMENT = _record(
     first_copy="i4",
     language="i4",
     known="f4",  # the share of its terms that have word vectors
-    is_guest="i4",  # it joined its story for want of a better one
+    is_weak="i4",  # it joined its story on weak evidence, being unlikely to open one
     entries=("u4", KEPT),  # term, kinds and weight in one word
     sketch=("u1", SKETCH),
     embedding=("i1", DIMENSIONS),
@@ -76,7 +76,7 @@ STRAND = _record(
     fit="f4",  # the sum of its documents' cosines to it, as each joined
 )
 # Moving averages of what is usual in this stream. None depends on how its documents were grouped.
-HABITS = _record(
+AVERAGES = _record(
     cosine="f8",  # of a document to its nearest neighbour
     meaning="f8",
     crowd="f8",  # the log of the number of neighbours that are about as near
@@ -93,7 +93,7 @@ TOTALS = _record(
     profiles="i8",
     lists="i8",
     background=("f4", (len(LANGUAGES), DIMENSIONS)),  # the moving average of each language's embeddings
-    habits=HABITS,
+    averages=AVERAGES,
 )
 # One language's latest documents, as a ring.
 SIGNS = _record(count="i8", words=("u8", (SIGN_WORDS, RECENT)), rows=("i4", RECENT))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.stories.describing import LEAD_CHARACTERS, content_weights, dense_rows, recency
+from tdt_app.engine.stories.describing import LEAD_CHARACTERS, dense_rows, recency
 from tdt_app.engine.stories.sentences import whole_sentences
 from tdt_app.engine.terms import Frequencies, count_terms
 
@@ -66,7 +66,7 @@ def summary(
         return []
     texts = [sentence.text for sentence in found + told]
     bags = count_terms([""] * len(texts), texts)
-    vectors, old = np.split(dense_rows(bags, content_weights(bags, background)), [len(found)])
+    vectors, old = np.split(dense_rows(bags, background.weights(bags)), [len(found)])
     denies, denied = np.split(np.array([bool(_DENIES.search(text)) for text in texts]), [len(found)])
     document, place = np.array([sentence[:2] for sentence in found]).T
     lengths = np.count_nonzero(vectors, axis=1)

@@ -85,11 +85,11 @@ class Mapper:
 
         from tdt_app.engine.reduce.plane import plane
 
-        bags, background = self._workspace.terms.bags(rows), Frequencies()
+        bags = self._workspace.terms.bags(rows)
         points = plane(bags, None if classes is None else np.array(classes))
         if (count := min(_MOST_CLUSTERS, int(np.sqrt(len(rows) / 2)))) < 2:
             return points, []
-        background.observe(bags)
+        background = Frequencies(bags)
         with warnings.catch_warnings(action="ignore"):  # of a cluster that has become empty
             cluster_of = kmeans2(points, count, minit="++", seed=0)[1]
         clusters = []

@@ -37,8 +37,7 @@ class Chooser:
         self._outlet = dict(zip(ranked.coverage.row.tolist(), ranked.coverage.outlet.tolist(), strict=True))
         self._sizes, self._opened = Counter(row.story for row in rows), {row.story for row in rows if row.is_new}
         self._told = {story for story, mark in stories.marks(self._db).items() if mark.muted}
-        self._background = Frequencies()
-        self._background.observe(workspace.terms.bags(spread([row.row for row in rows], 500), keep=False))
+        self._background = Frequencies(workspace.terms.bags(spread([row.row for row in rows], 500), keep=False))
 
     def is_marked(self, row: Row) -> bool:
         return row.starred or (self._notes and bool(row.note))

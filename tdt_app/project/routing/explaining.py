@@ -115,12 +115,11 @@ def _neighbours(workspace: Workspace, row: int, bag: Bags, topic: int) -> list[N
     labels = workspace.teaching.labels()[topic]
     yes, no = (labels.rows[(labels.relevant == said) & (labels.rows != row)][-_COMPARED:] for said in (True, False))
     rows = np.concatenate([yes, no])
-    bags, frequencies = Bags.stack([bag, workspace.terms.bags(rows)]), Frequencies()
-    frequencies.observe(bags)
+    bags = Bags.stack([bag, workspace.terms.bags(rows)])
     spoken, embeddings = languages(bags), embed(bags)
     # Across the languages no terms are shared. Unrelated texts are a little alike in meaning, which is discounted.
     in_meaning = (embeddings @ embeddings[0] - _UNRELATED) / (1 - _UNRELATED)
-    similarity = np.where(spoken == spoken[0], frequencies.cosines(bags), in_meaning)[1:]
+    similarity = np.where(spoken == spoken[0], Frequencies(bags).cosines(bags), in_meaning)[1:]
     sides = (np.arange(len(yes)), np.arange(len(yes), len(rows)))
     nearest = [i for side in sides for i in side[np.argsort(-similarity[side])[:_NEIGHBOURS]] if similarity[i] > 0]
     nearest.sort(key=lambda i: -similarity[i])

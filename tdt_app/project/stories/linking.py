@@ -19,9 +19,9 @@ _STORY_MATES = 60
 
 def link(workspace: Workspace, one: str | Document, other: str | Document) -> float:
     bags, times = zip(*(_encoded(workspace, each) for each in (one, other)), strict=True)
-    is_stranger = [isinstance(each, Document) for each in (one, other)]
+    is_unseen = [isinstance(each, Document) for each in (one, other)]
     with workspace.intake_lock:
-        linked = workspace.stories.detector().link(arrivals(Bags.stack(bags), times), [(0, 1)], is_stranger)
+        linked = workspace.stories.detector().link(arrivals(Bags.stack(bags), times), [(0, 1)], is_unseen)
     return linked.probability.item()
 
 
@@ -39,10 +39,10 @@ def similar(workspace: Workspace, document: str | Document, count: int) -> list[
         if not found:
             return []
         bags = Bags.stack([bag, workspace.terms.bags([f.row for f in found], keep=False)])
-        is_stranger = np.r_[not own, np.zeros(len(found), bool)]
+        is_unseen = np.r_[not own, np.zeros(len(found), bool)]
         times = _seconds([time, *(f.date for f in found)])
         pairs = [(0, at + 1) for at in range(len(found))]
-        linked = detector.link(arrivals(bags, times), pairs, is_stranger).probability
+        linked = detector.link(arrivals(bags, times), pairs, is_unseen).probability
     return [(found[at].id or "", linked.item(at)) for at in np.argsort(-linked, kind="stable")[: max(count, 0)]]
 
 

@@ -31,7 +31,7 @@ class Stories:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._db = workspace, workspace.db
-        self._background = (0, Frequencies())
+        self._background: tuple[int, Frequencies] | None = None
 
     def ranked(
         self,
@@ -172,8 +172,7 @@ class Stories:
     def _frequencies(self) -> Frequencies:
         """From a sample, so that reading a story never waits for the detector."""
         count = documents.count(self._db)
-        if count > 1.2 * self._background[0]:
-            frequencies = Frequencies()
-            frequencies.observe(self._workspace.terms.bags(reading.spread(range(count), _BACKGROUND), keep=False))
-            self._background = count, frequencies
+        if not self._background or count > 1.2 * self._background[0]:
+            sample = self._workspace.terms.bags(reading.spread(range(count), _BACKGROUND), keep=False)
+            self._background = count, Frequencies(sample)
         return self._background[1]

@@ -53,7 +53,7 @@ def test_asking_for_links_changes_nothing():
     detector = StoryDetector()
     detector.detect(*encoded(stream(20, 3)))
     before = detector.state()
-    detector.link(arrivals(*encoded([report("x", 0), report("x", 1)])), [(0, 1)], is_stranger=True)
+    detector.link(arrivals(*encoded([report("x", 0), report("x", 1)])), [(0, 1)], is_unseen=True)
     assert same(before.values(), detector.state().values())
 
 

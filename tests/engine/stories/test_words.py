@@ -12,7 +12,7 @@ from tdt_app.engine.stories.differences import differences
 from tdt_app.engine.stories.segments import proposed_items
 from tdt_app.engine.stories.sentences import sentences, whole_sentences
 from tdt_app.engine.stories.summaries import summary
-from tdt_app.engine.terms import Frequencies
+from tdt_app.engine.terms import Frequencies, count_terms
 from tdt_app.language import set_language
 
 prose = st.lists(st.sampled_from([*"ab. \n!火灾。-*", "Fire ", "\n\n", "---\n", "1. ", "He "]), max_size=60).map(
@@ -136,7 +136,7 @@ def test_whole_sentences_keep_a_quotation_with_its_speaker_and_drop_fragments():
     ],
 )  # fmt: skip
 def test_a_claim_keeps_its_attribution_and_denial(claim, rest):
-    said = [sentence for _, sentence in summary([("", claim + rest)], Frequencies(), 1)]
+    said = [sentence for _, sentence in summary([("", claim + rest)], Frequencies(count_terms([], [])), 1)]
     assert said[0] == claim and rest.endswith(said[-1])
     assert "".join(said).replace(" ", "") == (claim + rest).replace(" ", "")
 
@@ -147,7 +147,7 @@ def test_a_denial_in_a_later_report_goes_with_the_claim(empty):
     story = told(empty, ["The mayor of Halvane denied that she will resign over the harbour contract on Friday."])
     assert "denied" in empty.stories.account(story).summary[-1][0]
     claim, denial = empty.library.get(empty.stories.documents(story)[0]), empty.library.get("told-21")
-    claimed_last = summary([("", denial.text), *[("", claim.text)] * 5], Frequencies(), 1)
+    claimed_last = summary([("", denial.text), *[("", claim.text)] * 5], Frequencies(count_terms([], [])), 1)
     assert [sentence for _, sentence in claimed_last] == [denial.text, claim.text]
 
 

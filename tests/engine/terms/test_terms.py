@@ -42,15 +42,13 @@ def test_a_bag_counts_title_words_twice_and_flags_names():
     assert bag.flags.tolist() == [IN_TITLE, 0, COMMON, 0, COMMON, NAME]
 
 
-def test_weights_are_sublinear_and_follow_the_stream():
-    frequencies = Frequencies()
-    frequencies.observe(count_terms(["", ""], ["oil gas", "coal"]))
+def test_weights_are_sublinear_and_favour_rare_terms():
+    frequencies = Frequencies(count_terms(["", ""], ["oil gas", "coal"]))
     bag = count_terms([""], ["oil oil oil gas"])
     oil, gas = frequencies.weights(bag)
     assert oil / gas == pytest.approx(1 + np.log(3))
     assert oil**2 + gas**2 == pytest.approx(1)
-    frequencies.observe(count_terms([""] * 20, ["oil"] * 20))
-    oil, gas = frequencies.weights(bag)
+    oil, gas = Frequencies(count_terms([""] * 20, ["oil"] * 20)).weights(bag)
     assert oil < gas
 
 

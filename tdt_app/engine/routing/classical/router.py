@@ -1,7 +1,7 @@
 """Keeps a reduction and a filter up to date with the analyst's labels.
 
 The *basis* is the vocabulary, a sample of the stored documents, and for PCA or ICA the components of that sample. It
-is renewed when the collection has grown by a quarter or the topics change. Within one basis, a filter with sufficient
+is renewed when the default filter's would be, or the topics change. Within one basis, a filter with sufficient
 statistics learns and unlearns only the rows whose labels changed; any other is fitted again. Only fitting
 needs the estimators, and so scikit-learn.
 """
@@ -26,22 +26,15 @@ from tdt_app.engine.routing.classical.closeness import Closeness
 from tdt_app.engine.routing.classical.model import ClassicalModel, Scorer
 from tdt_app.engine.routing.classical.saving import flatten, gather
 from tdt_app.engine.routing.contract import Collection, State
+from tdt_app.engine.routing.feature_cache import horizon_of, is_sampled
 from tdt_app.engine.routing.labels import TopicLabels, digest_of, teaching
 from tdt_app.engine.terms import Bags
 
-_GROWTH = 1.25
-_SAMPLE = 3000
+_SAMPLE = 3000  # at most, of the default filter's sample: every correction costs a pass over them
 _TERMS, _SPARE_TERMS = 25_000, 4096
 _SETTLED_VERDICTS = 20  # for and against, each, before probabilities stop being provisional
 _THRESHOLD = 0.5
 _PARTS = ("vocabulary", "reduction", "rule", "calibration", "closeness")
-
-
-@dataclass(frozen=True)
-class Taught:
-    basis_size: int  # documents stored when the basis was made
-    basis: str
-    doubts: list[np.ndarray]  # by topic
 
 
 @dataclass(frozen=True)
@@ -58,7 +51,8 @@ class ClassicalRouter:
         self._pair = pair
         self._supervised = REDUCTIONS[pair.reducer].supervised
         self._model = ClassicalModel(np.zeros(0, np.int64), np.zeros(0, np.float32), np.zeros(0, bool), "", None)
-        self._taught = Taught(0, "", [])
+        self._basis = ""  # as `_basis_name` gives it
+        self._doubts: list[np.ndarray] = []  # by topic
         # A summing filter and its rows. Not saved: the first correction after reopening sums the rows again.
         self._learned: tuple[Any, Rows] | None = None
 
@@ -70,11 +64,12 @@ class ClassicalRouter:
         if self.is_current(collection, by_topic):
             return self._model
         by_topic = teaching(by_topic)
-        size, basis = self._basis(collection, by_topic)
-        scorer, taught = self._train(collection, by_topic, size, basis) if by_topic else (None, self._taught)
+        basis = self._basis_name(collection, by_topic)
+        previous = self._model.scorer if basis == self._basis else None
+        scorer, self._doubts = self._train(collection, by_topic, previous) if by_topic else (None, [])
         verdicts = np.array([min(each.relevant.sum(), (~each.relevant).sum()) for each in by_topic.values()], int)
         topics, thresholds = np.array(list(by_topic), np.int64), np.full(len(by_topic), _THRESHOLD, np.float32)
-        self._taught = taught
+        self._basis = basis
         self._model = ClassicalModel(
             topics, thresholds, verdicts < _SETTLED_VERDICTS, _version(basis, by_topic), scorer
         )
@@ -82,56 +77,49 @@ class ClassicalRouter:
 
     def is_current(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> bool:
         by_topic = teaching(by_topic)
-        return self._model.version == _version(self._basis(collection, by_topic)[1], by_topic)
+        return self._model.version == _version(self._basis_name(collection, by_topic), by_topic)
 
     def prepare(self) -> None:
         """Nothing is kept from one correction to the next that would be quicker to load now."""
 
     def doubts(self, topic: int) -> NDArray[np.float32]:
-        return self._taught.doubts[int(np.searchsorted(self._model.topics, topic))]
+        return self._doubts[int(np.searchsorted(self._model.topics, topic))]
 
     def state(self) -> State:
         if (scorer := self._model.scorer) is None:
             return {}
         parts = {
-            "router": {"pair": _as_array(str(self._pair)), "form": _as_array(type(scorer.rule).__name__)},
-            "model": {**vars(self._model), "version": _as_array(self._model.version)},
-            "taught": {**vars(self._taught), "basis": _as_array(self._taught.basis)},
+            "router": {"pair": str(self._pair), "form": type(scorer.rule).__name__},
+            "fit": {"basis": self._basis, "doubts": self._doubts},
+            "model": {name: value for name, value in vars(self._model).items() if name != "scorer"},
             "scorer": {"gaps": scorer.gaps, "representative": scorer.representative},
             **{name: vars(getattr(scorer, name)) for name in _PARTS},
         }
-        del parts["model"]["scorer"]
         return {key: array for name, values in parts.items() for key, array in flatten(name, values).items()}
 
     def restore(self, state: State) -> None:
         """The state of some other filter is ignored."""
-        if "router/pair" not in state or _as_text(state["router/pair"]) != str(self._pair):
+        if (router := gather("router", state)).get("pair") != str(self._pair):
             return
-        kinds: tuple[Any, ...] = (Vocabulary, Projection, FORMS[_as_text(state["router/form"])], Calibration, Closeness)
+        kinds: tuple[Any, ...] = (Vocabulary, Projection, FORMS[router["form"]], Calibration, Closeness)
         parts: dict[str, Any] = {name: kind(**gather(name, state)) for name, kind in zip(_PARTS, kinds, strict=True)}
-        scorer = Scorer(**parts, **gather("scorer", state))
-        model, taught = gather("model", state), gather("taught", state)
-        self._model = ClassicalModel(version=_as_text(model.pop("version")), scorer=scorer, **model)
-        self._taught = Taught(basis=_as_text(taught.pop("basis")), **taught)
-        self._learned = None
+        self._model = ClassicalModel(scorer=Scorer(**parts, **gather("scorer", state)), **gather("model", state))
+        fit = gather("fit", state)
+        self._basis, self._doubts, self._learned = fit["basis"], fit["doubts"], None
 
-    def _basis(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> tuple[int, str]:
-        """The number of documents under the basis that is due, and a name that tells it from every other."""
-
-        def name(size: int) -> str:
-            seeds = repr([(topic, own_labels.seed) for topic, own_labels in by_topic.items()])
-            return digest_of(str(self._pair), size, int(np.isin(collection.revised, _sample(size)).sum()), seeds)
-
-        size = self._taught.basis_size
-        if name(size) != self._taught.basis or not size <= len(collection) <= _GROWTH * size:
-            size = len(collection) if by_topic else 0
-        return size, name(size)
+    def _basis_name(self, collection: Collection, by_topic: Mapping[int, TopicLabels]) -> str:
+        """It tells the basis that is due from every other."""
+        horizon = horizon_of(len(collection)) if by_topic else 0
+        seeds = repr([(topic, own_labels.seed) for topic, own_labels in by_topic.items()])
+        return digest_of(str(self._pair), horizon, int(is_sampled(collection.revised, horizon).sum()), seeds)
 
     def _train(
-        self, collection: Collection, by_topic: Mapping[int, TopicLabels], size: int, basis: str
-    ) -> tuple[Scorer, Taught]:
-        previous = self._model.scorer if basis == self._taught.basis else None
-        sample = _sample(size)
+        self, collection: Collection, by_topic: Mapping[int, TopicLabels], previous: Scorer | None
+    ) -> tuple[Scorer, list[np.ndarray]]:
+        """The scorer and each topic's doubts. `previous` is the last scorer, if its basis still holds."""
+        horizon = horizon_of(len(collection))
+        sample = np.flatnonzero(is_sampled(np.arange(horizon), horizon))
+        sample = sample[np.linspace(0, len(sample) - 1, min(len(sample), _SAMPLE)).round().astype(int)]
         rows = np.unique(np.concatenate([sample, *(own_labels.rows for own_labels in by_topic.values())]))
         # The empty document is the background of a topic that has no other.
         unstored = collection.encode([*(own_labels.seed for own_labels in by_topic.values() if own_labels.seed), ""])
@@ -170,7 +158,7 @@ class ClassicalRouter:
         chances = np.where(np.isnan(held_out), examples, scorer.probabilities(held_out, cosines)).astype(np.float32)
         doubts = [chances[np.searchsorted(rows, own_labels.rows), i] for i, own_labels in enumerate(by_topic.values())]
         self._learned = (rule, training) if self._exact else None
-        return scorer, Taught(size, basis, doubts)
+        return scorer, doubts
 
     def _without(self, rule: Any, vectors: Any, training: Rows, held: np.ndarray) -> tuple[Any, Any]:
         """The filter as it would be had it never seen the held rows, and all the rows as it would see them."""
@@ -195,10 +183,6 @@ def _corrected(rule: Any, before: Rows, now: Rows) -> Any:
     return rule
 
 
-def _sample(size: int) -> NDArray[np.int64]:
-    return np.linspace(0, size - 1, min(size, _SAMPLE)).round().astype(np.int64)
-
-
 def _verdicts(rows: np.ndarray, by_topic: Mapping[int, TopicLabels], count: int) -> np.ndarray:
     """Training rows × topics: what the analyst said. A seed is an example of its own topic."""
     verdicts = np.full((count, len(by_topic)), UNJUDGED, np.int8)
@@ -217,11 +201,3 @@ def _is_representative(own_labels: TopicLabels) -> bool:
 
 def _version(basis: str, by_topic: Mapping[int, TopicLabels]) -> str:
     return digest_of(basis, *(own_labels.digest for own_labels in by_topic.values()))
-
-
-def _as_array(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode(), np.uint8)
-
-
-def _as_text(array: np.ndarray) -> str:
-    return array.tobytes().decode()

@@ -11,7 +11,7 @@ _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 def flatten(prefix: str, values: dict[str, Any]) -> State:
-    """Values may be numbers, arrays, sparse arrays or lists of arrays."""
+    """Values may be numbers, strings, arrays, sparse arrays or lists of arrays."""
     state: State = {}
     for name, value in values.items():
         if sparse.issparse(value):

@@ -132,8 +132,8 @@ def test_a_correction_is_not_a_refit(stored, monkeypatch):
 
 def test_the_basis_is_renewed_only_after_real_growth(stored):
     router = ClassicalRouter(Pair("pca", "cosine"))
-    router.fit(HeldCollection(stored.bags(np.arange(28))), by_topic(FEW))
-    assert router.is_current(HeldCollection(stored.bags(np.arange(33))), by_topic(FEW))
+    router.fit(HeldCollection(stored.bags(np.arange(32))), by_topic(FEW))
+    assert router.is_current(HeldCollection(stored.bags(np.arange(35))), by_topic(FEW))
     assert not router.is_current(stored, by_topic(FEW))
 
 
