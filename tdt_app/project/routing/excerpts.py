@@ -52,10 +52,14 @@ def leads(
 ) -> list[tuple[str, str]]:
     """Title and opening; but of a long document in this topic, or in any, what puts it there."""
     found = stories.leads(workspace.db, rows, characters)
-    for place in workspace.terms.long_among(rows):
-        if excerpt := _excerpt(workspace, rows[place], topic):
-            found[place] = found[place][0], excerpt[:characters]
-    return found
+    quoted = of_rows(workspace, rows, topic)
+    return [(title, quoted.get(row, opening)[:characters]) for row, (title, opening) in zip(rows, found, strict=True)]
+
+
+def of_rows(workspace: Workspace, rows: Sequence[int], topic: str | None) -> dict[int, str]:
+    """For the long documents among these rows, the sentences that put each in this topic, or in its likeliest."""
+    long = (rows[place] for place in workspace.terms.long_among(rows))
+    return {row: excerpt for row in long if (excerpt := _excerpt(workspace, row, topic))}
 
 
 def _excerpt(workspace: Workspace, row: int, name: str | None) -> str:

@@ -11,7 +11,7 @@ from tdt_app.engine.policy import NO, UNJUDGED, YES, expected_quality, leaned
 from tdt_app.engine.rules import Rules
 from tdt_app.progress import Progress, silent
 from tdt_app.project.labels.topics import tidy_rules
-from tdt_app.project.routing import explaining
+from tdt_app.project.routing import excerpts, explaining
 from tdt_app.project.state.rescorer import PAGE
 from tdt_app.project.state.teaching import said_of
 from tdt_app.project.state.workspace import Workspace
@@ -72,6 +72,10 @@ class Routing:
     def explain(self, id: str, topic: str) -> explaining.Explanation:
         """Why a document is, or is not, in a topic."""
         return explaining.explain(self._workspace, id, topic)
+
+    def excerpts(self, rows: Sequence[int], topic: str | None = None) -> dict[int, str]:
+        """By row, the sentences that put each long document in this topic, or in its likeliest."""
+        return excerpts.of_rows(self._workspace, rows, topic)
 
     def doubts(self, count: int = 20, topic: str | None = None) -> list[explaining.Doubt]:
         """The verdicts that the filter disagrees with most, where slips are likeliest."""

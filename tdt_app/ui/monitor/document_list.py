@@ -37,6 +37,7 @@ class DocumentList(QTableView):
         self._pressed: QMouseEvent | None = None
         self._above = 0
         self._looks: list[Look | None] = []
+        self._excerpts: dict[int, str] = {}  # shown in place of a long document's opening; empty for a short one
         self.arrivals = button("", self.scrollToTop, icon="arrow-up", role="primary")
         self.arrivals.setParent(self)
         self.arrivals.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -82,6 +83,7 @@ class DocumentList(QTableView):
 
     def start(self, keys: list[int]) -> None:
         """Show another list, from its top."""
+        self._excerpts = {}
         self.contents.set_keys(keys)
         self._count_above(0)
         self.scrollToTop()
@@ -126,7 +128,8 @@ class DocumentList(QTableView):
         marks = ("star",) * row.starred + ("note-text-outline",) * bool(row.note) + ("sync",) * stale
         return Look(
             title=row.headline[:160] or tr("Untitled"),
-            snippet=row.snippet.removeprefix(row.headline).lstrip()[:130] or row.outlet,
+            snippet=(self._excerpts.get(row.row) or row.snippet.removeprefix(row.headline).lstrip())[:130]
+            or row.outlet,
             date=formats.short_date(row.date or row.arrived),
             chips=tuple(chips(row, self.provisional, self.topic)),
             folded={"copies": row.copies, "stories": row.story_size - 1, None: 0}[self.fold],
@@ -223,6 +226,22 @@ class DocumentList(QTableView):
     def _show_loaded(self) -> None:
         self.update_changed()
         self._announce()
+        self._read_excerpts()
+
+    def _read_excerpts(self) -> None:
+        project, topic, known = self.session.project, self.topic, self._excerpts
+        rows = map(self.contents.rows.get, self.keys_in_sight(READ_AHEAD))
+        wanted = [row.row for row in rows if row and (row.topics or row.unsure) and row.row not in known]
+
+        def show(found: dict[int, str]) -> None:
+            known.update({row: " ".join(found.get(row, "").split()) for row in wanted})
+            self.update_changed()
+
+        def work() -> dict[int, str]:
+            return project.routing.excerpts(wanted, topic if topic in project.topics else None)
+
+        if wanted:
+            self.session.read(self, work, show, key="excerpts")
 
     def _announce(self) -> None:
         key = row.row if (row := self.current) else None

@@ -79,6 +79,14 @@ class Finder(QWidget):
                 is_wanted = found and is_in_topic and is_untouched and found[0][0] > hits.PASSAGE
                 self._offer(self._passages, found[0] if is_wanted else None)
 
+    def mark(self, evidence: Sequence[tuple[int, int, float]]) -> None:
+        """Colour the words for and against a topic, given as (start, stop, weight), and the hits over them."""
+        theme = self._session.theme
+        found, helps, hurts = theme.tint("#f5c400", 0.45), theme.tint(theme.good, 0.2), theme.tint(theme.bad, 0.13)
+        marks = [(start, stop, helps if weight > 0 else hurts) for start, stop, weight in evidence]
+        current = [(*self.current, theme.tint("#ff8a00", 0.6))] if self.current else []
+        self._page.mark([*marks, *((start, stop, found) for start, stop in self.hits), *current])
+
     def start(self) -> None:
         if self._text:
             self._came_from = QApplication.focusWidget()

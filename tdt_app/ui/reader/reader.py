@@ -224,11 +224,8 @@ class Reader(View):
         self.finder.show_text(opened.text, opened.hits)
 
     def _mark(self, evidence: list[tuple[int, int, float]]) -> None:
-        theme, finder, self._evidence = self.session.theme, self.finder, evidence
-        found, helps, hurts = theme.tint("#f5c400", 0.45), theme.tint(theme.good, 0.2), theme.tint(theme.bad, 0.13)
-        marks = [(start, stop, helps if weight > 0 else hurts) for start, stop, weight in evidence]
-        current = [(*finder.current, theme.tint("#ff8a00", 0.6))] if finder.current else []
-        self.page.mark([*marks, *((start, stop, found) for start, stop in finder.hits), *current])
+        self._evidence = evidence
+        self.finder.mark(evidence)
 
     def _explain(self) -> None:
         opened, topic, routing = self.opened, self.why.picker.topic, self.session.project.routing

@@ -21,6 +21,7 @@ from tdt_app.ui.kit.widgets import (
     tooltip,
 )
 from tdt_app.ui.reader import originals
+from tdt_app.ui.reader.finder import Finder
 from tdt_app.ui.reader.page import Page, facts_of, reflowed
 from tdt_app.ui.review.dialogs import ask_paragraph, ask_reason
 from tdt_app.ui.review.flow import Flow
@@ -40,6 +41,12 @@ class QuestionCard(QWidget):
         self.session, self.flow = session, flow
         self.dot, self.question = label(), ElidedLabel(role="heading")
         self.text = Page()
+        self.finder = Finder(session, self.text)
+        self._evidence: list[tuple[int, int, float]] = []
+        command(self, tr("Find in the document"), self.finder.start, "Ctrl+Shift+F")
+        command(self, tr("Next hit"), lambda: self.finder.step(1), "]")
+        command(self, tr("Previous hit"), lambda: self.finder.step(-1), "[")
+        self.finder.moved.connect(self._mark)
         self.together = QCheckBox()
         self.together.setChecked(True)
         self.answers = [
@@ -66,7 +73,7 @@ class QuestionCard(QWidget):
         asking = row(self.dot, (self.question, 1), self.together, row(*tools, spacing=0))
         asked = frame(column(asking, self.criteria, margins=(12, 5, 6, 5), spacing=0), "note")
         self.criteria.setContentsMargins(22, 0, 6, 4)
-        self.pages = pages(frame(column(asked, (self.text, 1), self.note, spacing=0)), self.empty)
+        self.pages = pages(frame(column(asked, self.finder, (self.text, 1), self.note, spacing=0)), self.empty)
         keys = row(*self.answers, None, self.undo)
         self.setLayout(column(frame(column((self.pages, 1), keys, margins=18, spacing=14), "card")))
         self.setFocusProxy(self.text)
@@ -93,18 +100,23 @@ class QuestionCard(QWidget):
         self.question.setText(tr("Does this belong to “{topic}”?", topic=question.topic))
         self.together.setText(tr("Also its near-duplicates: {count} (D)", count=len(question.copies)))
         self.together.setVisible(bool(question.copies))
-        self.text.show_text(question.title, facts_of(document.date, question.outlet), reflowed(document.text), document)
+        text, self._evidence = reflowed(document.text), []
+        self.text.show_text(question.title, facts_of(document.date, question.outlet), text, document)
+        self.finder.show_text(text, ())
         self._show_marks(None, self._criteria, self._reasons)
         self._read_marks()
-        routing, wash = self.session.project.routing, self.session.theme.tint(self.session.theme.good, 0.2)
+        routing = self.session.project.routing
 
         def highlight(why: "Explanation") -> None:
             if question is self.flow.current:
-                self.text.mark((start, stop, wash) for start, stop, weight in why.highlights if weight > 0)
-                if why.passages and why.passages[0][0] and self.text.verticalScrollBar().value() == 0:
-                    self.text.reveal(why.passages[0][0])
+                self._evidence = [each for each in why.highlights if each[2] > 0]
+                self._mark()
+                self.finder.show_evidence(why, bool(why.passages))
 
         self.flow.read(lambda: routing.explain(question.id, question.topic), highlight, "evidence")
+
+    def _mark(self) -> None:
+        self.finder.mark(self._evidence)
 
     def _explain_wait(self) -> None:
         if self.session.is_importing:

@@ -55,6 +55,20 @@ def test_a_report_opens_at_the_passage_on_its_topic(analyst):
     assert reader.finder.number.value() == 29
 
 
+def test_the_list_and_review_lead_to_the_passage_too(analyst):
+    oil = " ".join(f"{article('oil', number).text.capitalize()}." for number in range(60, 66))
+    report(analyst, {29: oil})
+    documents, desk = analyst.monitor.documents, analyst.desk
+    (row,) = (row for row in documents.contents.rows.values() if row.id == "report")
+    assert documents.look_of(row).snippet in oil
+    desk.project.judge((each.id, "oil", "oil" in each.id) for each in desk.project.decisions() if each.id != "report")
+    card = desk.show("review", topic="oil", aim="find").question
+    assert card.finder.number.value() == 29
+    desk.press("Ctrl+Shift+F")
+    desk.type("any")  # its letters are keys of this view, but must not answer
+    assert (card.flow.current.id, card.finder.field.text()) == ("report", "any")
+
+
 @pytest.mark.parametrize(
     ("search", "found"),
     [
