@@ -150,6 +150,13 @@ def main() -> None:
             of_event = [row["lang"] for row in reports if row["is_event"]]
             share = " + ".join(f"{of_event.count(language)} {language}" for language in FEEDS)
             print(f"    {len(reports)} reports, of the event {share}: {entry.story.title}")
+        for is_doubtful in (False, True):
+            listed = [entry for entry in digest.entries if entry.topic and entry.is_doubtful == is_doubtful]
+            reports = [[truth[id_]["labels"] for id_ in project.stories.documents(e.story.id)] for e in listed]
+            right = sum(
+                2 * sum(e.topic in labels for labels in of) >= len(of) for e, of in zip(listed, reports, strict=True)
+            )
+            print(f"Today's {'doubtful' if is_doubtful else 'other'} stories: {right} of {len(listed)} on their topic")
         print("The default briefing:", on_topic(project.reports.draft(), truth))
         today = project.reports.draft().last_day
         print("The last day's:", on_topic(project.reports.draft(today, today), truth))

@@ -43,7 +43,7 @@ class Chooser:
         return row.starred or (self._notes and bool(row.note))
 
     def items(self, rows: list[Row], topic: str | None, count: int) -> list[Item]:
-        """What is marked, then so many stories that surely belong, then some more that are not chosen."""
+        """What is marked, then so many stories that surely belong, then the most important that are not chosen."""
         reports: dict[int, list[Row]] = defaultdict(list)
         for row in rows:
             reports[row.story].append(row)
@@ -63,7 +63,7 @@ class Chooser:
                 doubtful.append(
                     self._item("doubtful", max(reports[story], key=lambda r: r.topics[topic]), reports[story], topic)
                 )
-        return items + sure + doubtful
+        return items + sure[:count] + sorted(sure[count:] + doubtful, key=lambda item: -item.importance)
 
     def _belonging(self, reports: list[Row], topic: str | None) -> list[Row]:
         """Those that surely belong: by the analyst's verdict or rule, or by the filter if their story bears it out."""

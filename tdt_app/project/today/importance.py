@@ -17,9 +17,10 @@ _TRACKED_SHARE = 1 / 3  # of its reports, which a topic must have for a story to
 
 
 class Importance:
-    """`story`, `score`, `reports` and `topic` have a value for each story, the most important first.
+    """`story`, `score`, `reports`, `topic` and `certainty` have a value for each story, the most important first.
 
-    `topic` is the id of the one that has most of its reports, or -1. A report counts half after each `half_life`.
+    `topic` is the id of the one that has most of its reports, or -1. `certainty` is their mean probability in it, with
+    0 for each that is not routed there. A report counts half after each `half_life`.
     """
 
     def __init__(self, workspace: Workspace, rows: Sequence[int], half_life: float = DAY) -> None:
@@ -30,6 +31,7 @@ class Importance:
         score = _reach(coverage, place, half_life) * growth * (_UNTRACKED + (1 - _UNTRACKED) * certainty)
         order = np.lexsort((-ids, -score))
         self.story, self.score, self.reports, self.topic = ids[order], score[order], reports[order], topic[order]
+        self.certainty = certainty[order]
 
     def _topics(self, workspace: Workspace, place: NDArray, reports: NDArray) -> tuple[NDArray, NDArray]:
         """For each story, its chief topic and the mean probability of its reports in that one."""

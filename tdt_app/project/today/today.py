@@ -18,6 +18,7 @@ from tdt_app.store import stories
 from tdt_app.store.browse import Query
 
 _LEADING, _PER_TOPIC, _OUTSIDE = 3, 3, 6  # stories shown
+_DOUBTFUL = 0.5  # a story with a lower mean probability is marked
 _MOST_RANKED = 5000  # the latest arrivals
 _MOST_SORTED = 50_000
 _NAMES_BASELINE = 1500  # documents before the last look, against which a name is judged to be rising
@@ -30,6 +31,7 @@ class Entry:
     outlets: int  # of those reports, copies included
     outlet_names: tuple[str, ...]  # the busiest first
     topic: str | None
+    is_doubtful: bool  # it may not belong to that topic
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,9 @@ class Today:
         is_listed = (ranked.topic >= 0) | (ranked.reports > 1) | (not names)
         first, rest = np.split(np.flatnonzero(is_listed), [_LEADING])
         topics = dict.fromkeys([*ranked.topic[ranked.topic >= 0].tolist(), *names, -1])
+        # Under a topic's name, a story that surely belongs may pass a larger one that may not.
+        weight = ranked.score * np.where(ranked.topic >= 0, ranked.certainty, 1)
+        rest = rest[np.argsort(-weight[rest], kind="stable")]
         chosen = {t: rest[ranked.topic[rest] == t][: _PER_TOPIC if t >= 0 else _OUTSIDE] for t in topics}
         entries = self._entries(ranked, np.concatenate([first, *chosen.values()]), names)
         counts = Counter(ranked.routed[1].tolist()) | Counter({-1: len(rows) - len(set(ranked.routed[0].tolist()))})
@@ -123,5 +128,7 @@ class Today:
             if story := listed.get(int(ranked.story[at])):
                 own = np.flatnonzero(coverage.story == story.id)
                 named = tuple(name for name, _ in Counter(coverage.outlets[each] for each in own).most_common() if name)
-                entries[at] = Entry(story, len(own), len(set(coverage.outlet[own])), named, names.get(ranked.topic[at]))
+                topic = names.get(ranked.topic[at])
+                is_doubtful = bool(topic and ranked.certainty[at] < _DOUBTFUL)
+                entries[at] = Entry(story, len(own), len(set(coverage.outlet[own])), named, topic, is_doubtful)
         return entries

@@ -150,7 +150,7 @@ class StoryPage(QWidget):
 
     def _column(self, column: int, columns: int) -> tuple[int, int]:
         step = (self.width() + GAP) / columns
-        return round(column * step), round(step) - GAP
+        return round(column * step), round((column + 1) * step) - round(column * step) - GAP
 
     def _place(self) -> int:
         return next((place for place, spot in enumerate(self._spots) if spot.entry.story.id == self._story), 0)
@@ -170,7 +170,8 @@ class StoryPage(QWidget):
         )
 
     def _in_words(self, entry: "Entry") -> str:
-        return "\n".join(filter(None, (entry.story.title, self.news.get(entry.story.id), _reach_in_full(entry))))
+        doubt = tr("May not belong") * entry.is_doubtful
+        return "\n".join(filter(None, (entry.story.title, self.news.get(entry.story.id), _reach_in_full(entry), doubt)))
 
     def _paint_heading(self, painter: QPainter, box: QRect, group: "Group") -> None:
         theme = self._session.theme
@@ -188,8 +189,10 @@ class StoryPage(QWidget):
     def _paint_first(self, painter: QPainter, box: QRect, entry: "Entry") -> None:
         theme, top = self._session.theme, box.top() + 9
         fill_rounded(painter, QRectF(box.left(), top + 5, 8, 8), self._session.colour(entry.topic or ""))
-        right = self._paint_badge(painter, box.right(), top, entry)
+        badge = (tr("NEW"), theme.warning) if entry.reports >= entry.story.documents else (tr("UPDATE"), theme.accent)
+        right = self._paint_badge(painter, box.right(), top, *badge)
         topic = entry.topic or (tr("Outside your topics") if self._session.topics else "")
+        topic += " ?" * entry.is_doubtful
         lettering(11).write(painter, topic, theme.muted, QRect(box.left() + 14, top, right - box.left() - 14, 18))
         top += 21
         for text, letters, height, ink in (
@@ -209,6 +212,8 @@ class StoryPage(QWidget):
         theme, top, reach = self._session.theme, box.top() + 3, _reach(entry)
         right = box.right() - lettering(11).width(reach)
         lettering(11).write(painter, reach, theme.muted, QRect(right - 1, top, box.width(), 18))
+        if entry.is_doubtful:
+            right = self._paint_badge(painter, right - 6, top, "?", theme.muted) + 6
         title, letters = entry.story.title or tr("(no text)"), lettering(13, bold=entry.story.unread != 0)
         news, width = self.news.get(entry.story.id, ""), right - box.left() - 12
         for number, line in enumerate(_wrapped(title, letters, width, 1 if news else 2)):
@@ -217,11 +222,9 @@ class StoryPage(QWidget):
             )
         lettering(12).write(painter, news, theme.muted, QRect(box.left(), top + 18, box.width(), 18))
 
-    def _paint_badge(self, painter: QPainter, right: int, top: int, entry: "Entry") -> int:
-        """Says whether the story is new or an old one that goes on. Returns its left edge."""
-        theme, is_new = self._session.theme, entry.reports >= entry.story.documents
-        text, ink = (tr("NEW"), theme.warning) if is_new else (tr("UPDATE"), theme.accent)
-        letters = lettering(9, bold=True)
+    def _paint_badge(self, painter: QPainter, right: int, top: int, text: str, ink: str) -> int:
+        """Returns where the room to its left ends."""
+        theme, letters = self._session.theme, lettering(9, bold=True)
         box = QRect(right - letters.width(text) - 10, top + 1, letters.width(text) + 10, 16)
         fill_rounded(painter, QRectF(box), theme.tint(ink, 0.18))
         letters.write(painter, text, ink, box.adjusted(5, 0, 0, 0))

@@ -56,6 +56,14 @@ def test_outlets_that_carry_a_copy_are_counted_but_add_little(empty):
     assert [item.outlets for item in empty.reports.draft().sections[0].items] == [3, 4]
 
 
+def test_a_story_that_may_not_belong_is_marked(empty):
+    empty.add(reports("port", range(8)))
+    empty.judge((f"port-{n}", "Port", n < 3) for n in range(8))
+    assert [(entry.topic, entry.is_doubtful) for entry in empty.today.digest().first] == [("Port", True)]
+    empty.judge([("port-3", "Port", True)])
+    assert not empty.today.digest().first[0].is_doubtful
+
+
 def test_one_story_does_not_fill_the_rising_names(empty):
     empty.add(Document(f"It rained on day {n}.") for n in range(100))
     evening = empty.library.last_row()
