@@ -14,6 +14,7 @@ _MOST_WORDS = 5  # in one name
 _PROPER = ("nr", "ns", "nt", "nz")  # the tags of people, places, organisations and other names begin so
 _LINKS = "和与同向从因"  # the tagger joins these to a name that it does not know
 _NO_START = "因当不都通大"  # found in foreign names, but far more often before one
+_NO_NAMES = ("日电", "大桥")  # the dictionary has them as names, but in news they are a dateline and any bridge
 _BODY = "公司|集团|银行|大学|学院|医院|委员会|协会|俱乐部|研究院|研究所|法院|交易所|工会"
 _ENDING = re.compile(f"有限公司|{_BODY}")
 _ORGANISATION = re.compile(f".{{2,}}(?:{_BODY}|检察院|组织|联盟|政府|日报|[部局厅委党社])")
@@ -69,7 +70,7 @@ def _longest(tagged: Tagged, before: str, known: Gazetteer) -> tuple[int, str | 
     for length in range(min(_MOST_WORDS, len(tagged)), 0, -1):
         parts, after = tagged[:length], "".join(word for word, _ in tagged[length:])
         name = "".join(word for word, _ in parts)
-        if len(name) < 2 or (length == 1 and name in known.words):
+        if len(name) < 2 or (length == 1 and name in known.words) or name in _NO_NAMES:
             continue
         if name in known.chief and (length == 1 or len(name) > 2):
             return length, known.kinds[known.chief[name]] or {"ns": PLACE, "nt": ORGANISATION}.get(parts[0][1], "")

@@ -25,18 +25,18 @@ _ORGANISATIONS = _words(
     University College School Hospital Foundation Fund Army Navy Force Forces Guard Corps Command Police Service
     Services Survey Center Centre News Times Post Press Journal Exchange Club Networks Systems Technologies Motors
     Energy Petroleum Oil Front Movement Church Society Network Media Observatory Program Programme Cooperative Lines
-    Ferries Trust Air Bros Gas"""
+    Ferries Trust Air Bros Gas Bancorp"""
 )
 _PLACES = _words(
     """City County Province State Region District Oblast Governorate Prefecture Island Islands Isles River Lake Sea
     Ocean Gulf Bay Strait Mount Mountains Valley Peninsula Coast Beach Port Harbour Harbor Airport Square Street Road
     Avenue Park Bridge Base Zone Canal Republic Strip Heights North South East West Northern Southern Eastern Western
-    Village Site Plant New Las Los San Cape Fort"""
+    Village Mall Prison Stadium Site Plant New Las Los San Cape Fort"""
 )
 _THINGS = _words(  # a run that ends in one of these is an event, a law or a product
     """Act Bill Day Week War Games Olympics Cup Bowl Prize Award Awards Treaty Agreement Accord Summit Festival Eve
     Year Index Average Amendment Championship Championships Open Series Show Images Photo Report Plan Time Prix Papers
-    Continue"""
+    Continue Flight"""
 )
 _CALENDAR = _words(
     """Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July August
@@ -49,7 +49,7 @@ _NO_NAMES = _words(
     Muslim Muslims Islamic Islamist Islam Christian Christians Catholic Sunni Shia Shiite Hindu Buddhist Democrat
     Democrats Democratic Republican Republicans Soviet Saudi Afghan German Germans English Latin Hispanic Internet God
     Christmas Olympic Olympics Earth Reuter Inc Corp Co Ltd Eve American Americans Korean Koreans Advertisement Nazi
-    Western Norwegian Portuguese Philippine Somali Peruvian Argentine"""
+    Western Norwegian Portuguese Philippine Somali Peruvian Argentine Plc Great"""
 )
 _FUNCTION_WORDS = _words(
     """The A An In On At By For From To With As But And Or If When While After Before Since Although However Meanwhile
@@ -182,7 +182,7 @@ def _by_shape(words: list[str], has_title: bool, known: Gazetteer) -> tuple[str,
 def _is_people(words: list[str], known: Gazetteer) -> bool:
     """Whether the words are an adjective of a place, or its people: Russian, North Koreans, Iraqi, Chinese."""
     if words[-1] in _NO_NAMES:
-        return words[-1] not in ("Inc", "Corp", "Co", "Ltd")
+        return words[-1] not in ("Inc", "Corp", "Co", "Ltd", "Plc", "Great")
     found = re.fullmatch(r"(.{3,}?)(?:ian|ean|an|ese|i)s?", words[-1])
     if not found or known.kind(" ".join(words)):
         return False

@@ -11,6 +11,8 @@ from tdt_app.project.names.gazetteer import PERSON, gazetteer, key
 _DOMINANT = 0.8  # the share of a surname's bearers that one must have for the surname alone to mean them
 _LEAST_SOUNDS = 4  # consonants that two spellings must share to be taken for a transliteration
 _CONSONANTS = str.maketrans("bdgcqvwrzjx", "ptkkkfflsss", "aeiouy")
+_VOWELS = {"a": "a", "e": "(?:e|i|ai)", "i": "e?i", "y": "e?i", "o": "a?[oe]", "u": "[uoa]"}  # as pinyin renders them
+_BARE_CONSONANTS = "bu|pu|fu|mu|si|zi|ci|shi|qi|ji|xi|ke|ge|de|te|le|he|er|en"  # syllables that stand for no vowel
 
 
 @dataclass
@@ -84,7 +86,12 @@ class Identities:
                 self._join(*chinese[form], *english[form])
 
     def _may_be_one(self, chinese: str, english: str) -> bool:
-        """Not if both have a first name, and those begin with different sounds: Sarah Sanders is not 伯尼·桑德斯."""
+        """Their first vowels must agree, as must the initials of first names: Sarah Sanders is not 伯尼·桑德斯."""
+        syllables = [self._known.readings.get(character, "?") for character in chinese.split("·")[-1]]
+        *given, last = english.split() or [english]
+        is_pinyin = "".join(syllables) in ("".join([*given, last]), "".join([last, *given]))
+        if not (is_pinyin or _vowels_agree(last, syllables)):
+            return False
         if "·" not in chinese or " " not in english:
             return True
         initials = (each[0].translate(_CONSONANTS) for each in (self._known.readings.get(chinese[0], "?"), english))
@@ -98,3 +105,9 @@ def _sounds(spelling: str) -> str:
     )
     sounds = re.sub(r"(.)\1", r"\1", plain.replace("ph", "f")).translate(_CONSONANTS)
     return f"~{sounds}" if len(sounds) >= _LEAST_SOUNDS else ""
+
+
+def _vowels_agree(english: str, syllables: list[str]) -> bool:
+    """Whether the pinyin renders the first vowel. Masters and "mei sai de si" share only their consonants."""
+    vowel = next((_VOWELS[letter] for letter in english if letter in _VOWELS), "")
+    return re.match(f"(?:(?:{_BARE_CONSONANTS}) )*[^aeo ]*{vowel}", " ".join(syllables)) is not None

@@ -17,7 +17,7 @@ from tdt_app.engine.stories.ranking import Heat, heat
 from tdt_app.engine.stories.summaries import summary
 from tdt_app.engine.terms import Frequencies
 from tdt_app.language import current_language
-from tdt_app.project.documents.captions import Outlets
+from tdt_app.project.documents.captions import Outlets, headline
 from tdt_app.project.routing import excerpts
 from tdt_app.project.state.workspace import Workspace
 from tdt_app.project.stories.types import Account, Story, TimelineEntry
@@ -164,7 +164,7 @@ def _timeline(db: Database, coverage: Coverage, places: NDArray[np.int64], last_
     reports = {
         row: TimelineEntry(
             fields.id or "",
-            describing.caption(*lead),
+            headline(*lead),
             from_timestamp(coverage.time[at]),
             coverage.outlets[at],
             row > last_read,

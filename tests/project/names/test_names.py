@@ -106,6 +106,11 @@ def test_a_search_offers_the_other_language(empty, typed, spelling, found):
     assert "".join(sorted(empty.library.ids_of(empty.library.find(offer.text)))) == found
 
 
+def test_names_that_share_only_their_consonants_stay_apart(empty):
+    empty.add([Document("The analyst William Masters said so.", "en"), Document("车手梅赛德斯表示同意。", "zh")])
+    assert sorted(named(empty).values()) == ["en", "zh"]
+
+
 def test_a_name_is_no_fuller_than_its_documents_allow(empty):
     empty.add([Document("普京周一会见了记者。"), Document("Second Norrey farm is closed. Shares of Japan Inc fell.")])
     assert sorted(name.name for name in empty.names.ranked()) == ["Japan Inc", "Norrey", "Putin"]
