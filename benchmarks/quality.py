@@ -89,17 +89,10 @@ def prove(found: int, left: int, pool: int, recall: float, rng: np.random.Genera
 
 def stops(corpus: Corpus, cache: Path | None) -> None:
     finds, size, rng = recorded(ranked_reading, corpus, cache), len(corpus.truth), np.random.default_rng(2)
-    runs, totals, advised, inside = [finds[t] for t in corpus.topics], corpus.truth.sum(axis=0), [], []
-    for run, total in zip(runs, totals, strict=True):
-        forecasts = {read: remaining.forecast(run[:read], size - read) for read in range(30, len(run), 10)}
-        advised.append(next((read for read, f in forecasts.items() if f and not f.pays), len(run)))
-        shown = {read: f for read, f in forecasts.items() if f and not f.is_open_ended and read <= advised[-1]}
-        inside.append(np.mean([f.low - 0.5 <= total - run[:read].sum() <= f.high + 0.5 for read, f in shown.items()]))
-    reached = [run[:read].sum() / total for run, read, total in zip(runs, advised, totals, strict=True)]
-    print(
-        f"{corpus.name:11}stops paying after {np.mean(advised):.0f} of {size}, at recall {np.mean(reached):.3f} "
-        f"(least {min(reached):.3f}); until then the forecast's range held {np.mean(inside):.0%}"
-    )
+    runs, totals, advised = [finds[t] for t in corpus.topics], corpus.truth.sum(axis=0), []
+    for run in runs:
+        forecasts = ((read, remaining.forecast(run[:read], size - read)) for read in range(30, len(run), 10))
+        advised.append(next((read for read, forecast in forecasts if forecast and not forecast.pays), len(run)))
     for recall in (0.8, 0.95):
         # The hardest case for the promise: ranked reading stops just short of the recall.
         hasty = [int(np.searchsorted(run.cumsum(), recall * total)) for run, total in zip(runs, totals, strict=True)]

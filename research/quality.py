@@ -11,24 +11,27 @@ import pickle
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
-from scipy import optimize, special, stats
+from scipy import optimize, special
 
 from research.corpora import corpus
 from research.review import REVIEWS
 from tdt_app import Document, Project
 from tdt_app.engine.quality import estimates
-from tdt_app.engine.quality.estimates import Evidence, Prior
+from tdt_app.engine.quality.estimates import Evidence, Miscalibration, Prior
 from tdt_app.project.quality import quality
 from tdt_app.project.review import Aim
 
 CORPORA = ("desk-xl", "groups-fudan-xl", "reuters", "ohsumed", "tnews-zh", *REVIEWS)
 DOCUMENTS, TOPICS, DAYS, SPOT_CHECKS_A_DAY = 2400, 6, 3, 10
-WIDENING = 1.5  # a new corpus lies further out than those in the fit, and errors have heavier tails than the model's
+SMOOTHING = 0.25  # of the likelihood, in log-odds, since the draws lie further apart than a large count varies
+SHRINKAGE = 0.01  # towards a calibrated filter, since there are few corpora
+WIDENING = 1.3  # a new corpus lies further out than those in the fit, and errors have heavier tails than the model's
 
 
 class Moment(NamedTuple):
@@ -133,33 +136,31 @@ def simulate(folder: Path, name: str, at_random: bool) -> list[Moment]:
 
 
 def fit(moments: list[Moment]) -> Prior:
-    """By the marginal likelihood of the relevant documents on each side of the threshold, without spot checks."""
-    sizes = np.array([estimates.posterior(moment.evidence, 1).sizes for moment in moments])
-    nodes, weights = np.polynomial.hermite_e.hermegauss(41)
-    counts = np.array([moment[1:] for moment in moments]).T
-    distinct, which = np.unique([moment.evidence.corrections for moment in moments], return_inverse=True)
+    """By the likelihood of the hits and misses, simulated from fixed draws. Spot checks are not used."""
+    sizes = np.array([estimates.cell_sizes(moment.evidence) for moment in moments], np.float32)
+    sides = np.array([estimates.IS_ACCEPTED, ~estimates.IS_ACCEPTED])[:, None] * sizes  # 2 × moments × cells
+    counts, wholes = np.array([moment[1:] for moment in moments]).T[..., None], sides.sum(axis=2, keepdims=True)
+    rounded = [round(1.5 ** round(np.log(moment.evidence.corrections + 1) / np.log(1.5))) - 1 for moment in moments]
+    half = np.random.default_rng(0).standard_normal((estimates.recalibration(estimates.PRIOR, 0)[1].shape[1], 150))
+    draws, start = np.hstack([half, -half]), np.tile([0, 0, 1, 1.5, 0.3], 2)
+
+    def prior(values: np.ndarray) -> Prior:
+        return Prior(*map(Miscalibration._make, values.reshape(2, -1).tolist()))
 
     def loss(values: np.ndarray) -> float:
-        centre, basis = map(np.array, zip(*(estimates.recalibration(Prior(*values), n) for n in distinct), strict=True))
-        centre, basis, total = centre[which], basis[which], 0.0
-        for side, count in zip((estimates.IS_ACCEPTED, ~estimates.IS_ACCEPTED), counts, strict=True):
-            size, mean = sizes[:, side], centre[:, side]
-            # The cells' errors add up to about one shift of the whole side, weighted by what each has at stake.
-            stake = size * special.expit(mean) * special.expit(-mean) + 1e-12
-            spread = np.linalg.norm(np.einsum("mc,mck->mk", stake, basis[:, side]), axis=1) / stake.sum(axis=1)
-            expected = np.einsum(
-                "mc,mcn->mn", size, special.expit(mean[..., None] + (spread[:, None] * nodes)[:, None])
-            )
-            whole = size.sum(axis=1, keepdims=True)
-            # Smoothed, since the nodes lie further apart than a large count varies.
-            found, likely = (special.logit((each + 0.5) / (whole + 1)) for each in (count[:, None], expected))
-            noise = np.sqrt(1 / (expected + 0.5) + 1 / (whole - expected + 0.5) + (0.3 * spread[:, None]) ** 2)
-            total -= np.log(stats.norm.pdf(found, likely, noise) @ weights + 1e-6).sum()
-        return total
+        expected = np.empty((*counts.shape[:2], draws.shape[1]))
+        for corrections in set(rounded):
+            centre, basis = estimates.recalibration(prior(values), corrections)
+            chosen = np.equal(rounded, corrections)
+            expected[:, chosen] = sides[:, chosen] @ special.expit(centre[:, None] + basis @ draws)
+        found, likely = (special.logit((each + 0.5) / (wholes + 1)) for each in (counts, expected))
+        variance = 1 / (expected + 0.5) + 1 / (wholes - expected + 0.5) + SMOOTHING**2
+        fits = np.exp(-((found - likely) ** 2 / variance).sum(axis=0) / 2) / np.sqrt(variance.prod(axis=0))
+        return -np.log(fits.mean(axis=1) + 1e-6).mean() + SHRINKAGE * ((values - start) ** 2).sum()
 
-    start = estimates.PRIOR[:4]  # two counts a topic say too little of the others
-    prior = Prior(*optimize.minimize(loss, start, method="L-BFGS-B", options={"ftol": 1e-4}).x.round(2).tolist())
-    return prior._replace(untaught_spread=round(WIDENING * prior.untaught_spread, 2))
+    limits = [(None, None), (None, None), (0.5, 3), (0.5, None), (0.1, None)] * 2
+    values = optimize.minimize(loss, start, bounds=limits, options={"ftol": 1e-3, "eps": 1e-3}).x
+    return prior((values * np.tile([1, 1, 1, WIDENING, 1], 2)).round(2))
 
 
 def measure(moments: list[Moment], prior: Prior) -> np.ndarray:
@@ -193,12 +194,14 @@ def main() -> None:
         return made
 
     runs = {name: weeks(name) for name in arguments.names}
+    if reviews := [runs.pop(name) for name in REVIEWS if name in runs]:
+        runs["reviews"] = [list(chain(*kind)) for kind in zip(*reviews, strict=True)]
     for name, (plain, audited) in runs.items():
-        prior = fit([moment for other in runs if other != name for moment in runs[other][0]])
+        prior = fit([moment for other in runs if other != name for moment in chain(*runs[other])])
         for label, moments in (("none", plain), ("some", [each for each in audited if len(each.evidence.answers)])):
             error, held, width = (" ".join(f"{value:.2f}" for value in pair) for pair in measure(moments, prior))
             print(f"{name:16} spot checks: {label}  error {error}  held {held}  width {width}", flush=True)
-    print(fit([moment for plain, _ in runs.values() for moment in plain]))
+    print(fit([moment for run in runs.values() for moment in chain(*run)]))
 
 
 if __name__ == "__main__":

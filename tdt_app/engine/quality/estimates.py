@@ -19,23 +19,31 @@ SIMULATIONS = 1000
 _LEVELS = np.arange(7, -12.5, -0.5)
 _LOG_ODDS, IS_ACCEPTED = np.tile(_LEVELS, 2), np.repeat([True, False], len(_LEVELS))
 _BUMPS = np.exp(-(((_LOG_ODDS[:, None] - np.arange(-12, 7, 3)) / 3) ** 2))
-_HALF_TAUGHT = 100  # corrections
-_FEW_CORRECTIONS = 10  # added to both counts when an answer's age is measured in corrections
+_IS_CLEAR = ~IS_ACCEPTED & (_LOG_ODDS < -4)
+_STRAYS, _STRAYS_SHAPE = 0.05, 0.2  # their mean number is this share of the topic's list
+_HALF_TAUGHT = 30  # with so many corrections, a topic's prior is halfway from `new` to `taught`
+_FEW_CORRECTIONS = 3  # added to both counts when an answer's age is measured in corrections
+
+
+class Miscalibration(NamedTuple):
+    """How a topic's true log-odds depend on the filter's: on average, and with what standard deviation."""
+
+    accepted_shift: float
+    rejected_shift: float
+    slope: float
+    shift_spread: float
+    slope_spread: float
 
 
 class Prior(NamedTuple):
-    """A new topic's true log-odds, given the filter's. `research/quality.py` fits the first four, and checks all."""
+    """A topic moves from `new` towards `taught` as it is corrected. `research/quality.py` fits both."""
 
-    accepted_shift: float = 1.25
-    rejected_shift: float = 1.01
-    slope: float = 1.63
-    untaught_spread: float = 1.95  # the standard deviation of the topic's own shift
-    taught_spread: float = 0.7  # the same after very many corrections, by when the shifts and the slope have faded
-    slope_spread: float = 0.42
-    drift: float = 0.1  # the share of the variance that is new with each fit, so that no earlier answer removes it
+    new: Miscalibration
+    taught: Miscalibration
+    drift: float = 0.2  # the share of the variance that is new with each refit, so that no earlier answer removes it
 
 
-PRIOR = Prior()
+PRIOR = Prior(Miscalibration(0.43, 0.35, 1.23, 1.78, 0.28), Miscalibration(0.52, 0.02, 1.65, 1.81, 0.11))
 
 
 class Evidence(NamedTuple):
@@ -109,7 +117,7 @@ class Posterior(NamedTuple):
 def posterior(evidence: Evidence, seed: int, prior: Prior = PRIOR) -> Posterior:
     """The same evidence and seed always give the same result. Topics that are to be added up need different seeds."""
     rng = np.random.default_rng([1, seed])
-    sizes = np.bincount(_cells(evidence.probabilities, evidence.accepted), evidence.weights, len(_LOG_ODDS)).round()
+    sizes = cell_sizes(evidence)
     centre, basis = recalibration(prior, evidence.corrections)
     # A filter errs alike on all topics of a project, so half of the variance is common to all seeds.
     own, common = (each.standard_normal((SIMULATIONS, basis.shape[1])) for each in (rng, np.random.default_rng(0)))
@@ -117,8 +125,26 @@ def posterior(evidence: Evidence, seed: int, prior: Prior = PRIOR) -> Posterior:
     coefficients = (1 - prior.drift) ** 0.5 * lasting + prior.drift**0.5 * rng.standard_normal(lasting.shape)
     used, relevant = np.flatnonzero(sizes), np.zeros((SIMULATIONS, len(sizes)), np.float32)
     relevant[:, used] = rng.binomial(sizes[used].astype(int), expit(centre[used] + coefficients @ basis[used].T))
+    relevant += _strays(rng, evidence, sizes, relevant)
     relevant *= np.minimum(evidence.most_left / np.maximum(relevant.sum(axis=1, keepdims=True), 1), 1)
     return Posterior(evidence.found, sizes, relevant)
+
+
+def _strays(rng: np.random.Generator, evidence: Evidence, sizes: NDArray, relevant: NDArray) -> NDArray:
+    """Further relevant documents, simulations × cells, that the filter takes for clear rejections.
+
+    No recalibration foresees a side of the topic that the filter has never met. There is seldom one, so their number
+    has a gamma prior with a long tail. Only reading clear rejections at random shortens it.
+    """
+    clear = sizes * _IS_CLEAR
+    sampled = _IS_CLEAR[_cells(evidence.answers["probability"], evidence.answers["accepted"])].sum()
+    topic_size, total = evidence.found + relevant[:, IS_ACCEPTED].sum(axis=1) + 1, max(clear.sum(), 1)
+    strays = rng.poisson(rng.gamma(_STRAYS_SHAPE, 1 / (_STRAYS_SHAPE / _STRAYS / topic_size + sampled / total)))
+    return np.minimum(np.outer(strays, clear / total), sizes - relevant)
+
+
+def cell_sizes(evidence: Evidence) -> NDArray:
+    return np.bincount(_cells(evidence.probabilities, evidence.accepted), evidence.weights, len(_LOG_ODDS)).round()
 
 
 def _cells(probabilities: NDArray, accepted: NDArray[np.bool_]) -> NDArray[np.int64]:
@@ -131,12 +157,10 @@ def recalibration(prior: Prior, corrections: int) -> tuple[NDArray, NDArray]:
 
     Besides a shift and a slope there are local bumps, so that enough answers can overrule any shape of error.
     """
-    untaught = _HALF_TAUGHT / (_HALF_TAUGHT + corrections)
-    errors = (prior.slope - 1) * _LOG_ODDS + np.where(IS_ACCEPTED, prior.accepted_shift, prior.rejected_shift)
-    centre = _LOG_ODDS + untaught * errors
-    spread = prior.taught_spread + (prior.untaught_spread - prior.taught_spread) * untaught
+    now = Miscalibration(*np.average([prior.new, prior.taught], axis=0, weights=[_HALF_TAUGHT, corrections]))
+    centre = now.slope * _LOG_ODDS + np.where(IS_ACCEPTED, now.accepted_shift, now.rejected_shift)
     shifts = np.column_stack([np.full(len(centre), 0.7), 0.5 * IS_ACCEPTED, 0.5 * ~IS_ACCEPTED, 0.5 * _BUMPS])
-    return centre, np.column_stack([spread * shifts, prior.slope_spread * spread / prior.untaught_spread * _LOG_ODDS])
+    return centre, np.column_stack([now.shift_spread * shifts, now.slope_spread * _LOG_ODDS])
 
 
 def _updated(noise: NDArray, centre: NDArray, basis: NDArray, evidence: Evidence) -> NDArray:

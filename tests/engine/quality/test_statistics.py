@@ -58,6 +58,15 @@ def test_the_audit_overrules_a_filter_that_is_far_out(shift):
     assert errors[1] < 0.15 < 0.25 < errors[0]
 
 
+def test_a_filter_that_is_sure_of_itself_does_not_rule_out_misses():
+    rejected = np.full(2000, 1e-6), np.zeros(2000, bool), np.ones(2000)
+    unchecked, sampled = (
+        estimates.posterior(estimates.Evidence(80, 80, *rejected, np.zeros(read, estimates.ANSWER)), 1).figures().recall
+        for read in (0, 1000)
+    )
+    assert unchecked.low < 0.85 < sampled.low < 0.99 and unchecked.value == sampled.value == 1
+
+
 def test_a_proved_bound_caps_the_misses():
     rejected = np.full(1000, 0.2), np.zeros(1000, bool), np.ones(1000)
     evidence = estimates.Evidence(81, 81, *rejected, np.zeros(0, estimates.ANSWER))
