@@ -62,14 +62,14 @@ def review_the_sample_as_an_archive(desk: Desk, path: Path) -> None:
 
 
 def merge_two_colleagues(desk: Desk, folder: Path) -> None:
-    """Each judges blind, and gets one document in eight wrong."""
+    """Each judges blind, and gets one document in twelve wrong."""
     project, topic = desk.project, desk.session.topics[0].name
     project.team.author = "Ada"
-    shares = project.team.share(["Wen", "Omar"], folder, topic=topic, count=40, overlap=0.8, blind=True)
+    shares = project.team.share(["Wen", "Omar"], folder, topic=topic, count=20, overlap=0.9, blind=True)
     for turn, share in enumerate(shares):
         with Project.open(share.path, author=share.person) as copy:
             ids = [document.id for document in copy.documents]
-            slips = ids[3 * turn :: 8]
+            slips = ids[3 * turn :: 12]
             copy.judge((id_, topic, (topic in TRUTH[id_]) != (id_ in slips)) for id_ in ids)
             for id_ in slips:
                 copy.documents.note(id_, "Borderline. It depends on how widely we read the topic.")
@@ -100,7 +100,7 @@ def main() -> None:
         desk.dialog().reject()
         open_a_routed_article(desk, in_chinese)
         take("monitor")
-        for name in ("stories", "names", "quality"):
+        for name in ("stories", "names", "trends", "quality"):
             desk.show(name)
             take(name)
         the_map = desk.show("map")

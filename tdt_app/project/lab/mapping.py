@@ -19,6 +19,7 @@ from tdt_app.store import documents, stories
 
 MOST_DOCUMENTS = 5000
 _MOST_CLUSTERS = 18
+_SMALL = 40  # documents
 _DESCRIBED = 80  # of a cluster's documents, from which it is named
 
 
@@ -97,7 +98,9 @@ class Mapper:
             leads = stories.leads(self._workspace.db, [rows[at] for at in spread(members.tolist(), _DESCRIBED)], 600)
             own = [lead for lead in leads if is_chinese(*lead) == current_language().startswith("zh")]
             terms = key_terms(own if 4 * len(own) >= len(leads) else leads, background)
-            clusters.append(Cluster(_name(terms), *np.median(points[members], axis=0).tolist()))
+            x, y = np.median(points[members], axis=0).tolist()
+            # The name would hide most of a small cluster, so it goes above.
+            clusters.append(Cluster(_name(terms), x, float(points[members, 1].max()) if len(members) < _SMALL else y))
         return points, clusters
 
 

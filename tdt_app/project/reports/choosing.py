@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -22,6 +23,7 @@ from tdt_app.project.today.importance import Importance
 from tdt_app.store import documents, stories
 
 SURE = 0.9  # the probability at which a document belongs in a briefing on the filter's word alone
+_UNANIMOUS, _LIKELY = 5, 0.5  # or so many reports of a story, all routed, with this mean probability
 SPARE_ITEMS = 5  # offered but not chosen
 _BIG_STORY = 3  # reports, which a story outside every topic needs
 _MARKED = 2.0  # what the analyst marked counts this many times as important
@@ -29,11 +31,13 @@ _CANDIDATES = 12  # of a story's documents, for the one that stands for it
 
 
 class Chooser:
-    """For one briefing. It tells each story once, in the first section that asks for it."""
+    """For one briefing. It tells each story once: in the topic that has reserved it, or else the first that asks."""
 
     def __init__(self, workspace: Workspace, rows: list[Row], ranked: Importance, notes: bool) -> None:
         self._workspace, self._db, self._notes = workspace, workspace.db, notes
         self._score = dict(zip(ranked.story.tolist(), ranked.score.tolist(), strict=True))
+        self._chief = dict(zip(ranked.story.tolist(), ranked.topic.tolist(), strict=True))
+        self._reserved: dict[int, str] = {}  # topics, by story
         self._outlet = dict(zip(ranked.coverage.row.tolist(), ranked.coverage.outlet.tolist(), strict=True))
         self._sizes, self._opened = Counter(row.story for row in rows), {row.story for row in rows if row.is_new}
         self._told = {story for story, mark in stories.marks(self._db).items() if mark.muted}
@@ -42,16 +46,20 @@ class Chooser:
     def is_marked(self, row: Row) -> bool:
         return row.starred or (self._notes and bool(row.note))
 
+    def reserve(self, rows: list[Row], topic: str, count: int) -> None:
+        """Keep for a topic so many of the stories that are more its own than another's."""
+        reports, number = _by_story(rows), self._workspace.teaching.topic(topic).id
+        own = (story for story in self._untold(reports) if self._chief.get(story) == number)
+        sure = (story for story in own if self._belonging(reports[story], topic))
+        self._reserved |= dict.fromkeys(islice(sure, count), topic)
+
     def items(self, rows: list[Row], topic: str | None, count: int) -> list[Item]:
         """What is marked, then so many stories that surely belong, then the most important that are not chosen."""
-        reports: dict[int, list[Row]] = defaultdict(list)
-        for row in rows:
-            reports[row.story].append(row)
-        marked = [row for row in rows if self.is_marked(row)]
+        reports, marked = _by_story(rows), [row for row in rows if self.is_marked(row)]
         items = [self._item("marked", row, reports[row.story], topic) for row in marked]
         self._told.update(row.story for row in marked)
         sure, doubtful = list[Item](), list[Item]()
-        for story in sorted(reports.keys() - self._told, key=lambda story: (-self._score.get(story, 0), story)):
+        for story in (story for story in self._untold(reports) if self._reserved.get(story, topic) == topic):
             if len(sure) == count + SPARE_ITEMS:
                 break
             if belonging := self._belonging(reports[story], topic):
@@ -65,6 +73,10 @@ class Chooser:
                 )
         return items + sure[:count] + sorted(sure[count:] + doubtful, key=lambda item: -item.importance)
 
+    def _untold(self, reports: dict[int, list[Row]]) -> list[int]:
+        """The most important first."""
+        return sorted(reports.keys() - self._told, key=lambda story: (-self._score.get(story, 0), story))
+
     def _belonging(self, reports: list[Row], topic: str | None) -> list[Row]:
         """Those that surely belong: by the analyst's verdict or rule, or by the filter if their story bears it out."""
         if topic is None:
@@ -73,11 +85,16 @@ class Chooser:
         if (rules := self._workspace.teaching.topic(topic).rules).always:
             contents = documents.contents(self._db, [row.row for row in reports])
             is_ruled = Batch(*zip(*contents, strict=True)).ruled(rules) == YES
-        is_borne_out = 2 * len(reports) >= self._sizes[reports[0].story]
+        size, probabilities = (
+            self._sizes[reports[0].story],
+            [row.topics[topic] for row in reports if row.copy_of is None],
+        )
+        is_unanimous = len(reports) == size and len(probabilities) >= _UNANIMOUS and np.mean(probabilities) >= _LIKELY
+        is_borne_out, least = 2 * len(reports) >= size, min(SURE, np.median(probabilities)) if is_unanimous else SURE
         return [
             row
             for row, ruled in zip(reports, is_ruled, strict=True)
-            if ruled or row.verdicts.get(topic) or (is_borne_out and row.topics[topic] >= SURE)
+            if ruled or row.verdicts.get(topic) or (is_borne_out and row.topics[topic] >= least)
         ]
 
     def _item(
@@ -111,6 +128,13 @@ class Chooser:
         rest, told = _without_headline(quoted, title or headline), [("", f"{headline}.")]
         sentences = [sentence for _, sentence in summary([(title, rest)], self._background, 1, told)]
         return headline, "".join(each + " " * each[-1].isascii() for each in sentences).strip()
+
+
+def _by_story(rows: list[Row]) -> dict[int, list[Row]]:
+    reports: dict[int, list[Row]] = defaultdict(list)
+    for row in rows:
+        reports[row.story].append(row)
+    return reports
 
 
 def _representative(workspace: Workspace, reports: list[Row]) -> Row:

@@ -54,15 +54,19 @@ def draft(workspace: Workspace, wanted: Wanted) -> Briefing:
     chooser, titles = Chooser(workspace, rows, ranked, wanted.notes), {topic.id: topic.name for topic in topics}
     members = _by_topic(rows)
     for id_ in ids:
-        after = covered[id_][0] if covered else -1
+        name, after = None if id_ is None else titles[id_], covered[id_][0] if covered else -1
+        members[name] = [row for row in members[name] if row.row > after]
+        if name:
+            chooser.reserve(members[name], name, wanted.stories)
+    for id_ in ids:
         if id_ is None:
             # Big stories outside the topics are offered, but nothing says that the readers want them.
             tracked = {row.story for row in rows if row.topics}
-            others = [r for r in members[None] if r.row > after and (chooser.is_marked(r) or r.story not in tracked)]
+            others = [r for r in members[None] if chooser.is_marked(r) or r.story not in tracked]
             if items := chooser.items(others, None, 0 if unmuted else max(wanted.stories, KEY_ITEMS)):
                 briefing.sections.append(Section(tr("Outside your topics") if unmuted else tr("Top stories"), items))
         else:
-            own = [row for row in members[titles[id_]] if row.row > after]
+            own = members[titles[id_]]
             bars = Counter(max(0, (day_of(row) - briefing.first_day).days) // briefing.days_a_bar for row in own)
             volume = [bars[bar] for bar in range((days - 1) // briefing.days_a_bar + 1)]
             volume[-1] += len(own) - sum(volume)  # dated in the future

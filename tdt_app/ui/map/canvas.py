@@ -13,7 +13,7 @@ from tdt_app.ui.kit.formats import shortened
 
 _REACH = QPointF(8, 8)  # how near the pointer must come to a document
 _MOST_IN_LEGEND = 20
-_NAME_SHIFTS = (0, 8, -8, 16, -16, 24, -24, 32, -32)  # points, upwards
+_NAME_SHIFTS = (10, 0, 20, -10, 30, -20, 40, -30)  # points, upwards
 
 
 class Canvas(Chart):
@@ -142,7 +142,7 @@ def _draw(shown: DocumentMap, colours: dict[str, str], figure: Any, theme: Theme
 
 
 def _name_clusters(shown: DocumentMap, axes: Any, theme: Theme) -> None:
-    """Each name lies as near its cluster's centre as it can without covering another."""
+    """Each name lies as near its place as it can without covering another."""
     plate = {"boxstyle": "round,pad=0.25", "facecolor": theme.surface, "edgecolor": theme.border, "alpha": 0.85}
     style = {"ha": "center", "va": "center", "fontsize": 8, "bbox": plate, "in_layout": False}
     axes.figure.get_layout_engine().execute(axes.figure)

@@ -6,6 +6,7 @@ import lxml.html
 import pypdfium2
 import pytest
 from click.testing import CliRunner
+from events import report
 from newsroom import start
 from PySide6.QtWidgets import QApplication
 from ui_support import desk  # noqa: F401
@@ -75,6 +76,13 @@ def test_private_notes_are_left_out_unless_asked_for(project, tmp_path):
     for option, is_there in (([], False), (["--notes"], True)):
         CliRunner().invoke(tdt, ["report", str(project.path), "-o", str(tmp_path / "b.html"), *option])
         assert "Tanker" in (text := text_of(tmp_path / "b.html")) and ("Ask the port" in text) == is_there
+
+
+def test_a_story_is_told_in_the_topic_that_has_most_of_it(empty):
+    empty.add(report("tanker", n) for n in range(4))
+    empty.judge([("tanker-0", "Energy", True), *((f"tanker-{n}", "Energy", False) for n in range(1, 4))])
+    empty.judge((f"tanker-{n}", "Shipping", True) for n in range(4))
+    assert {each.title: len(each.items) for each in empty.reports.draft().sections} == {"Energy": 0, "Shipping": 1}
 
 
 def test_a_muted_story_is_left_out(project):
@@ -200,6 +208,7 @@ def test_what_is_not_sure_to_belong_is_offered_but_not_chosen(taught, monkeypatc
 
     assert len(chosen(taught.reports.draft(topics=["oil"], stories=99, whole=True))) > 0
     monkeypatch.setattr(choosing, "SURE", 1.1)
+    monkeypatch.setattr(choosing, "_LIKELY", 2)
     judged = taught.library.ids_of(taught.library.find(Query(state="labelled")))
     unjudged = taught.library.ids_of(taught.library.find(Query(topic="oil", state="unlabelled")))
     taught.stories.split([unjudged[0], "football-20"])

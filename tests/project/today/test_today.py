@@ -152,6 +152,8 @@ def test_the_demo_shows_it_all_on_one_screen(desk):
     desk.click("Skip to the end")
     today = desk.show("today")
     assert [source.name for source in today.quiet.things] == ["The Skerrin Lamp"]
+    (_, first), *_ = desk.project.reports.draft().key_items()
+    assert first.id in desk.project.stories.documents(today.page.current.story.id)
     assert today.alerts.things and today.names.things
     assert {source.group for source in desk.project.sources} == {"English", "Chinese"}
     assert today.page.visibleRegion().boundingRect() == today.page.rect()
