@@ -27,7 +27,9 @@ def chart(briefing: Briefing, sections: list[Section]) -> bytes:
     if len(series) > len(_COLOURS):
         rest = np.sum([volume for _, volume in series[len(_COLOURS) - 1 :]], axis=0)
         series[len(_COLOURS) - 1 :] = [(tr("Other topics"), tuple(rest.tolist()))]
-    return _drawn(tuple(series), briefing.first_day, briefing.days_a_bar)
+    days = briefing.days_a_bar
+    unit = tr("Documents a day") if days == 1 else tr("Documents in {count} days", count=days)
+    return _drawn(tuple(series), briefing.first_day, days, unit)
 
 
 def drawn(draw: Callable[[Figure], None]) -> bytes:
@@ -41,11 +43,11 @@ def drawn(draw: Callable[[Figure], None]) -> bytes:
 
 
 @lru_cache(1)  # a preview is laid out again at each tick of a box
-def _drawn(series: _Series, first_day: date, days_a_bar: int) -> bytes:
-    return drawn(partial(_draw, series, first_day, days_a_bar))
+def _drawn(series: _Series, first_day: date, days_a_bar: int, unit: str) -> bytes:
+    return drawn(partial(_draw, series, first_day, days_a_bar, unit))
 
 
-def _draw(series: _Series, first_day: date, days_a_bar: int, figure: Any) -> None:
+def _draw(series: _Series, first_day: date, days_a_bar: int, unit: str, figure: Any) -> None:
     names = [name if len(name) <= 24 else name[:23] + "…" for name, _ in series]
     volumes = np.array([volume for _, volume in series])
     axes, places = figure.add_subplot(facecolor="white"), range(volumes.shape[1])
@@ -63,7 +65,6 @@ def _draw(series: _Series, first_day: date, days_a_bar: int, figure: Any) -> Non
         ticks = places[:: -(-len(places) // 7)]
         days = [str(first_day + timedelta(tick * days_a_bar)) for tick in ticks]
         axes.set_xticks(ticks, [day[5:] if days_a_bar == 1 else day for day in days])
-        unit = tr("Documents a day") if days_a_bar == 1 else tr("Documents in {count} days", count=days_a_bar)
         axes.set_ylabel(unit, color=MUTED)
         axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
         axes.grid(axis="y", color="#dce0e7", linewidth=0.5)
