@@ -13,7 +13,7 @@ _PASSAGES_COMPARED = 10_000  # likewise, of the latest long ones
 
 
 def choose(documents: Documents, rows: PassageRows, labels: TopicLabels) -> Rows:
-    """(place among the verdicts, passage) for all that teach. It depends on the labels and their documents alone.
+    """A row of (the verdict's place, passage) for each passage to learn from. Only the labels and texts decide.
 
     A yes goes to the passages most like the other examples. A no is true of every passage, and goes to those most
     like the examples, which are the ones that mislead, and to those in the background. Where there are too many

@@ -30,29 +30,29 @@ class PassageModel:
 
 
 class PassageRouter:
-    """A `Router`. Without long documents, it gives the other one the same rows and labels that it is given."""
+    """A `Router`. It wraps another, which sees no difference while there are no long documents."""
 
     def __init__(self, make: Callable[[], Router]) -> None:
         self._make, self._router = make, make()
-        self._long = np.zeros((0, 3), np.int64)  # the rows' `long` at the last fit
+        self._long = np.zeros((0, 3), np.int64)  # `PassageRows.long` at the last fit
         self._rows: PassageRows | None = None
-        self._further = 0  # as it was when a verdict last named such a row
-        self._chosen: dict[str, Rows] = {}  # by the labels' digest
-        self._moved: dict[str, tuple[TopicLabels, Rows | None]] = {}  # likewise
+        self._first_unsampled = 0  # as it was when a verdict was last moved to a passage; else 0
+        self._chosen: dict[str, Rows] = {}  # the results of `choose`, by the labels' digest
+        self._moved: dict[str, tuple[TopicLabels, Rows | None]] = {}  # those of `moved`, likewise
         self._by_topic: Mapping[int, TopicLabels] = {}
         self._model: tuple[Model, Model] | None = None
 
     def fit(self, documents: Documents, by_topic: Mapping[int, TopicLabels]) -> Model:
         rows = self._rows_of(documents)
         if self._have_rows_changed(rows):
-            self._router, self._further, self._moved, self._model = self._make(), 0, {}, None
+            self._router, self._first_unsampled, self._moved, self._model = self._make(), 0, {}, None
         self._long, self._by_topic = rows.long, by_topic
         self._moved = {each.digest: self._move(documents, rows, each) for each in by_topic.values()}
         self._chosen = {digest: chosen for digest, chosen in self._chosen.items() if digest in self._moved}
         fitted = self._router.fit(rows, self._taught(by_topic))
         if self._model is None or self._model[0] is not fitted:
             said = [by_topic[topic].relevant for topic in fitted.topics.tolist()]
-            # However many passages a verdict teaches from, it vouches for the filter once.
+            # A verdict counts once towards "trained", however many passages it teaches from.
             are_few = is_provisional(np.array([each.sum() for each in said]), np.array([len(each) for each in said]))
             parts = (
                 fitted.topics,
@@ -96,7 +96,7 @@ class PassageRouter:
         self._router.restore({key: part for key, part in state.items() if not key.startswith((_LONG, _CHOSEN))})
 
     def _rows_of(self, documents: Documents) -> PassageRows:
-        if self._rows is None or not self._rows.shows(documents):
+        if self._rows is None or not self._rows.is_current(documents):
             self._rows = PassageRows(documents)
         return self._rows
 
@@ -104,7 +104,7 @@ class PassageRouter:
         """Whether any row may now mean another text. Long documents that have only arrived change none."""
         long, known = rows.long, len(self._long)
         is_revised = long is not self._long and (not np.array_equal(long[:known], self._long) or long[known:, 2].any())
-        return bool(is_revised) or self._further not in (0, rows.further)
+        return bool(is_revised) or self._first_unsampled not in (0, rows.first_unsampled)
 
     def _move(self, documents: Documents, rows: PassageRows, labels: TopicLabels) -> tuple[TopicLabels, Rows | None]:
         if labels.digest in self._moved:
@@ -112,7 +112,7 @@ class PassageRouter:
         if not len(rows.long) or rows.long[0, 0] > labels.rows.max(initial=-1):
             return labels, None
         if _has_long(rows, labels):
-            self._further = rows.further
+            self._first_unsampled = rows.first_unsampled
             if labels.digest not in self._chosen:
                 self._chosen[labels.digest] = choose(documents, rows, labels)
         return moved(rows, labels, self._chosen.get(labels.digest, _NONE))

@@ -22,11 +22,11 @@ class Documents(Collection, Protocol):
 
 
 class PassageRows:
-    """A `Collection`, of one moment. Without long documents its rows are theirs.
+    """A snapshot of the documents as a `Collection`. Without long ones, its rows are the documents' own.
 
     A short document has one row, and a long one a row for each of a few evenly spaced passages. Those are what a
-    filter draws its background from. Any other passage has a row from `further` on, which only a verdict names.
-    Rows stay as they are while documents arrive, until the collection outgrows `further`.
+    filter draws its background from. Any other passage has a row from `first_unsampled` on, which only a verdict names.
+    Rows stay as they are while documents arrive, until the collection outgrows `first_unsampled`.
     """
 
     def __init__(self, documents: Documents) -> None:
@@ -39,19 +39,19 @@ class PassageRows:
         self._shifts = np.r_[0, np.cumsum(self._sampled - 1)]
         self._firsts = self._long_rows + self._shifts[:-1]
         self._length = count + int(self._shifts[-1])
-        self.further = 1 << self._length.bit_length()
-        self._further_firsts = self.further + np.r_[0, np.cumsum(self.passages)]
+        self.first_unsampled = 1 << self._length.bit_length()
+        self._unsampled_firsts = self.first_unsampled + np.r_[0, np.cumsum(self.passages)]
         self.revised = self.of_documents(revised)
 
     def __len__(self) -> int:
         return self._length
 
-    def shows(self, documents: Documents) -> bool:
-        """Whether none has arrived or been revised since."""
+    def is_current(self, documents: Documents) -> bool:
+        """Whether no document has arrived or been revised since the snapshot."""
         return (len(documents), len(documents.revised)) == self._moment
 
     def of_documents(self, rows: Rows) -> Rows:
-        """The first row of each."""
+        """For rows of documents, the first row that each has here."""
         return rows + self._shifts[np.searchsorted(self._long_rows, rows)]
 
     def sampled(self, number: int) -> Rows:
@@ -62,19 +62,19 @@ class PassageRows:
         sampled, total = self._sampled[numbers], self.passages[numbers]
         nth = -(-passages * sampled // total)
         is_sampled = nth * total // sampled == passages
-        return np.where(is_sampled, self._firsts[numbers] + nth, self._further_firsts[numbers] + passages)
+        return np.where(is_sampled, self._firsts[numbers] + nth, self._unsampled_firsts[numbers] + passages)
 
     def bags(self, rows: Rows) -> Bags:
-        is_further = rows >= self.further
+        is_unsampled = rows >= self.first_unsampled
         before = np.searchsorted(self._firsts, rows, "right")  # how many long documents begin at or before each
-        is_short = ~is_further & (rows >= np.r_[0, self._firsts + self._sampled][before])
+        is_short = ~is_unsampled & (rows >= np.r_[0, self._firsts + self._sampled][before])
         parts = [self._documents.bags(rows[is_short] - self._shifts[before[is_short]])] if is_short.any() else []
         places = [np.flatnonzero(is_short)]
-        numbers = np.where(is_further, np.searchsorted(self._further_firsts, rows, "right"), before) - 1
+        numbers = np.where(is_unsampled, np.searchsorted(self._unsampled_firsts, rows, "right"), before) - 1
         for number in np.unique(numbers[~is_short]).tolist():
             places.append(own := np.flatnonzero(~is_short & (numbers == number)))
             sampled = self.sampled(number).take(rows[own] - self._firsts[number], mode="clip")
-            wanted = np.where(is_further[own], rows[own] - self._further_firsts[number], sampled)
+            wanted = np.where(is_unsampled[own], rows[own] - self._unsampled_firsts[number], sampled)
             bags = self._documents.cut(int(self._long_rows[number])).bags
             parts.append(bags.take(np.minimum(wanted, len(bags) - 1)))  # a reply has fewer than its size suggests
         if not parts:

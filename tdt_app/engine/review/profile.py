@@ -45,7 +45,7 @@ _FEW_EXAMPLES = 10  # a term's share of the examples is shrunk as if by so many 
 class Profile(NamedTuple):
     terms: Floats  # a weight for each of the pool's columns
     meaning: Floats
-    telling: Floats | None = None  # further weights, on a document's own terms and not on its neighbours'
+    telling: Floats | None = None  # extra weights for a distinct topic's shared terms; neighbours' terms do not count
 
     def scores(self, vectors: Vectors, blending: csr_array | None = None) -> Floats:
         by_terms = vectors.terms @ self.terms

@@ -19,15 +19,15 @@ TYPICAL = 3000  # of a larger one: an even sample, held beside the shortlist
 _MOST_VERDICTS = 2000  # of each kind
 _READ_AT_ONCE = 2000
 
-# Given a way to weigh the terms of a bag, a quick guess at every row's score.
-Promise = Callable[[Callable[[Bags], Floats]], Floats]
+# Takes a function that weighs a bag's terms, and guesses every row's score without reading the texts.
+RoughScorer = Callable[[Callable[[Bags], Floats]], Floats]
 
 
 class Ranking(NamedTuple):
     rows: Rows  # all that are unjudged, best to read first
     pool: Pool | None = None
-    places: Rows = np.zeros(0, np.int64)  # in the pool, of the first rows
-    read: Rows = np.zeros(0, np.int64)  # likewise, of the judged rows in order of reading
+    places: Rows = np.zeros(0, np.int64)  # the places in the pool of the first `rows`; the others are outside it
+    read: Rows = np.zeros(0, np.int64)  # the places of the judged rows, in order of reading
     finds: NDArray[np.bool_] = np.zeros(0, bool)  # the verdicts on those
 
     def untried(self, among: Rows) -> Rows:
@@ -44,15 +44,15 @@ class Ranker:
     """One thread at a time uses it, and only for as long as no stored text changes."""
 
     def __init__(self, bags: Callable[[Rows], Bags], encode: Callable[[list[str]], Bags]) -> None:
-        """These give the bags of stored rows, and of a topic's keywords."""
+        """`bags` gives the terms of stored rows, and `encode` those of a topic's keywords."""
         self._bags, self._encode = bags, encode
         self._pool: tuple[str | None, Pool] | None = None
         self._shortlist = -1, shortlist.Shortlist()  # of the last topic
 
     def ranking(
-        self, topic: int, labels: TopicLabels, read: Rows, present: NDArray[np.bool_], promise: Promise
+        self, topic: int, labels: TopicLabels, read: Rows, present: NDArray[np.bool_], rough_scores: RoughScorer
     ) -> Ranking:
-        """Of the rows that are `present`, for a taught topic. `read` has judged rows, in order of reading."""
+        """Ranks the unjudged rows that are `present`. `read` has the judged ones, in order of reading."""
         documents, is_open = len(present), present.copy()
         is_open[labels.rows] = False
         if not is_open.any():
@@ -62,7 +62,7 @@ class Ranker:
             everything = np.arange(documents)
             pool, stale = self._held(everything, everything, None, keywords), np.zeros(documents, np.float32)
         else:
-            pool, stale = self._swept(topic, labels, keywords, documents, promise), self._shortlist[1].scores
+            pool, stale = self._swept(topic, labels, keywords, documents, rough_scores), self._shortlist[1].scores
         scores = _profile(pool, labels, keywords).scores(pool.vectors, pool.blending)
         places = np.flatnonzero(is_open[pool.rows] & ~pool.is_empty)
         places = places[np.argsort(-scores[places], kind="stable")]
@@ -82,7 +82,9 @@ class Ranker:
             np.r_[pool.rows[places], rest[np.argsort(-stale[rest], kind="stable")]], pool, places, judged, finds
         )
 
-    def _swept(self, topic: int, labels: TopicLabels, keywords: Bags, documents: int, promise: Promise) -> Pool:
+    def _swept(
+        self, topic: int, labels: TopicLabels, keywords: Bags, documents: int, rough_scores: RoughScorer
+    ) -> Pool:
         """A pool of a large collection, after one more step of the sweep if any is due."""
         if self._shortlist[0] != topic:
             self._shortlist = topic, shortlist.Shortlist()
@@ -100,7 +102,9 @@ class Ranker:
             vectors = pool.vectorise(self._bags(rows))
             return profile.scores(vectors), vectors.languages
 
-        due = listed.due(documents, labels.rows, lambda: promise(lambda bag: profile.terms[pool.column_of[bag.terms]]))
+        due = listed.due(
+            documents, labels.rows, lambda: rough_scores(lambda bag: profile.terms[pool.column_of[bag.terms]])
+        )
         if not len(due):
             return pool
         scores, languages = zip(*parallel_map(score, np.array_split(due, len(due) // _READ_AT_ONCE + 1)), strict=True)

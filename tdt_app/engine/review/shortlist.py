@@ -18,11 +18,11 @@ class Shortlist:
     def __init__(self) -> None:
         self.rows, self.scores = np.zeros(0, np.int64), np.zeros(0, np.float32)
         self._is_due, self._languages = np.zeros(0, bool), np.zeros(0, np.uint8)
-        self._promise = np.zeros(0, np.float32)
+        self._rough_scores = np.zeros(0, np.float32)
         self._verdicts = 0
 
-    def due(self, documents: int, judged: Rows, promise: Callable[[], Floats]) -> Rows:
-        """The rows to score next. `promise` is a quick guess at all scores, to order a sweep too long for one go."""
+    def due(self, documents: int, judged: Rows, rough_scores: Callable[[], Floats]) -> Rows:
+        """The rows to score next. `rough_scores` orders them where too many are due for one round."""
         arrived = (0, documents - len(self.scores))
         self.scores = np.pad(self.scores, arrived, constant_values=_UNREAD)
         self._is_due, self._languages = (
@@ -30,12 +30,12 @@ class Shortlist:
             np.pad(self._languages, arrived),
         )
         if abs(len(judged) - self._verdicts) > min(len(judged), self._verdicts, SHORTLIST // 4):
-            self._promise, self._verdicts = self._promise[:0], len(judged)
+            self._rough_scores, self._verdicts = self._rough_scores[:0], len(judged)
             self._is_due |= not self._is_due.any()  # a sweep is finished first, or the last rows might never be read
         due = np.flatnonzero(self._is_due)
-        if len(due) > SWEEP and len(self._promise) != documents:
-            self._promise = promise()
-        return np.union1d(_best(due, self._promise, SWEEP), self.rows) if len(due) else due
+        if len(due) > SWEEP and len(self._rough_scores) != documents:
+            self._rough_scores = rough_scores()
+        return np.union1d(_best(due, self._rough_scores, SWEEP), self.rows) if len(due) else due
 
     def update(self, rows: Rows, scores: Floats, languages: NDArray[np.uint8], judged: Rows, shares: NDArray) -> None:
         """Choose `rows` afresh. Each language gets its share of them, since its scores are on a scale of their own."""

@@ -45,7 +45,7 @@ def untried(languages: NDArray, parts: Rows, read: tuple[NDArray, Rows], finds: 
 
 
 def with_near_misses(ranked: Rows) -> Rows:
-    """The last two of the first ten give way to documents from further down, the second from an eighth of the way.
+    """Puts two documents from far down the ranking among its first ten, so that a new topic is likely to get a no.
 
     One should lie just outside a narrow topic, and the other just outside a broad one.
     """
