@@ -9,9 +9,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QFile, QStandardPaths
 
+from tdt_app.children import IS_APP
 from tdt_app.errors import TdtError
 from tdt_app.language import tr
 from tdt_app.resources import RESOURCES
+
+IS_NEEDED = not (IS_APP and sys.platform == "darwin")  # there the app is itself dragged to Applications
 
 
 def install() -> None:
@@ -26,12 +29,12 @@ def install() -> None:
 def _desktop_entry(folder: Path) -> None:
     # The Exec key is unescaped twice, as a string and then as a quoted argument.
     escapes = {"\\": "\\\\\\\\", '"': '\\\\"', "`": "\\\\`", "$": "\\\\$", "%": "%%"}
-    python = "".join(escapes.get(character, character) for character in sys.executable)
+    program = "".join(escapes.get(character, character) for character in sys.executable)
     entry = {
         "Type": "Application",
         "Name": "TDT",
         "Comment": tr("Track topics and find new stories, on your own computer."),
-        "Exec": f'"{python}" -m tdt_app.ui %f',
+        "Exec": f'"{program}" {"open" if IS_APP else "-m tdt_app.ui"} %f',
         "Icon": RESOURCES / "icons" / "tdt.svg",
         "Terminal": "false",
         "Categories": "Office;",
@@ -56,7 +59,8 @@ def _mac_bundle(folder: Path) -> None:
 
 def _windows_link(folder: Path) -> None:
     """A link to the installed `tdt-window.exe`, which opens no console."""
-    path, program = folder / "TDT.lnk", Path(sysconfig.get_path("scripts")) / "tdt-window.exe"
+    programs = Path(sys.executable).parent if IS_APP else Path(sysconfig.get_path("scripts"))
+    path, program = folder / "TDT.lnk", programs / "tdt-window.exe"
     path.unlink(missing_ok=True)
     if not QFile.link(str(program), str(path)):
         raise TdtError(tr("The launcher could not be written to {path}.", path=path))

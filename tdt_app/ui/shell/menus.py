@@ -11,7 +11,7 @@ from tdt_app.language import tr
 from tdt_app.ui import preferences
 from tdt_app.ui.kit import command
 from tdt_app.ui.kit.widgets import literal
-from tdt_app.ui.shell import help
+from tdt_app.ui.shell import help, launcher
 from tdt_app.ui.shell.view_stack import ViewStack
 
 
@@ -42,6 +42,6 @@ class Menus(QMenuBar):
         command(self.file, tr("Settings…"), self.settings_wanted.emit, "Ctrl+,").setMenuRole(roles.PreferencesRole)
         command(self.file, tr("Quit"), self.quit_wanted.emit, "Ctrl+Q").setMenuRole(roles.QuitRole)
         command(self.help, tr("Try the demo"), self.demo_wanted.emit)
-        command(self.help, tr("Add TDT to my applications"), self.launcher_wanted.emit)
+        command(self.help, tr("Add TDT to my applications"), self.launcher_wanted.emit).setVisible(launcher.IS_NEEDED)
         command(self.help, tr("Show log"), help.show_log)
         command(self.help, tr("About TDT"), partial(help.show_about, parent)).setMenuRole(roles.AboutRole)
