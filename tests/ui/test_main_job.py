@@ -65,6 +65,8 @@ def test_watch_a_folder_teach_a_topic_correct_it_and_reopen(newcomer, tmp_path):
     desk.wait()
     with open_desk(tmp_path / "desk.tdt") as reopened:
         later = type(newcomer)(reopened)
+        assert reopened.window.view_stack.current == "today"
+        reopened.press("Ctrl+2")
         assert len(later.listed()) == 34
         later.go("Oil")
         assert later.listed() == in_topic
