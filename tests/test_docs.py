@@ -115,5 +115,8 @@ def test_links_lead_somewhere(page):
 @each([DOCS / "architecture.md", DOCS / "methods.md", DOCS / "figures.md", DOCS / "performance.md"])
 def test_source_files_named_exist(page):
     paths = re.findall(r"[` ]((?:\w+/)+(?:\w+\.py|(?=`)))", text_of(page))
+    for module in re.findall(r"python -m ([\w.]*\w)", text_of(page)):
+        path = module.replace(".", "/")
+        paths.append(path if (ROOT / path).is_dir() else f"{path}.py")
     assert paths
     assert [path for path in paths if not ((ROOT / path).exists() or (ROOT / "tdt_app" / path).exists())] == []
