@@ -146,6 +146,15 @@ def test_the_window_reopens_the_last_project_on_today(qtbot, tmp_path, closed):
     assert preferences.REOPENS.get() != closed
 
 
+def test_the_monitor_sorts_by_importance(desk):
+    a_night(desk.project)
+    monitor = desk.show("monitor")
+    monitor.listing.menu.aboutToShow.emit()
+    next(action for action in monitor.listing.menu.actions() if action.text() == "Most important first").trigger()
+    desk.wait()
+    assert desk.project.library.ids_of(monitor.documents.contents.keys[:2]) == ["quake-8", "quake-7"]
+
+
 def test_the_demo_shows_it_all_on_one_screen(desk):
     desk.window.open_demo()
     desk.wait()
