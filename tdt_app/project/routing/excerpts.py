@@ -36,7 +36,7 @@ def matches(workspace: Workspace, decider: Decider, row: int, column: int) -> li
     chances = allowed(decider.probabilities(bags)[:, column])
     best, *others = best_apart(chances, _MOST_MATCHES)
     found = [best, *(passage for passage in others if chances[passage] >= decider.thresholds[column])]
-    return [Match(*spans[passage].tolist(), bags.take([passage])) for passage in found]
+    return [Match(spans.item(passage, 0), spans.item(passage, 1), bags.take([passage])) for passage in found]
 
 
 def term_weights(decider: Decider, bag: Bags, column: int) -> dict[int, float]:
