@@ -5,7 +5,7 @@ import os
 import pytest
 from commands import run
 from news import article, articles, snapshot
-from source_support import CHINESE, ENGLISH, stored, write, zipped
+from source_support import ENGLISH, stored, write, zipped
 
 from tdt_app import Document, Project, TdtError
 from tdt_app.project import Query
@@ -19,7 +19,7 @@ SECRET = "The zeppelin refinery in Quokka buys crude oil by the tanker"
 def test_a_hand_over_names_no_folder_above_those_that_are_watched(empty, tmp_path, monkeypatch, option):
     monkeypatch.setattr(scanning, "SETTLE_SECONDS", -60)
     home = tmp_path.resolve() / "wombat"
-    write(home / "inbox" / "deep" / "a.txt", f"{ENGLISH}\n\n---\n\n{CHINESE}")
+    write(home / "inbox" / "deep" / "a.txt", f"- {ENGLISH}\n\n- Measles has closed two schools in Tarnwick.")
     empty.sources.add(home / "inbox", segment=True)
     empty.sources.check_once()
     empty.files.add(write(home / "one" / "b.txt", "A moved note"))
