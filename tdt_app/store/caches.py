@@ -2,7 +2,6 @@
 
 import io
 import zlib
-from collections.abc import Mapping
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import numpy as np
@@ -16,10 +15,12 @@ _LARGEST_DEFLATED = 1 << 25  # unpacking more would slow the opening
 _PROBED = 1 << 14
 
 
-def save(db: Database, name: str, arrays: Mapping[str, NDArray]) -> None:
+def save(db: Database, name: str, arrays: dict[str, NDArray]) -> None:
+    """It empties `arrays` as it packs them, so that a large state is not in memory twice."""
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", compresslevel=1) as archive:
-        for key, array in arrays.items():
+        while arrays:
+            key, array = arrays.popitem()
             archive.compression = ZIP_DEFLATED if _is_worth_deflating(array) else ZIP_STORED
             with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
