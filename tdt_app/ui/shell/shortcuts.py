@@ -29,7 +29,7 @@ def show_shortcuts(view_stack: ViewStack, bar: QMenuBar) -> None:
         [_group(tr("Anywhere"), _keys(anywhere))],
     )
     dialog = Dialog(view_stack, tr("Keyboard shortcuts"))
-    dialog.body.addLayout(row(*(column(*groups, None, spacing=22) for groups in columns), spacing=30))
+    dialog.body.addLayout(row(*(column(*groups, None, spacing=14) for groups in columns), spacing=30))
     dialog.open()
 
 
@@ -43,9 +43,9 @@ def _keys(actions: Iterable[QAction]) -> list[tuple[str, str]]:
 def _group(title: str, keys: list[tuple[str, str]]) -> QLayout:
     grid = QGridLayout()
     grid.setHorizontalSpacing(10)
-    grid.setVerticalSpacing(4)
+    grid.setVerticalSpacing(2)
     for line, (key, text) in enumerate(keys):
         grid.addWidget(label(key, "key"), line, 0, Qt.AlignmentFlag.AlignRight)
         grid.addWidget(label(text), line, 1)
     grid.setColumnStretch(1, 1)
-    return column(label(title, "heading"), grid, spacing=10)
+    return column(label(title, "heading"), grid, spacing=6)
