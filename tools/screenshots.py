@@ -31,6 +31,7 @@ def work_through_the_demo(desk: Desk) -> None:
         for decision in project.demo.step(2):
             if decision.status in ("routed", "unsure") or TRUTH[decision.id]:
                 project.label({decision.id: TRUTH[decision.id]})
+        project.quality.history()  # a point on the live chart, as an open window would add
     project.library.mark_read(project.library.ids_of(project.library.find()))
     desk.session.last_look.begin_after(project.library.last_row())
     banner.step(project.demo.remains - LEFT_TO_COME)

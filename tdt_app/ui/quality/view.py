@@ -66,8 +66,8 @@ class QualityView(View):
             tile.setToolTip(meaning)
             tile.setMinimumWidth(150)
         upper = row(
-            (self._card("history", tr("Over time"), self.by_date), 4),
-            (card(tr("Topics"), self.table), 3),
+            (self._card("history", tr("Over time"), self.by_date), 1),
+            (card(tr("Topics"), self.table), 1),
             spacing=12,
         )
         lower = row(
