@@ -25,10 +25,10 @@ class Settings(NamedTuple):
 
     cost: float = 0.35  # the SVM's C, for the average verdict
     yes_to_no: float = 30.0  # the weight of all the yeses against that of all the noes
-    meaning: float = 0.05  # the embedding's weight in the kernel, where the terms and the bias each have 1
-    distinct_cost: float = 0.1
-    distinct_yes_to_no: float = 8.0
-    distinct_meaning: float = 0.35
+    meaning: float = 0.07  # the embedding's weight in the kernel, where the terms and the bias each have 1
+    distinct_cost: float = 0.25
+    distinct_yes_to_no: float = 10.0
+    distinct_meaning: float = 0.1
     distinct_from: float = 1.0  # in nats: how far one term must set the examples apart for a topic to be distinct
     emphasis: float = 1.0  # on the terms that a distinct topic's examples share
     early_meaning: float = 0.3  # further weight for the embedding, divided by the number of examples
