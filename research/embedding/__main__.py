@@ -1,6 +1,6 @@
 """Distil the table of term vectors: python -m research.embedding CORPORA
 
-It needs the `distil` extra, downloads two sentence models, and takes about 50 minutes of one core. The teachers'
+It needs the `distil` extra, downloads two sentence models, and takes about 30 minutes of one core. The teachers'
 answers are kept in --cache, so that another run takes a minute.
 """
 

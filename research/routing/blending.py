@@ -14,7 +14,7 @@ from tdt_app.engine.routing.meta_model import BLEND_OUTPUTS, Network, blend, squ
 from tdt_app.engine.routing.scorers import SCORERS
 
 _RELEVANT, _NEAR, _DOCUMENTS = 32, 48, 128
-_BATCH = 96
+_BATCH, _HIDDEN, _DECAY, _NOISE = 96, 24, 1.5, 0.5
 
 
 class Rankings:
@@ -25,17 +25,13 @@ class Rankings:
         self.inputs = tuple(runs[0].steps[0].topics[0].features[0])
         for number, (run, importance) in enumerate(zip(runs, importances(runs), strict=True)):
             for episode in run.steps:
+                share = importance / len(run.steps) / len(episode.topics) ** 0.7
                 for column, topic in enumerate(episode.topics):
                     for language, features in enumerate(topic.features):
                         own = np.flatnonzero(episode.languages == language)
                         gold, weights = episode.gold[own, column], episode.stands_for[own]
                         if 0 < gold.sum() < len(gold):
-                            worth = (
-                                importance
-                                * min(1, gold.sum() / 10) ** 0.5
-                                / len(run.steps)
-                                / len(episode.topics) ** 0.7
-                            )
+                            worth = share * min(1, gold.sum() / 10) ** 0.5
                             drawn = _drawn(episode.scores[own, column], gold, weights, random)
                             rows.append((number, worth, np.array(list(features.values()), np.float32), *drawn))
         self.run, self.worth, self.features, self.scores, self.gold, self.weights = map(
@@ -52,23 +48,15 @@ class Rankings:
         }
 
     def fit(
-        self,
-        chosen: np.ndarray,
-        steps: int,
-        start: Network | None = None,
-        dropped: Sequence[str] = (),
-        seed: int = 0,
-        decay=1.5,
-        noise=0.5,
-        hidden=24,
+        self, chosen: np.ndarray, steps: int, start: Network | None = None, dropped: Sequence[str] = (), seed: int = 0
     ) -> Network:
         """On the lists of the chosen runs, without the dropped scorers."""
         rows, random, kept = np.flatnonzero(chosen[self.run]), np.random.default_rng(seed), ~np.isin(SCORERS, dropped)
         order = iter(random.choice(rows, (steps, _BATCH), p=self.worth[rows] / self.worth[rows].sum()))
-        network = start or untrained(self.inputs, self.features[rows], len(BLEND_OUTPUTS), hidden, seed)
+        network = start or untrained(self.inputs, self.features[rows], len(BLEND_OUTPUTS), _HIDDEN, seed)
         rate = 0.004 if start else 0.01
         return _trainer(self.inputs).fit(
-            network, lambda: self.batch(next(order), kept), steps, rate, decay, noise, seed
+            network, lambda: self.batch(next(order), kept), steps, rate, _DECAY, _NOISE, seed
         )
 
     def figures(self, network: Network, rows: np.ndarray, dropped: Sequence[str] = ()) -> tuple[np.ndarray, np.ndarray]:

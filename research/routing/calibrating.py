@@ -8,23 +8,21 @@ import jax.numpy as jnp
 import numpy as np
 
 from research.routing.episodes import decided
-from research.routing.networks import Trainer, noisy, untrained
+from research.routing.networks import Trainer, noisy, untrained, without
 from research.routing.teaching import Run, importances, shape_of
+from tdt_app.engine.routing.meta_features import UNCALIBRATED
 from tdt_app.engine.routing.meta_model import CALIBRATION_OUTPUTS, Network
 
-_OWN, _ROBUST = 0.25, 0.3
+_HIDDEN, _DECAY, _NOISE = 48, 0.15, 0.4
 _CELLS = 70_000  # documents × topics in a batch
-_F1, _SETBACK = 3.0, 6.0  # their weights beside the log loss
-_TRUSTED = {
-    "archive": 4.0,
-    "some": 2.0,
-}  # the log loss counts for more where people will take probabilities at their word
+_F1, _SETBACK = 3.0, 12.0  # their weights beside the log loss
+_ROBUST = 0.3  # the share of the log loss that grows only as its logarithm, so that no hopeless topic leads the fit
+# The log loss counts for more where people will take probabilities at their word.
+_TRUSTED = {"archive": 4.0, "some": 2.0}
 # What matters how much to a decision. Most of a real stream is in nobody's topics, and a miss is never corrected.
-_COSTS = {
-    "folders": (2.5, 1.0),
-    "feedback": (1.0, 1.6),
-    "drift": (1.0, 1.5),
-}  # of a document in no topic, and of a miss
+# Each pair is the cost of a document in no topic, and of a miss.
+_COSTS = {"folders": (2.5, 1.3), "feedback": (1.0, 1.6), "drift": (1.0, 1.5)}
+_COSTS |= dict.fromkeys(("week", "examples", "names", "crossing"), (1.0, 1.3))
 
 
 class Decisions:
@@ -34,10 +32,8 @@ class Decisions:
         groups = defaultdict(list)
         for number, (run, importance) in enumerate(zip(runs, importances(runs), strict=True)):
             first = run.steps[0]
-            (width, height), (scores, features) = (
-                shape_of(run.way, len(first.topics)),
-                zip(*(s.blended(blend) for s in run.steps), strict=True),
-            )
+            width, height = shape_of(run.way, len(first.topics))
+            scores, features = zip(*(step.blended(blend) for step in run.steps), strict=True)
             self.inputs = tuple(features[0][0][0])
             values = np.array(
                 [[[list(own.values()) for own in topic] for topic in step] for step in features], np.float32
@@ -60,20 +56,10 @@ class Decisions:
             })  # fmt: skip
         self.groups = [{part: np.array([row[part] for row in rows]) for part in rows[0]} for rows in groups.values()]
 
-    def fit(
-        self,
-        chosen: np.ndarray,
-        steps: int,
-        start: Network | None = None,
-        seed: int = 0,
-        decay=0.4,
-        noise=0.4,
-        hidden=48,
-    ) -> Network:
-        random, worths = (
-            np.random.default_rng(seed),
-            [group["importance"] * chosen[group["run"]] for group in self.groups],
-        )
+    def fit(self, chosen: np.ndarray, steps: int, start: Network | None = None, seed: int = 0) -> Network:
+        """On the chosen runs."""
+        random = np.random.default_rng(seed)
+        worths = [group["importance"] * chosen[group["run"]] for group in self.groups]
         totals = np.array([worth.sum() for worth in worths])
 
         def batch() -> dict[str, np.ndarray]:
@@ -82,15 +68,10 @@ class Decisions:
             rows = random.choice(len(worths[at]), count, p=worths[at] / totals[at])
             return {part: values[rows] for part, values in group.items()}
 
-        if start is None:
-            met = np.vstack(
-                [
-                    g["features"][:, -1][(g["is_topic"] > 0) & chosen[g["run"], None]].reshape(-1, len(self.inputs))
-                    for g in self.groups
-                ]
-            )
-        network = start or untrained(self.inputs, met, len(CALIBRATION_OUTPUTS), hidden, seed)
-        return _trainer(self.inputs).fit(network, batch, steps, 0.002 if start else 0.005, decay, noise, seed)
+        met = np.concatenate([g["features"][:, -1][(g["is_topic"] > 0) & chosen[g["run"], None]] for g in self.groups])
+        new = untrained(self.inputs, np.vstack(met), len(CALIBRATION_OUTPUTS), _HIDDEN, seed)
+        network = start or without(new, [name for name in self.inputs if name.startswith(UNCALIBRATED)])
+        return _trainer(self.inputs).fit(network, batch, steps, 0.002 if start else 0.005, _DECAY, _NOISE, seed)
 
     def figures(self, network: Network, chosen: np.ndarray) -> dict[int, tuple[float, ...]]:
         """For each chosen run: its loss, macro F1 and setback."""
@@ -116,11 +97,9 @@ def _run_figures(network: Network, run: dict) -> tuple[jax.Array, ...]:
     gold, weights = run["gold"], run["weights"][:, None]
     size = (gold * weights).sum(0)
     counted = run["is_topic"] * jnp.minimum(1, (size + 1) / 8) ** 0.5
-    # Dividing each topic's log loss by its own size alone would favour the topics that prove small, and so low odds.
-    usual = (size * run["is_topic"]).sum() / run["is_topic"].sum()
-    surprise = (weights * (jax.nn.softplus(odds) - gold * odds)).sum(1) / (
-        (size + 4) ** _OWN * (usual + 4) ** (0.75 - _OWN) * 30**0.25
-    )
+    # Dividing a topic's log loss by its true size would favour the topics that prove small, and so low odds.
+    expected = jax.lax.stop_gradient((weights * jax.nn.sigmoid(odds)).sum(1))
+    surprise = (weights * (jax.nn.softplus(odds) - gold * odds)).sum(1) / ((expected + 8) ** 0.75 * 30**0.25)
 
     def f1(said: jax.Array, miss: float, steady: jax.Array) -> jax.Array:
         hits, alarms = (weights * said * gold).sum(1), (weights * said * (1 - gold)).sum(1)
@@ -130,9 +109,8 @@ def _run_figures(network: Network, run: dict) -> tuple[jax.Array, ...]:
         return (jax.lax.cummax(scores) - scores).max(0)
 
     smooth, exact = f1(jax.nn.sigmoid(4 * lead), run["miss"], 1 + 0.05 * size), f1(lead > 0, 1, 0 * size)
-    losses = (run["trusted"] * (_ROBUST * 2 * jnp.log1p(surprise / 2) + (1 - _ROBUST) * surprise) - _F1 * smooth).mean(
-        0
-    ) + _SETBACK * setback(smooth)
+    robust = _ROBUST * 2 * jnp.log1p(surprise / 2) + (1 - _ROBUST) * surprise
+    losses = (run["trusted"] * robust - _F1 * smooth).mean(0) + _SETBACK * setback(smooth)
     scored = run["is_topic"] * (size >= 3)
     means = [(values * scored).sum() / scored.sum() for values in (exact.mean(0), setback(exact))]
     return (losses * counted).sum() / (counted.sum() + 1), *means
@@ -141,9 +119,8 @@ def _run_figures(network: Network, run: dict) -> tuple[jax.Array, ...]:
 @cache
 def _trainer(inputs: tuple[str, ...]) -> Trainer:
     def loss(network: Network, batch: dict) -> jax.Array:
-        steady = batch | {
-            "shifts": jnp.broadcast_to(batch["shifts"][:, :1], batch["shifts"].shape)
-        }  # or noise would be a setback
+        # All steps of a week get the same noise, which would otherwise count as a setback.
+        steady = batch | {"shifts": jnp.broadcast_to(batch["shifts"][:, :1], batch["shifts"].shape)}
         return jax.vmap(lambda run: _run_figures(network, run)[0])(steady).mean()
 
     return Trainer(inputs, loss)
@@ -152,9 +129,8 @@ def _trainer(inputs: tuple[str, ...]) -> Trainer:
 @cache
 def _judge(inputs: tuple[str, ...]):
     def figures(weights: dict, batch: dict) -> tuple:
-        return jax.vmap(lambda run: _run_figures(Network(inputs, weights), run | {"shifts": 0 * run["features"]}))(
-            batch
-        )
+        quiet = batch | {"shifts": 0 * batch["features"]}
+        return jax.vmap(lambda run: _run_figures(Network(inputs, weights), run))(quiet)
 
     return jax.jit(figures)
 

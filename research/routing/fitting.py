@@ -20,8 +20,8 @@ NAMES = Path(__file__).parents[1] / "scoreboard" / "names.json"  # model-written
 @dataclass(frozen=True)
 class Plan:
     seed: int = 0
-    rough_projects: int = 200
-    led_projects: int = 1200
+    rough_projects: int = 150
+    led_projects: int = 1300
     blend_steps: int = 2500
     calibration_steps: int = 5000
 

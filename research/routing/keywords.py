@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from research.routing.variations import Corpus, translated
+from research.routing.variations import EVERYDAY, Corpus, translated
 from tdt_app.engine.embedding import embed, table
 from tdt_app.engine.terms import COMMON, HAN, NUMBER, TERMS, Bags, count_terms
-
-_EVERYDAY = 25_000  # the table's first terms
 
 
 def keywords(corpus: Corpus, members: np.ndarray, name: str | None, random: np.random.Generator) -> Bags:
@@ -18,11 +16,11 @@ def keywords(corpus: Corpus, members: np.ndarray, name: str | None, random: np.r
     if way == "name":
         bag = count_terms([""], [name])
     elif way == "gist":
-        likeness = table().vectors[:_EVERYDAY] @ (
+        likeness = table().vectors[:EVERYDAY] @ (
             embed(corpus.bags)[members[:200]].mean(0) - embed(corpus.bags)[::9].mean(0)
         )
         keys = table().keys[
-            random.choice(np.argsort(-likeness * table().scales[:_EVERYDAY])[:40], random.integers(1, 4), False)
+            random.choice(np.argsort(-likeness * table().scales[:EVERYDAY])[:40], random.integers(1, 4), False)
         ]
         bag = _bag(keys % TERMS, HAN * (keys >= TERMS))
     else:

@@ -9,6 +9,7 @@ import optax
 
 from tdt_app.engine.routing.meta_model import Network
 
+_SETTLED = 0.7  # fully labelled topics are measured more exactly, and get this much less noise
 _LEARNED = ("inner", "inner_bias", "outer", "direct", "bias")
 
 
@@ -39,7 +40,7 @@ def without(network: Network, names: Sequence[str]) -> Network:
 
 
 class Trainer:
-    """AdamW on `loss(network, batch)`, with noise added to the hidden layer and the outputs for regularisation."""
+    """AdamW on `loss(network, batch)`, with noise added to the inputs for regularisation."""
 
     def __init__(self, inputs: Sequence[str], loss: Callable[[Network, dict], jax.Array]) -> None:
         self._optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam(b2=0.99))
@@ -75,6 +76,7 @@ class Trainer:
         for step in range(steps):
             drawn = batch()
             shifts = spread * random.standard_normal(drawn["features"].shape, np.float32)
+            shifts *= 1 - _SETTLED * drawn["features"][..., [network.inputs.index("labels.complete")]]
             pace = rate * min((step + 1) / 30, 1) * (1 - step / steps)
             learned, state = self._step(learned, state, fixed, {**drawn, "shifts": shifts}, pace, decay)
         return Network(network.inputs, {name: np.asarray(value) for name, value in (learned | fixed).items()})

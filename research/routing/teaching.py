@@ -10,26 +10,22 @@ import numpy as np
 
 from research.routing.episodes import Episode, Stored
 from research.routing.keywords import keywords
-from research.routing.variations import Corpus, between, drifting, nonsense, topic_sizes, variation
+from research.routing.variations import Corpus, between, drifting, strangers, topic_sizes, variation
+from tdt_app.engine.embedding import embed
 from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.meta_model import MetaModel
 from tdt_app.engine.terms import Bags, languages
 
-SHAPES = [
-    (3, 256),
-    (6, 512),
-    (12, 640),
-    (24, 1024),
-    (60, 1024),
-]  # an episode has at most so many topics, and keeps so many documents
+# An episode has at most so many topics, and keeps so many documents.
+SHAPES = [(3, 256), (6, 512), (12, 640), (24, 1024), (60, 1024)]
 _FUTURE = 2000
 # How often each kind of project comes, the chance that it is in two languages, and how much likelier a corpus of
 # lasting subjects is than one of events.
-_KINDS = {"week": (0.16, 0.6, 3), "stream": (0.24, 0.2, 4), "crossing": (0.1, 1, 4), "feedback": (0.04, 0.15, 3)}
-_KINDS |= {"news": (0.22, 0.08, 0.25), "archive": (0.1, 0.2, 6), "folders": (0.125, 0.15, 6), "drift": (0.015, 0.1, 2)}
+_KINDS = {"week": (0.19, 0.6, 3), "stream": (0.23, 0.2, 4), "crossing": (0.1, 1, 4), "feedback": (0.04, 0.15, 3)}
+_KINDS |= {"news": (0.18, 0.08, 0.25), "archive": (0.1, 0.2, 6), "folders": (0.125, 0.15, 6), "drift": (0.035, 0.1, 2)}
 # How much each way of teaching counts in the fit.
-_SHARES = {"week": 20, "examples": 11, "names": 11, "crossing": 10, "first": 1, "some": 3, "feedback": 8, "news": 16}
-_SHARES |= {"archive": 10, "folders": 11, "drift": 1}
+_SHARES = {"week": 25, "examples": 11, "names": 11, "crossing": 10, "first": 1, "some": 3, "feedback": 8, "news": 16}
+_SHARES |= {"archive": 10, "folders": 11, "drift": 3}
 
 
 class Run(NamedTuple):
@@ -66,7 +62,7 @@ class Analyst:
         if not topics:
             return
         stored, gold, steps = Stored(self.corpus, past[:half]), self._gold(past, topics), []
-        named = self.random.random() < 0.75
+        named = self.random.random() < 0.7
         count = self.random.choice([0, 0, 0, 0, 3]) if named else self.random.integers(2, 6)
         by_topic = [self._labels_of(self._some(c[:half], stored, count), c) for c in gold.T]
         by_topic = self._named(stored, topics, by_topic) if named else by_topic
@@ -75,16 +71,14 @@ class Analyst:
         for step, action in enumerate(plan):
             if step in (2, 4, 6):
                 stored.rows = past[: half + (len(past) - half) * step // 6 if day else half]
-            if step > 1 and self.random.random() < 0.15:
-                action = self.random.choice(["audit", "suggestions", "nothing"])
+            if step and self.random.random() < (0.2 if named else 0.4):
+                action = self.random.choice(["audit", "suggestions", "examples", "examples", "nothing"])
             if action and action != "nothing":
                 seen = stored.episode(by_topic, self.corpus.bags.take(stored.rows), gold[: len(stored)])
                 leads = self._leads(seen).T
                 by_topic = [
-                    self._more(
-                        own_labels, self._answered(action, most, own_labels, lead, column, seen.languages), column
-                    )
-                    for own_labels, lead, column in zip(by_topic, leads, seen.gold.T, strict=True)
+                    self._more(labels, self._answered(action, most, labels, lead, column, seen.languages), column)
+                    for labels, lead, column in zip(by_topic, leads, seen.gold.T, strict=True)
                 ]
             steps.append(stored.episode(by_topic, self.corpus.bags.take(future), self._gold(future, topics)))
         yield self._run("week", steps)
@@ -196,13 +190,12 @@ class Analyst:
             is_seen = self.random.random((size, 1)) < np.where(gold, attention, self.random.choice([0, 0.005, 0.03]))
             by_topic = [self._labels_of(np.flatnonzero(seen), own) for seen, own in zip(is_seen.T, gold.T, strict=True)]
             by_topic = [
-                own_labels if len(own_labels.rows) > 15 else self._labels_of([], own_labels.relevant)
-                for own_labels in by_topic
+                labels if len(labels.rows) > 15 else self._labels_of([], labels.relevant) for labels in by_topic
             ]
             yield from self._faced("drift", Stored(self.corpus, past), topics, by_topic, future)
 
     def _size(self) -> float:
-        return between(self.random, *[(2, 60), (60, 1000), (1000, 12_000)][self.random.choice(3, p=[0.13, 0.3, 0.57])])
+        return between(self.random, *[(2, 60), (60, 1000), (1000, 12_000)][self.random.choice(3, p=[0.16, 0.3, 0.54])])
 
     def _divided(self, wanted: float, shuffling: float = 0.3) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the past, about as many as wanted, and of the future."""
@@ -242,11 +235,11 @@ class Analyst:
 
     def _named(self, stored: Stored, topics: list[str], by_topic: list[TopicLabels]) -> list[TopicLabels]:
         named = []
-        for topic, own_labels in zip(topics, by_topic, strict=True):
+        for topic, labels in zip(topics, by_topic, strict=True):
             members = np.flatnonzero([topic in own for own in self.corpus.labels])
             key = str(len(stored.keywords))
             stored.keywords[key] = keywords(self.corpus, members, self.names.get(topic), self.random)
-            named.append(replace(own_labels, seed=key))
+            named.append(replace(labels, seed=key))
         return named
 
     def _first_reports(self, gold: np.ndarray) -> list[TopicLabels]:
@@ -265,12 +258,12 @@ class Analyst:
         return self._labelled(gold, np.unique(np.concatenate(some)), False)
 
     def _labelled(self, gold: np.ndarray, rows: np.ndarray, representative: bool) -> list[TopicLabels]:
-        labels = gold[rows]
-        if self.random.random() < 0.1:
+        said = gold[rows]
+        if self.random.random() < 0.05:
             slips = self.random.random(len(rows)) < self.random.uniform(0, 0.08)
-            labels[slips] = self.random.permutation(labels[slips])
+            said[slips] = self.random.permutation(said[slips])
         flags = np.ones(len(rows), bool), np.full(len(rows), representative)
-        return [TopicLabels(rows, column.copy(), *flags, "") for column in labels.T]
+        return [TopicLabels(rows, column.copy(), *flags, "") for column in said.T]
 
     def _leads(self, seen: Episode) -> np.ndarray:
         if self.meta:
@@ -283,27 +276,31 @@ class Analyst:
         self,
         action: str,
         most: dict[str, int],
-        own_labels: TopicLabels,
+        labels: TopicLabels,
         lead: np.ndarray,
         gold: np.ndarray,
         spoken: np.ndarray,
     ) -> np.ndarray:
         """The rows that the analyst gives a verdict on."""
-        rows = np.setdiff1d(np.arange(len(gold)), own_labels.rows)
+        rows = np.setdiff1d(np.arange(len(gold)), labels.rows)
         if action == "suggestions":  # the best of each language by turns, and some from further down
             rows = rows[np.argsort(-lead[rows])]
             turn = np.where(spoken[rows], np.cumsum(spoken[rows]), np.cumsum(1 - spoken[rows]))
             rows = rows[np.argsort(turn + self.random.choice([0.1, 0.5, 5]) * np.arange(len(rows)), kind="stable")]
             far = self.random.choice([0, 2, 3])
             return np.append(rows[: 10 - far], self.random.permutation(rows[10 : 20 + len(rows) // 25])[:far])
+        if action == "examples":  # any, in the language that has fewer
+            is_scarce = spoken[rows] == np.bincount(spoken[labels.rows[labels.relevant]], minlength=2).argmin()
+            found = gold[rows] & is_scarce
+            return self.random.permutation(rows[found if found.any() else gold[rows]])[:3]
         if action == "audit":
             chances = 1 / (1 + np.exp(-lead[rows].clip(-20, 20) / 2)) + 0.02
-            return self.random.choice(rows, min(12, len(rows)), False, chances / chances.sum())
+            return rows[np.argsort(self.random.exponential(1 / chances))[:12]]
         is_wrong = (lead[rows] > 0) & ~gold[rows] if action == "alarms" else (lead[rows] <= 0) & gold[rows]
         return self.random.permutation(rows[is_wrong])[: most[action]]
 
-    def _more(self, own_labels: TopicLabels, rows: np.ndarray, column: np.ndarray) -> TopicLabels:
-        return replace(self._labels_of(np.union1d(own_labels.rows, rows), column), seed=own_labels.seed)
+    def _more(self, labels: TopicLabels, rows: np.ndarray, column: np.ndarray) -> TopicLabels:
+        return replace(self._labels_of(np.union1d(labels.rows, rows), column), seed=labels.seed)
 
     @staticmethod
     def _labels_of(rows: np.ndarray | list, column: np.ndarray) -> TopicLabels:
@@ -317,10 +314,12 @@ class Analyst:
     def _faced(
         self, way: str, stored: Stored, topics: list[str], by_topic: list[TopicLabels], future: np.ndarray
     ) -> Iterator[Run]:
-        taught = [k for k, own_labels in enumerate(by_topic) if own_labels.teaches]
+        taught = [k for k, labels in enumerate(by_topic) if labels.teaches]
         if taught and len(future) >= 10:
-            odd = nonsense(1 + len(future) // (150 if way == "archive" else 40), self.random)
-            bags, gold = Bags.stack([self.corpus.bags.take(future), odd]), self._gold(future, topics)[:, taught]
+            faced, gold = self.corpus.bags.take(future), self._gold(future, topics)[:, taught]
+            count = len(future) // 200 if way == "archive" else 4 + len(future) // 18
+            odd = strangers(count, [embed(faced)[column] for column in gold.T], self.random)
+            bags = Bags.stack([faced, odd])
             episode = stored.episode([by_topic[k] for k in taught], bags, np.pad(gold, [(0, len(odd)), (0, 0)]))
             yield self._run(way, [episode])
 

@@ -6,7 +6,7 @@ A handful of corpora is too few to learn from: a network would learn what is usu
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -19,7 +19,9 @@ from sklearn.preprocessing import normalize
 
 from research.corpora import training_parts
 from tdt_app.engine.embedding import embed, table
-from tdt_app.engine.terms import COMMON, HAN, NAME, TERMS, Bags, count_terms
+from tdt_app.engine.terms import COMMON, HAN, TERMS, Bags, count_terms
+
+EVERYDAY = 25_000  # the table's first terms
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,20 @@ def variation(corpora: list[Corpus], random: np.random.Generator, bilingual: flo
 
     It is in two languages with about the chance `bilingual`. A corpus of subjects is `subjects` times as likely.
     """
-    if random.random() < 0.05:
-        return _embedded(_formulaic(random))
     wants_two = random.random() < bilingual
+    if random.random() < 0.12:
+        corpus = _formulaic(random)
+        return _half_translated(corpus, random) if wants_two or random.random() < 0.3 else corpus
     has_two = np.array([corpus.names[0].endswith("-xl") for corpus in corpora])
     variety = np.array([min(np.log(c.sizeable_topics + 1), 2.5) * (subjects if c.has_subjects else 1) for c in corpora])
     variety *= np.where(has_two, 4 if wants_two else 0.3, 1)
     first, second = random.choice(len(corpora), 2, replace=False, p=variety / variety.sum())
     corpus = _mixed(corpora[first], corpora[second], random) if random.random() < 0.1 else corpora[first]
     alterations = [(_merged, 0.05), (_clustered, 0.3), (_thinned, 0.3), (_shortened, 0.22), (_lengthened, 0.05)]
-    for alter, chance in [*alterations, (_with_digests, 0.06), (_nameless, 0.15), (_fewer_words, 0.08)]:
+    for alter, chance in [*alterations, (_with_digests, 0.1), (_fewer_words, 0.08)]:
         corpus = alter(corpus, random) if random.random() < chance else corpus
+    if not wants_two and random.random() < 0.05:  # in a language or jargon that the table does not know
+        corpus = replace(corpus, bags=replace(corpus.bags, terms=(corpus.bags.terms + 12_345) % TERMS))
     corpus = _embedded(corpus)
     return _half_translated(corpus, random) if wants_two and not has_two[first] else corpus
 
@@ -72,27 +77,56 @@ def translated(bags: Bags, chosen: np.ndarray, distortion: np.ndarray) -> Bags:
     """The chosen documents in a made-up language: other terms, the other script, and a distorted embedding."""
     entries = np.repeat(chosen, np.diff(bags.indptr))
     terms = np.where(entries, (bags.terms + 777_773) % TERMS, bags.terms).astype(np.int32)
-    flags = np.where(entries, bags.flags & ~np.uint8(NAME) ^ HAN, bags.flags)
+    flags = np.where(entries, bags.flags ^ HAN, bags.flags)
     embeddings = np.where(chosen[:, None], normalize(embed(bags) @ distortion), embed(bags))
     return Bags(bags.indptr, terms, bags.counts, flags, embeddings)
 
 
-def nonsense(count: int, random: np.random.Generator) -> Bags:
-    """Documents on no subject, in either script: a few words at random, known to the table or not."""
-    lengths = np.exp(random.uniform(0.5, 5, count)).astype(int)
-    is_han, is_known = (np.repeat(random.random(count) < share, lengths) for share in (0.35, 0.7))
-    words = table().keys[:40_000]
-    english, chinese = (random.choice(words[(words >= TERMS) == han], len(is_han)) for han in (False, True))
-    terms = np.where(is_known, np.where(is_han, chinese, english), random.integers(TERMS, size=len(is_han))) % TERMS
-    ones = np.ones(len(terms), np.uint8)
-    bags = Bags(np.append(0, np.cumsum(lengths)), terms.astype(np.int32), ones, ones * is_han * np.uint8(HAN))
+def strangers(count: int, members: list[np.ndarray], random: np.random.Generator) -> Bags:
+    """Made-up documents on subjects of their own, but for those as near to a topic as its own (embeddings) are."""
+    drawn = _made_up().take(random.integers(len(_made_up()), size=count))
+    is_far = np.ones(count, bool)
+    for own in (own for own in members if len(own) > 1):
+        others = (own.sum(0) - own) / (len(own) - 1)
+        is_far &= embed(drawn) @ own.mean(0) <= max(
+            np.quantile((own * others).sum(1), 0.2), 0.6 * np.sum(own.mean(0) ** 2)
+        )
+    return drawn.take(np.flatnonzero(is_far))
+
+
+@cache
+def _made_up() -> Bags:
+    """In either language. Most have words of related meaning, some any words, and some words that the table lacks."""
+    random, documents = np.random.default_rng(0), []
+    for kind in random.choice(3, 1500, p=[0.75, 0.12, 0.13]):
+        related = _related(random.integers(300, EVERYDAY), 120)
+        words = related if kind == 0 else table().keys[:EVERYDAY]
+        words = words[(words >= TERMS) == (related[0] >= TERMS)]
+        documents.append(random.permutation(words)[: int(between(random, 2, 60))] + 4321 * (kind == 2))
+    return _from_keys(documents)
+
+
+def _related(row: int, count: int) -> np.ndarray:
+    """The keys of the everyday terms that are nearest in meaning to this row of the table."""
+    return table().keys[np.argsort(-(_directions() @ _directions()[row]))[:count]]
+
+
+@cache
+def _directions() -> np.ndarray:
+    return normalize(table().vectors[:EVERYDAY].astype(np.float32))
+
+
+def _from_keys(documents: list[np.ndarray]) -> Bags:
+    keys, indptr = np.concatenate(documents), np.append(0, np.cumsum(list(map(len, documents))))
+    bags = Bags(indptr, (keys % TERMS).astype(np.int32), np.ones(len(keys), np.uint8), (keys >= TERMS) * np.uint8(HAN))
     return replace(bags, embeddings=embed(bags))
 
 
 def _half_translated(corpus: Corpus, random: np.random.Generator) -> Corpus:
     """Each topic has its own share in the second language; and the two languages may cover different parts of it."""
     embeddings, usual = embed(corpus.bags), random.normal(-0.5, 1)
-    leaning = {own: random.normal(usual, 0.8) for own in dict.fromkeys(corpus.labels)}
+    apart = random.choice([0.8, 0.8, 5])  # at 5, most topics are in one language only
+    leaning = {own: random.normal(usual, apart) for own in dict.fromkeys(corpus.labels)}
     slant = embeddings @ random.standard_normal(embeddings.shape[1]) * random.choice([0, 3, 6])
     chosen = np.array([leaning[own] for own in corpus.labels]) + slant - slant.mean() > random.logistic(size=len(slant))
     size = embeddings.shape[1]
@@ -109,7 +143,9 @@ def drifting(corpus: Corpus, lifetime: float, random: np.random.Generator) -> Co
     bags, rows = corpus.bags, np.repeat(np.arange(len(corpus.bags)), np.diff(corpus.bags.indptr))
     ages = (rows / lifetime + random.random(TERMS)[bags.terms]).astype(np.int64)
     ages *= (random.random(TERMS) < random.uniform(0.6, 1.3))[bags.terms] & (bags.flags & COMMON == 0)
-    return replace(corpus, bags=replace(bags, terms=((bags.terms + 77_773 * ages) % TERMS).astype(np.int32)))
+    bags = replace(bags, terms=((bags.terms + 77_773 * ages) % TERMS).astype(np.int32))
+    is_jargon = corpus.distortion is None and random.random() < 0.6  # the new words then mean nothing to the table
+    return replace(corpus, bags=replace(bags, embeddings=embed(replace(bags, embeddings=None))) if is_jargon else bags)
 
 
 def _with_digests(corpus: Corpus, random: np.random.Generator) -> Corpus:
@@ -139,19 +175,21 @@ def _formulaic(random: np.random.Generator) -> Corpus:
     length, vocabulary = between(random, 4, 40), int(between(random, 4, 60))
     on_subject, unique = random.uniform(0.25, 1), random.choice([0.05, 0.3, 1])
     of_row = random.choice(subjects, count, p=random.dirichlet(np.full(subjects, 4)))
-    fillers, documents = int(between(random, 10, 500)), []
+    words = table().keys[:EVERYDAY][table().keys[:EVERYDAY] < TERMS]
+    fillers, documents, is_coherent = words[: int(between(random, 10, 500))], [], random.random() < 0.75
+    own_words = [
+        _related(row, 600) if is_coherent else random.integers(TERMS, size=60)
+        for row in random.integers(300, 8000, subjects)
+    ]
+    own_words = [random.permutation(own[own < TERMS][: 3 * vocabulary])[:vocabulary] for own in own_words]
     for subject in of_row:
-        own = random.permutation(vocabulary)[: 2 + random.poisson(length * on_subject)] + 1000 * (subject + 1)
+        own = random.permutation(own_words[subject])[: 2 + random.poisson(length * on_subject)]
         others = random.poisson(length * (1 - on_subject))
         rest = np.where(
-            random.random(others) < unique, random.integers(TERMS, size=others), fillers ** random.random(others)
+            random.random(others) < unique, random.integers(TERMS, size=others), random.choice(fillers, others)
         )
-        documents.append(np.union1d(own, rest.astype(int)))
-    words = table().keys[table().keys < TERMS]
-    terms = words[(np.concatenate(documents) + random.integers(TERMS)) * 7919 % len(words)]
-    indptr = np.append(0, np.cumsum([len(document) for document in documents]))
-    bags = Bags(indptr, terms, np.ones(len(terms), np.uint8), np.zeros(len(terms), np.uint8))
-    return Corpus(("formulaic",), bags, [(str(subject),) for subject in of_row])
+        documents.append(random.permutation(np.union1d(own, rest)))
+    return Corpus(("formulaic",), _from_keys(documents), [(str(subject),) for subject in of_row], has_subjects=True)
 
 
 def between(random: np.random.Generator, low: float, high: float) -> float:
@@ -236,11 +274,6 @@ def _shortened(corpus: Corpus, random: np.random.Generator) -> Corpus:
     limits = np.where(random.random(len(bags)) < random.choice([0.5, 1]), int(np.exp(random.uniform(2.3, 5))), lengths)
     kept = np.arange(len(bags.terms)) - np.repeat(bags.indptr[:-1], lengths) < np.repeat(limits, lengths)
     return _only(corpus, kept)
-
-
-def _nameless(corpus: Corpus, random: np.random.Generator) -> Corpus:
-    """As in a script with no capitals."""
-    return replace(corpus, bags=replace(corpus.bags, flags=corpus.bags.flags & ~np.uint8(NAME)))
 
 
 def _fewer_words(corpus: Corpus, random: np.random.Generator) -> Corpus:

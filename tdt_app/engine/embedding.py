@@ -58,13 +58,6 @@ def embed(bags: Bags) -> NDArray[np.float32]:
     return table().sums(bags)[0] if bags.embeddings is None else bags.embeddings
 
 
-def ranks(bags: Bags) -> NDArray[np.int32]:
-    """For each entry, about how many terms are commoner in the two languages at large."""
-    known = table()
-    rows = known.row_of_key[keys_of(bags)]
-    return np.where(rows, rows, len(known.keys))
-
-
 def term_shares(bag: Bags) -> NDArray[np.float32]:
     """Terms × dimensions, for one document: rows that add up to its embedding. A sentence model's are all zero."""
     if bag.embeddings is not None:

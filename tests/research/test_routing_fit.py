@@ -45,8 +45,9 @@ def test_a_fit_for_other_inputs_or_scorers_is_refused(tmp_path, part):
     saved = json.loads(PATH.read_text("utf-8"))
     saved["blend"][part][0] = "something else"
     (tmp_path / "other.json").write_text(json.dumps(saved), encoding="utf-8")
+    collection, labels = HeldCollection(count_terms([""], ["a text"])), labels_from(np.ones((1, 1)), False)
     with pytest.raises(ValueError, match="Fit it again"):
-        AutoRouter(read_meta_model(tmp_path / "other.json"))
+        AutoRouter(read_meta_model(tmp_path / "other.json")).fit(collection, labels)
 
 
 def test_the_scoreboard_plays_a_job_and_writes_its_table(corpora):

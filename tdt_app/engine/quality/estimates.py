@@ -43,7 +43,7 @@ class Prior(NamedTuple):
     drift: float = 0.2  # the share of the variance that is new with each refit, so that no earlier answer removes it
 
 
-PRIOR = Prior(Miscalibration(0.43, 0.35, 1.23, 1.78, 0.28), Miscalibration(0.52, 0.02, 1.65, 1.81, 0.11))
+PRIOR = Prior(Miscalibration(0.32, 1.23, 1.64, 2.12, 0.1), Miscalibration(1.19, 0.7, 1.47, 2.4, 0.35))
 
 
 class Evidence(NamedTuple):

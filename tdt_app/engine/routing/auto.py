@@ -1,10 +1,11 @@
 """The default filter, kept up to date.
 
-Its model is a function of the documents and the labels alone. All that the router holds is therefore a cache, and an
-undo, a restart or another order of calls gives the same model to the last bit.
+Its model is a function of the documents and the labels alone, so an undo, a restart or another order of calls gives
+the same model to the last bit. The one exception is that a refit may be put off: see `unmoved`.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from tdt_app.engine.routing.model import AutoModel, LanguageModel
 from tdt_app.engine.routing.saved import Fitted, pack, unpack
 from tdt_app.engine.routing.topic_model import TopicModel, held_out_probabilities
 from tdt_app.engine.routing.training_set import TrainingSet
+from tdt_app.engine.routing.unmoved import unmoved
 from tdt_app.engine.routing.vectors import Floats
 from tdt_app.engine.terms import LANGUAGES
 
@@ -110,6 +112,9 @@ class AutoRouter:
             self.restore({})
             self._fitted = Fitted(plan.ground, [own.vectoriser for own in self._features(plan).languages], {})
         fitted = self._fitted
+        if self._model is not None:
+            for topic in unmoved(fitted.topics, self._model, plan.collection, self._last.by_topic, plan.by_topic):
+                fitted.topics[topic] = replace(fitted.topics[topic], digest=plan.by_topic[topic].digest)
         fitted.topics = {
             topic: model
             for topic, model in fitted.topics.items()
@@ -153,11 +158,12 @@ class AutoRouter:
             languages.append(model)
         examples = np.array([len(topic.rows) for topic in members])
         verdicts = np.array([len(labels.rows) for labels in plan.by_topic.values()])
+        centre = fitted.vectorisers[0].embedding_centre  # another sentence model gives another
         return AutoModel(
             topics=np.array(list(topics), np.int64),
             thresholds=thresholds.astype(np.float32),
             provisional=is_provisional(examples, verdicts),
-            version=digest_of(plan.version, fitted.vectorisers[0].embedding_centre.tobytes()),
+            version=digest_of(plan.version, centre.tobytes(), *(model.origin for model in topics.values())),
             languages=tuple(languages),
             exclusive=company.exclusive,
             separate=company.separate,

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.embedding import embed, ranks
+from tdt_app.engine.embedding import embed
 from tdt_app.engine.routing.contract import Collection
 from tdt_app.engine.routing.hashing import uniform_hash
 from tdt_app.engine.routing.labels import TopicLabels
 from tdt_app.engine.routing.vectoriser import Vectoriser
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
-from tdt_app.engine.terms import COMMON, LANGUAGES, Bags, languages
+from tdt_app.engine.terms import LANGUAGES, Bags, languages
 
 _SAMPLE = 6144
 _SAMPLE_ENTRIES = 2_000_000
@@ -26,6 +26,7 @@ _READ_AT_ONCE = 512
 _MOSTLY_JUDGED = 0.9
 _BYTES = 160 << 20
 _CENTRE_PSEUDO_COUNT = 20
+_OWN_CENTRE = 0.75  # of the way to a language's own mean embedding, which may be that of its only subject
 _SHRINKAGE = 0.5  # of the embeddings' mean variance, added to each variance before whitening
 
 
@@ -59,29 +60,11 @@ def by_language(bags: Bags) -> list[tuple[Rows, Bags]]:
     return [(rows, bags if len(rows) == len(bags) else bags.take(rows)) for rows in parts]
 
 
-class TermStatistics(NamedTuple):
-    """What a sample says of each column."""
-
-    mean: Floats
-    frequency: Floats  # how many documents have it
-    naming: Floats
-    known: int  # the columns from here on are spare
-    documents: int
-
-    @staticmethod
-    def of(vectoriser: Vectoriser, sample: Vectors) -> "TermStatistics":
-        size = len(sample.indptr) - 1
-        mean = sample.total(np.arange(size), np.full(size, 1 / (size + 10)), vectoriser.width)
-        frequency = np.abs(sample.signs(np.arange(size), vectoriser.width))
-        return TermStatistics(mean, frequency, vectoriser.naming(), len(vectoriser.terms), size)
-
-
 class Keywords(NamedTuple):
     """A topic's keywords. Without any, there are no places and the embedding is zero."""
 
     places: list[Rows]  # by language
     embedding: Floats  # not centred, since it is no document
-    ranks: NDArray[np.int32]  # of the words, from the commonest in the language at large
 
 
 class LanguageCache:
@@ -91,8 +74,7 @@ class LanguageCache:
         self.vectoriser, self.sample_rows = vectoriser, sample_rows
         self.vectors = vectoriser.vectors(sample)
         self.used = len(sample)
-        self.terms = TermStatistics.of(vectoriser, self.vectors)
-        self.typical_length = len(sample.terms) / max(len(sample), 1)
+        self.frequencies = np.abs(self.vectors.signs(np.arange(len(sample)), vectoriser.width))  # by column
         self.lsa = slice(0, len(vectoriser.lsa_centre))  # of the dense part
         self.embedding = slice(self.lsa.stop, None)
         variances = (self.vectors.dense[:, self.lsa] ** 2).sum(0) + 1e-6
@@ -133,7 +115,8 @@ class FeatureCache:
         self.languages: list[LanguageCache] = []
         self._language_of_row, self._place_of_row = np.zeros(len(collection), np.uint8), np.full(len(collection), -1)
         for language, (own, bags) in enumerate(parts):
-            centre = (embed(bags).sum(0) + _CENTRE_PSEUDO_COUNT * overall) / (len(own) + _CENTRE_PSEUDO_COUNT)
+            offset = (embed(bags).sum(0) - len(own) * overall) / (len(own) + _CENTRE_PSEUDO_COUNT)
+            centre = overall + _OWN_CENTRE * offset
             vectoriser = vectorisers[language] if vectorisers else Vectoriser.fit(bags, centre, with_lsa)
             self.languages.append(LanguageCache(vectoriser, rows[own], bags))
             self._language_of_row[rows[own]], self._place_of_row[rows[own]] = language, np.arange(len(own))
@@ -164,12 +147,11 @@ class FeatureCache:
     def keywords(self, collection: Collection, text: str) -> Keywords:
         if not text:
             nowhere = [np.zeros(0, np.int64)] * len(self.languages)
-            return Keywords(nowhere, np.zeros(len(self.covariance), np.float32), np.zeros(0, np.int32))
+            return Keywords(nowhere, np.zeros(len(self.covariance), np.float32))
         if text not in self._keywords:
             bag = collection.encode([text])
-            is_word = bag.flags & COMMON == 0
             places = [cache.append(bag) for cache in self.languages]
-            self._keywords[text] = Keywords(places, embed(bag)[0], ranks(bag)[is_word])
+            self._keywords[text] = Keywords(places, embed(bag)[0])
         return self._keywords[text]
 
     @property

@@ -20,6 +20,10 @@ class TopicLabels:
     seed: str  # the topic's name and keywords if it has keywords, else empty
     revisions: int = 0  # of these documents' texts, in place
 
+    @property
+    def arrays(self) -> tuple[NDArray, ...]:
+        return self.rows, self.relevant, self.complete, self.representative
+
     @cached_property
     def teaches(self) -> bool:
         return bool(self.seed or self.relevant.any())
@@ -32,8 +36,7 @@ class TopicLabels:
     @cached_property
     def digest(self) -> str:
         """Equal for equal labels, also after an undo or in another process: what tells that a refit is due."""
-        arrays = (self.rows, self.relevant, self.complete, self.representative)
-        return digest_of(*(array.tobytes() for array in arrays), self.seed, self.revisions)
+        return digest_of(*(array.tobytes() for array in self.arrays), self.seed, self.revisions)
 
 
 def digest_of(*parts: bytes | str | int) -> str:

@@ -18,6 +18,7 @@ from tdt_app.resources import RESOURCES
 
 PATH = RESOURCES / "routing" / "meta_model.json"
 Array = Any
+_MISFIT = "The meta-model was fitted for other inputs. Fit it again with `python -m research.routing fit`."
 
 # The others may count either way. These may not, so that a verdict or a keyword always pushes its own way.
 _SIGNS = np.array(
@@ -25,12 +26,15 @@ _SIGNS = np.array(
 )
 # Places on the blended score. The one where the odds are even is a weighted mean of these, plus a shift.
 ANCHORS = (
-    *("background.65", "background.80", "background.92", "background.97", "background.99", "background.100"),
-    *("examples.low", "examples.mean", "examples.taught", "rejected.high", "verdicts.boundary"),
-    *("other.examples.low", "other.verdicts.boundary", "keywords.standing", "peaks.earlier_1", "peaks.earlier_3"),
+    *(f"anchor.{name}" for name in (50, 65, 80, 92, 97, 99, 100, "rejected", "keywords", "earlier_1", "earlier_3")),
+    *("examples.low", "examples.mean", "examples.taught", "verdicts.boundary", "unlabelled.cut"),
+    *(f"sweep.{space}_{name}_cut" for space in ("lsa", "embedding") for name in ("narrow", "wide")),
+    *("other.examples.low", "other.verdicts.boundary", "carried.unlabelled_cut", "carried.sweep_cut"),
 )
 BLEND_OUTPUTS = (*SCORERS, "bend")
-CALIBRATION_OUTPUTS = (*ANCHORS, "no_anchor", "shift", "gain", "contest", "floor", "shade", "threshold")
+CALIBRATION_OUTPUTS = (*ANCHORS, "no_anchor", "shift", "gain", "platt", "contest", "floor", "shade", "threshold")
+_CLEAR = 5.0  # a blended score that stands well out from any background
+_UNLIKELY = 2.5  # log-odds against
 _SURE_FROM = 10  # examples, and as many counter-examples
 
 
@@ -41,14 +45,15 @@ class Network(NamedTuple):
     weights: Mapping[str, Array]
 
     def vector(self, features: Mapping[str, float]) -> Array:
-        return np.array([features[name] for name in self.inputs], np.float32)
+        if tuple(features) != self.inputs[: len(features)]:
+            raise ValueError(_MISFIT)
+        return np.fromiter(features.values(), np.float32, len(features))
 
     def __call__(self, features: Array, xp: Any = np) -> Array:
         weights = self.weights
         # A feature beyond those met in fitting counts as the most extreme that was.
-        inputs = (xp.clip(xp.arcsinh(features), weights["lowest"], weights["highest"]) - weights["mean"]) * weights[
-            "scale"
-        ]
+        clipped = xp.clip(xp.arcsinh(features), weights["lowest"], weights["highest"])
+        inputs = (clipped - weights["mean"]) * weights["scale"]
         hidden = xp.tanh(inputs @ weights["inner"] + weights["inner_bias"])
         return hidden @ weights["outer"] + inputs @ weights["direct"] + weights["bias"]
 
@@ -74,9 +79,7 @@ def read_meta_model(path: Path = PATH) -> MetaModel:
     for name, outputs in (("blend", BLEND_OUTPUTS), ("calibration", CALIBRATION_OUTPUTS)):
         network = saved[name]
         if tuple(network["outputs"]) != outputs:
-            raise ValueError(
-                f"{path} was fitted for other scorers. Fit it again with `python -m research.routing fit`."
-            )
+            raise ValueError(_MISFIT)
         weights = {part: np.array(values, np.float32) for part, values in network["weights"].items()}
         networks.append(Network(tuple(network["inputs"]), weights))
     return MetaModel(*networks)
@@ -100,18 +103,33 @@ def squashed(scores: Array, bend: Array, xp: Any = np) -> Array:
 
 def curves(network: Network, features: Array, xp: Any = np) -> tuple[Curve, Array]:
     """From topics × languages × inputs: a curve for each topic and language, and one threshold for each topic."""
+
+    def feature(name: str) -> Array:
+        return features[..., network.inputs.index(name)]
+
     out = network(features, xp)
     pulls = xp.exp(xp.clip(out[..., : len(ANCHORS) + 1], -12, 12))
     anchors = features[..., np.array([network.inputs.index(name) for name in ANCHORS])]
-    shift, gain, contest, floor, shade, threshold = xp.moveaxis(out[..., len(ANCHORS) + 1 :], -1, 0)
+    shift, gain, platt, contest, floor, shade, threshold = xp.moveaxis(out[..., len(ANCHORS) + 1 :], -1, 0)
+    cut = (pulls[..., :-1] * anchors).sum(-1) / pulls.sum(-1) + 2 * shift + 1
+    gain = xp.exp(xp.clip(gain / 2 + feature("verdicts.slope") / (1 + xp.exp(-platt)), -2, 2))
+    # Where only what was delivered is confirmed, a cut that followed the examples would creep up and lose the topic.
+    is_unrefuted = xp.exp(-10 * feature("labels.few_examples") - 2 * feature("labels.rejections"))
+    is_unrefuted *= 1 - feature("labels.complete")
+    cut -= is_unrefuted * xp.maximum(cut - xp.maximum(feature("examples.mean") / 3, _CLEAR), 0)
+    # Rejection floors: scores that must be unlikely. In a language that lacks the topic, that is the best so far; and
+    # where there is next to no background, it is part of the way to the examples.
+    is_bare = 1 / (1 + (xp.expm1(feature("sample.background")) / 8) ** 2)
+    for share, score in (feature("likeness.absent"), feature("anchor.100")), (is_bare, feature("examples.taught") / 4):
+        cut += share * xp.maximum(score + _UNLIKELY / gain - cut, 0)
     curve = Curve(
-        cut=(pulls[..., :-1] * anchors).sum(-1) / pulls.sum(-1) + 2 * shift + 1,
-        gain=xp.exp(xp.clip(gain / 2, -2, 2)),
+        cut=cut,
+        gain=gain,
         contest=1.5 / (1 + xp.exp(-contest)),
         floor=xp.exp(xp.clip(2 * floor, -8, 8)),
-        shade=2 / (1 + xp.exp(-shade)),
+        shade=1 / (1 + xp.exp(-shade)),
     )
-    pooled = (threshold * features[..., network.inputs.index("sample.language_share")]).sum(-1)
+    pooled = (threshold * feature("sample.language_share")).sum(-1)
     return curve, 0.12 + 0.5 / (1 + xp.exp(0.5 - pooled))
 
 

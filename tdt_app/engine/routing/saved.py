@@ -25,7 +25,8 @@ def pack(fitted: Fitted) -> State:
     state = {
         "ground": np.frombuffer(fitted.ground.encode(), np.uint8),
         "topics": np.array(list(fitted.topics)),
-        "digests": np.frombuffer(" ".join(model.digest for model in fitted.topics.values()).encode(), np.uint8),
+        "digests": np.array([(own.digest, own.origin) for own in fitted.topics.values()], np.bytes_).view(np.uint8),
+        "verdicts": np.array([model.verdicts for model in fitted.topics.values()]),
     }
     for language, vectoriser in enumerate(fitted.vectorisers):
         scores = [model.languages[language] for model in fitted.topics.values()]
@@ -47,7 +48,8 @@ def unpack(state: State) -> Fitted | None:
         is_weighted = np.unpackbits(state[f"{language}.weighted"], count=weights.size).view(bool)
         weights.ravel()[is_weighted] = state[f"{language}.weights"]
         scores.append(map(LinearScore, weights, *(state[f"{language}.{name}"] for name in _SMALL_PARTS)))
-    models = map(TopicModel, state["digests"].tobytes().decode().split(), zip(*scores, strict=True))
+    digests = ([row.tobytes().decode() for row in half] for half in np.hsplit(state["digests"], 2))
+    models = map(TopicModel, *digests, state["verdicts"].tolist(), zip(*scores, strict=True))
     return Fitted(
         state["ground"].tobytes().decode(), vectorisers, dict(zip(state["topics"].tolist(), models, strict=True))
     )

@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 
 from tdt_app.engine.routing import term_scorers
 from tdt_app.engine.routing.feature_cache import FeatureCache, LanguageCache
-from tdt_app.engine.routing.term_scorers import TermScorer, TopicTerms, held_out_scores, term_scores, term_weights
+from tdt_app.engine.routing.term_scorers import TermScorer, TopicTerms, own_held_out, term_scores, term_weights
 from tdt_app.engine.routing.training_set import TrainingSet, Verdicts
 from tdt_app.engine.routing.vectors import Floats, Rows, Vectors
 from tdt_app.engine.routing.verdict_model import VerdictModel
 
 _BACKGROUND = 3072
 _JUDGED_BACKGROUND = 384  # is enough where all is judged, since the held-out verdicts then say the rest
-_RECENCY = 8.0  # examples, over which their weight in RECENT falls by a factor of e
-_NEAR, _WIDE = 0.015, 0.07  # of the unjudged documents, likewise for their weight in the feedback
+_FEEDBACK_REACH = 0.015  # of the unjudged documents, over which their weight in the feedback falls by a factor of e
+DEPTHS = 0.6 / 1.45 ** np.arange(14, -1, -1)  # shares of the unjudged documents, at which cohesion is measured
 _POSITIVE_SHARE = 0.65  # of an example's pull on its own SVM score, that which goes through the terms in favour
 
 
@@ -36,17 +36,15 @@ class DenseScorer(IntEnum):
     WHITENED_EXAMPLES = auto()  # the same as Fisher's discriminant, which discounts what tells outlets apart
     EMBEDDING_REJECTED = auto()  # the near misses of both languages
     EMBEDDING_KEYWORDS = auto()
-    LSA_KEYWORDS = auto()
     LSA_EXAMPLES = auto()  # with the weak components brought up
     EMBEDDING_CARRIED = auto()  # the other language's feedback, which says more than its few examples do
-    LSA_WIDE_FEEDBACK = auto()
     EMBEDDING_FEEDBACK = auto()
     WHITENED_FEEDBACK = auto()
     LSA_FEEDBACK = auto()
 
 
 SCORERS = (*(f"terms_{scorer.name.lower()}" for scorer in TermScorer), *(scorer.name.lower() for scorer in DenseScorer))
-_FEEDBACK = slice(DenseScorer.LSA_WIDE_FEEDBACK, None)
+_FEEDBACK = slice(DenseScorer.EMBEDDING_FEEDBACK, None)
 
 
 class Scores(NamedTuple):
@@ -60,6 +58,7 @@ class Scores(NamedTuple):
     background: Floats
     background_rows: Rows
     is_unjudged: NDArray[np.bool_]
+    cohesion: Floats  # 2 × DEPTHS, in the latent components and in the embedding
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,9 @@ class BaseScorers:
         """Documents × scorers."""
         scores = vectors.dense[places] @ self.dense_weights.T
         scores[:, : term_scorers.COUNT] += term_scores(vectors, places, self.weights)
-        return (scores - self.centres) / self.spreads
+        scores -= self.centres
+        scores /= self.spreads
+        return scores
 
     def blended(self, shares: Floats) -> tuple[Floats, Floats, float]:
         """The sparse weights, dense weights and intercept of a weighted sum of the standardised scorers."""
@@ -103,22 +104,22 @@ def fit_scorers(cache: FeatureCache, training: TrainingSet) -> list[BaseScorers]
     ]
     examples = np.vstack([own.embeddings[said.places[model.examples]] for own, said, model in parts])
     misses = np.vstack([own.embeddings[said.places[model.rejected[: model.near_misses]]] for own, said, model in parts])
-    shared = _Shared(
-        _mean(examples), len(examples), _mean(misses), len(misses), training.keywords.embedding, 0 * _mean(examples)
-    )
+    typed = training.keywords.embedding
+    shared = _Shared(_mean(examples), len(examples), _mean(misses), len(misses), typed, np.zeros_like(typed))
     # The better taught language goes first. With keywords alone, that is the one whose documents have them more.
     knowledge = [(len(model.examples), _keyword_frequency(own, said)) for own, said, model in parts]
     fitted = {}
     for language in sorted(range(len(parts)), key=knowledge.__getitem__, reverse=True):
-        fitted[language] = scorers = _scorers(cache, *parts[language], shared)
-        shared = shared._replace(
-            carried=scorers.dense_weights[DenseScorer.EMBEDDING_FEEDBACK, parts[language][0].embedding]
-        )
+        fitted[language] = _scorers(cache, *parts[language], shared)
+        feedback = fitted[language].dense_weights[DenseScorer.EMBEDDING_FEEDBACK]
+        shared = shared._replace(carried=feedback[cache.languages[language].embedding])
     return [fitted[language] for language in sorted(fitted)]
 
 
 def _keyword_frequency(language: LanguageCache, verdicts: Verdicts) -> float:
-    return float(language.vectors.scores(verdicts.keywords, language.terms.mean).sum())
+    return float(language.vectors.scores(verdicts.keywords, language.frequencies).sum()) / (
+        len(verdicts.is_judged) + 10
+    )
 
 
 def _scorers(
@@ -129,10 +130,8 @@ def _scorers(
     background = np.flatnonzero(~verdicts.is_example)[:size]
     places, is_unjudged = verdicts.places[judged], ~verdicts.is_judged[background]
     topic = _topic_terms(language, verdicts, model)
-    (weights, lengths), dense_weights = (
-        term_weights(topic, language.terms),
-        _dense_weights(cache, language, verdicts, model, shared),
-    )
+    weights, lengths = term_weights(topic)
+    dense_weights = _dense_weights(cache, language, verdicts, model, shared)
 
     # The background is nearly all of the sample's first documents, so those are scored where they lie.
     dense = vectors.dense[: background.max(initial=-1) + 1]
@@ -141,7 +140,7 @@ def _scorers(
     ranked = _ranked(dense, background[is_unjudged], usual[is_unjudged], topic.examples, shared)
     dense_weights[_FEEDBACK], shares, own = _feedback(cache, language, dense, ranked)
     usual[:, _FEEDBACK] = (dense @ dense_weights[_FEEDBACK].T)[background]
-    _leave_out(usual[:, _FEEDBACK], np.searchsorted(background, ranked[: len(shares)]), shares, own)
+    _leave_out(usual[:, _FEEDBACK], np.searchsorted(background, ranked[: len(shares)]), shares[:, None], own)
 
     said = vectors.dense[places] @ dense_weights.T
     said[:, : term_scorers.COUNT] += term_scores(vectors, places, weights)
@@ -168,6 +167,7 @@ def _scorers(
         background=usual / spreads,
         background_rows=language.sample_rows[background],
         is_unjudged=is_unjudged,
+        cohesion=_cohesion(language, dense, ranked),
     )
     return BaseScorers(weights, dense_weights, centres, spreads, scores, verdicts.used[judged])
 
@@ -178,9 +178,9 @@ def _topic_terms(language: LanguageCache, verdicts: Verdicts, model: VerdictMode
     return TopicTerms(
         svm=model.svm.weights,
         keywords=vectors.total(verdicts.keywords, _shares(len(verdicts.keywords)), width),
-        recent=vectors.total(examples[::-1], _shares(len(examples), _RECENCY), width),
         rejected=vectors.total(misses, _shares(len(misses)), width),
         in_examples=vectors.signs(examples, width),
+        in_sample=language.frequencies,
         examples=len(examples),
         sampled=int(np.count_nonzero(verdicts.is_example)),
     )
@@ -198,7 +198,6 @@ def _dense_weights(
     weights[DenseScorer.EMBEDDING_REJECTED, embedding] = shared.near_miss
     weights[DenseScorer.EMBEDDING_KEYWORDS, embedding] = shared.keywords
     weights[DenseScorer.EMBEDDING_CARRIED, embedding] = shared.carried
-    weights[DenseScorer.LSA_KEYWORDS, lsa] = _mean(dense[verdicts.keywords, lsa])
     weights[DenseScorer.LSA_EXAMPLES, lsa] = _mean(dense[verdicts.places[model.examples], lsa]) * language.fineness
     return weights
 
@@ -210,32 +209,40 @@ def _ranked(dense: Floats, places: Rows, scores: Floats, examples: int, shared: 
     named, against = 1 / (1 + shared.examples / 6), shared.near_misses / (shared.near_misses + 5)
     blend = np.zeros(len(SCORERS), np.float32)
     blend[[TermScorer.SVM, DenseScorer.EMBEDDING_EXAMPLES, DenseScorer.WHITENED_EXAMPLES]] = 1.5, 0.7, 0.5
-    blend[[DenseScorer.EMBEDDING_KEYWORDS, DenseScorer.LSA_KEYWORDS]] = 1.5 * named, 0.4 * named
-    blend[[DenseScorer.EMBEDDING_REJECTED, DenseScorer.EMBEDDING_CARRIED]] = -0.3 * against, 0.6 / (1 + examples)
+    blend[[DenseScorer.EMBEDDING_KEYWORDS, DenseScorer.EMBEDDING_REJECTED]] = 1.7 * named, -0.3 * against
+    blend[DenseScorer.EMBEDDING_CARRIED] = 0.6 / (1 + examples)
     keywords = named * np.arcsinh(_standardised(scores[:, TermScorer.KEYWORDS]))
     first = _standardised(scores @ (blend / (scores.std(0) + np.float32(1e-9))) + keywords)
-    shares = _feedback_shares(len(places), _NEAR)
+    shares = _feedback_shares(len(places))
     second = _standardised((dense @ (shares @ dense[places[np.argsort(-first)[: len(shares)]]]))[places])
     return places[np.argsort(-first - 0.6 * second)]
 
 
 def _feedback(cache: FeatureCache, language: LanguageCache, dense: Floats, ranked: Rows) -> tuple[Floats, ...]:
-    """The feedback scorers' weights; and, as ranked documents × scorers, each one's share and score on itself."""
-    near, wide = _feedback_shares(len(ranked), _NEAR), _feedback_shares(len(ranked), _WIDE)
-    lsa, embedding, close = language.lsa, language.embedding, slice(len(near))
-    latent, embeddings = dense[ranked[: len(wide)], lsa], dense[ranked[close], embedding]
-    whitened, weights = embeddings @ cache.whitening, np.zeros((4, dense.shape[1]), np.float32)
-    weights[0, lsa], weights[3, lsa] = wide @ latent, near @ latent[close]
-    weights[1, embedding], weights[2, embedding] = near @ embeddings, near @ whitened
-    shares, own = np.zeros((2, len(wide), len(weights)), np.float32)
-    shares[:, 0], shares[close, 1:] = wide, near[:, None]
-    own[:, 0] = own[:, 3] = np.einsum("dk,dk->d", latent, latent)
-    own[close, 1], own[close, 2] = (np.einsum("dk,dk->d", embeddings, other) for other in (embeddings, whitened))
-    return weights, shares, own
+    """The feedback scorers' weights, the nearest documents' shares in them, and their scores on themselves."""
+    shares = _feedback_shares(len(ranked))
+    nearest = dense[ranked[: len(shares)]]
+    views = np.zeros((3, *nearest.shape), np.float32)  # scorers × documents × dimensions
+    views[0, :, language.embedding] = nearest[:, language.embedding]
+    views[1, :, language.embedding] = nearest[:, language.embedding] @ cache.whitening
+    views[2, :, language.lsa] = nearest[:, language.lsa]
+    return shares @ views, shares, np.einsum("sdk,dk->ds", views, nearest)
 
 
-def _feedback_shares(unjudged: int, reach: float) -> Floats:
-    scale = 2 + reach * unjudged
+def _cohesion(language: LanguageCache, dense: Floats, ranked: Rows) -> Floats:
+    """The mean cosine of two documents among the nearest, to each depth. It falls once the topic is exhausted."""
+    counts = np.minimum((DEPTHS * len(ranked)).astype(int) + 2, len(ranked))
+    nearest = dense[ranked[: counts[-1]]]
+    sums = (np.arange(len(nearest)) < counts[:, None]).astype(np.float32) @ nearest
+    found = []
+    for part in (language.lsa, language.embedding):
+        own = np.append(0, np.einsum("dk,dk->d", nearest[:, part], nearest[:, part]).cumsum())[counts]
+        found.append(((sums[:, part] ** 2).sum(1) - own) / np.maximum(counts * (counts - 1), 1))
+    return np.array(found, np.float32)
+
+
+def _feedback_shares(unjudged: int) -> Floats:
+    scale = 2 + _FEEDBACK_REACH * unjudged
     return _shares(min(int(3 * scale), unjudged), scale)
 
 
@@ -263,8 +270,6 @@ def _hold_out(
             language.embeddings[places[examples]],
             language.vectors.dense[places[examples], language.lsa],
         )
-        to_mean = language.vectors.scores(places[examples], language.terms.mean)
-        leave_out(TermScorer.RECENT, examples, _shares(topic.examples, _RECENCY)[::-1], 1 - to_mean)
         leave_out(DenseScorer.EMBEDDING_EXAMPLES, examples, 1 / shared.examples, (embeddings**2).sum(1))
         leave_out(
             DenseScorer.WHITENED_EXAMPLES,
@@ -273,9 +278,7 @@ def _hold_out(
             (embeddings @ cache.whitening * embeddings).sum(1),
         )
         leave_out(DenseScorer.LSA_EXAMPLES, examples, 1 / topic.examples, latent**2 @ language.fineness)
-        scores[examples, TermScorer.OWN : term_scorers.COUNT] = held_out_scores(
-            language.vectors, places[examples], topic, language.terms
-        )
+        scores[examples, TermScorer.OWN] = own_held_out(language.vectors, places[examples], topic)
         pull = scores[:, TermScorer.SVM] - (
             model.svm.held_out[np.append(model.examples, model.rejected)] - model.svm.bias
         )

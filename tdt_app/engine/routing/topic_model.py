@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.routing import exclusion
 from tdt_app.engine.routing.feature_cache import FeatureCache
 from tdt_app.engine.routing.meta_features import Features, blend_features, calibration_features
 from tdt_app.engine.routing.meta_model import MetaModel, Network, blend, squashed
@@ -56,22 +55,23 @@ class LinearScore:
 
 @dataclass(frozen=True)
 class TopicModel:
-    digest: str  # of the labels that it was learned from
+    digest: str  # of the labels that it stands for
+    origin: str  # of those that it was learned from, which may lack a few noes: see `unmoved`
+    verdicts: int  # how many it was learned from
     languages: tuple[LinearScore, ...]
 
     @staticmethod
     def fit(cache: FeatureCache, training: TrainingSet, meta: MetaModel) -> TopicModel:
         scorers = fit_scorers(cache, training)
-        languages, known = [], meta.calibration.inputs[: -len(exclusion.FEATURES)]
-        for own, shares, bend, features in zip(
-            scorers, *Evidence.of(cache, training, scorers).blended(meta.blend), strict=True
-        ):
+        languages, blended = [], Evidence.of(cache, training, scorers).blended(meta.blend)
+        for own, shares, bend, features in zip(scorers, *blended, strict=True):
             weights, dense_weights, intercept = own.blended(shares)
-            inputs = np.array([features[name] for name in known], np.float32)
+            inputs = meta.calibration.vector(features)
             languages.append(
                 LinearScore(coarse(weights), dense_weights, np.float32(intercept), np.float32(bend), inputs)
             )
-        return TopicModel(training.labels.digest, tuple(languages))
+        labels = training.labels
+        return TopicModel(labels.digest, labels.digest, len(labels.rows), tuple(languages))
 
 
 def held_out_probabilities(cache: FeatureCache, training: TrainingSet, meta: MetaModel) -> Floats:
@@ -85,10 +85,10 @@ def held_out_probabilities(cache: FeatureCache, training: TrainingSet, meta: Met
     parts = list(zip((own.scores for own in scorers), shares, bends, strict=True))
     held_out = np.concatenate([squashed(np.vstack([s.examples, s.rejected]) @ own, bend) for s, own, bend in parts])
     presumed = np.concatenate([squashed(s.background[s.is_unjudged] @ own, bend) for s, own, bend in parts])
-    weights = [part for s, _, _ in parts for part in (s.example_shares, s.rejected_shares)]
-    weights.append(presumed_costs(int(labels.relevant.sum()), len(presumed)))
+    counted = [part for s, _, _ in parts for part in (s.example_shares, s.rejected_shares)]
+    weights = np.concatenate([*counted, presumed_costs(int(labels.relevant.sum()), len(presumed))])
     scores, relevant = np.append(held_out, presumed).clip(-30, 30), np.pad(labels.relevant[judged], (0, len(presumed)))
-    slope, intercept = fit_platt(scores.astype(np.float32), relevant, np.concatenate(weights), 1.0, -1.5, 0.5)
+    slope, intercept = fit_platt(scores.astype(np.float32), relevant, weights, 1.0, -1.5, 0.5)
     probabilities = labels.relevant.astype(np.float32)
     probabilities[judged] = 1 / (1 + np.exp(-(max(slope, 0.2) * held_out + intercept).clip(-30, 30)))
     return probabilities

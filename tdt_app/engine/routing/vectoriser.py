@@ -12,7 +12,7 @@ from tdt_app.engine.compiled import kernel
 from tdt_app.engine.embedding import LEAD, embed, term_shares
 from tdt_app.engine.routing.lsa import centre_rows, lengths, principal_components, stretched, topicality
 from tdt_app.engine.routing.vectors import Floats, Vectors
-from tdt_app.engine.terms import COMMON, NAME, NUMBER, TERMS, Bags
+from tdt_app.engine.terms import COMMON, NUMBER, TERMS, Bags
 from tdt_app.engine.terms.weights import SUBLINEAR, unit_rows
 
 _VOCABULARY = 1 << 16
@@ -32,7 +32,6 @@ _EMPHASIS = (np.where(_FLAGS & COMMON, 0.65, 1) * np.where(_FLAGS & NUMBER, 0.6,
 class Vectoriser:
     terms: NDArray[np.int32]  # by column, the most frequent first
     idf: NDArray[np.float16]  # by column, and last that of any other term
-    named: NDArray[np.float16]  # likewise: how often it is written as a name
     topicality: NDArray[np.float16]  # of the leading columns, a further factor in their weight
     components: NDArray[np.int8]  # leading columns × dimensions; 31 levels are enough, and keep projects small
     component_scales: Floats
@@ -45,9 +44,6 @@ class Vectoriser:
         terms = np.flatnonzero(counts)
         size = min(_VOCABULARY, max(np.count_nonzero(counts > 1), _VOCABULARY // 8))
         terms = terms[np.argsort(-counts[terms], kind="stable")[:size]]
-        is_name = sample.flags & NAME > 0
-        named = np.bincount(sample.terms[is_name], minlength=TERMS)[terms] / (counts[terms] + 0.3)
-        others_named = is_name[counts[sample.terms] == 1].sum() / (np.count_nonzero(counts == 1) + 1)
         is_common = np.append(np.isin(terms, sample.terms[sample.flags & COMMON > 0], kind="table"), False)
         counts = np.append(counts[terms], 1)
         # The pseudo-count tells a tiny project that function words are common, and that its examples' words are not.
@@ -56,7 +52,6 @@ class Vectoriser:
         vectoriser = Vectoriser(
             terms=terms.astype(np.int32),
             idf=(idf * np.where(counts > 1, 1, _RARE)).astype(np.float16),
-            named=np.append(named, others_named).astype(np.float16),
             topicality=nothing.astype(np.float16),
             components=np.zeros((0, 0), np.int8),
             component_scales=nothing,
@@ -78,10 +73,6 @@ class Vectoriser:
     def dimensions(self) -> int:
         """Of the dense part: first the latent components, then the embedding."""
         return len(self.lsa_centre) + len(self.embedding_centre)
-
-    def naming(self) -> Floats:
-        """By column, how often the term is a name."""
-        return np.pad(self.named.astype(np.float32), (0, self.spare - 1), "edge")
 
     def vectors(self, bags: Bags) -> Vectors:
         """The sparse part, the latent components and the embedding each have about unit length."""

@@ -132,13 +132,13 @@ def test_a_muted_topic_hides_only_what_no_other_claims(taught):
 def test_rules_are_tried_and_then_do_what_was_shown(taught):
     taught.add(
         [
-            Document("Two strategic reserves were opened", "phrase"),
-            Document("Reserves are strategic", "not-phrase"),
-            Document("國際油價", "chinese"),
+            Document("Two quiet harbours were opened", "phrase"),
+            Document("Harbours are quiet", "not-phrase"),
+            Document("國際油畫展", "chinese"),
             Document("Minutes of the board", "by-source", source="https://OilWire.example/feed"),
         ]
     )
-    rules = Rules(always=("Strategic Reserve", "油", "source:oilwire"), never=("tanker",))
+    rules = Rules(always=("Quiet Harbour", "油", "source:oilwire"), never=("tanker",))
     before, effect = members(taught, "oil"), taught.routing.try_rules("oil", rules)
     added, removed = (set(taught.library.ids_of(rows)) for rows in (effect.added, effect.removed))
     assert added == {"phrase", "chinese", "by-source"}

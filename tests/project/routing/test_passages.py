@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from news import TAUGHT, article, articles, snapshot
+from scipy.special import logit
 
 from tdt_app import Document, Project
 from tdt_app.cli.group import tdt
@@ -87,10 +88,14 @@ def test_a_no_teaches_the_passage_that_misled(taught):
 
     taught.add([report("misled", cooking(500))])
     later = [Document(cooking(600)), report("later", cooking(700), 3000)]
-    before = [each.probabilities["oil"] for each in taught.classify(later)]
+
+    def behind_real_oil():
+        real, *others = logit([each.probabilities["oil"] for each in taught.classify([article("oil", 777), *later])])
+        return real - np.array(others)
+
+    before = behind_real_oil()
     taught.judge([("misled", "oil", False)])
-    after = [each.probabilities["oil"] for each in taught.classify(later)]
-    assert all(now < then for now, then in zip(after, before, strict=True))
+    assert (behind_real_oil() > before + 0.3).all()
     assert "olive" in {word.lower() for word, _ in taught.routing.explain("misled", "oil").words_against}
 
 

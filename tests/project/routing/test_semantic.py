@@ -17,7 +17,7 @@ from tdt_app.project.routing import sentence_model
 onnx = pytest.importorskip("onnx")
 pytestmark = pytest.mark.skipif(not sentence_model.is_installed(), reason="needs the semantic extra")
 
-SYNONYMS = Document("gasoline kerosene derrick")
+SYNONYMS = Document("teapot lantern violet")  # code words for oil, as only that model knows
 
 
 def write_model(folder, seed=0):

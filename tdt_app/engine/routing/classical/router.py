@@ -38,7 +38,7 @@ _PARTS = ("vocabulary", "reduction", "rule", "calibration", "closeness")
 
 
 @dataclass(frozen=True)
-class Rows:
+class _Training:
     """A filter's training set: stored rows, then the topics' seeds and an empty document under negative keys."""
 
     keys: np.ndarray
@@ -54,7 +54,7 @@ class ClassicalRouter:
         self._basis = ""  # as `_basis_name` gives it
         self._doubts: list[np.ndarray] = []  # by topic
         # A summing filter and its rows. Not saved: the first correction after reopening sums the rows again.
-        self._learned: tuple[Any, Rows] | None = None
+        self._learned: tuple[Any, _Training] | None = None
 
     @cached_property
     def _exact(self) -> bool:
@@ -140,7 +140,7 @@ class ClassicalRouter:
             reduction = unfitted.fit(vectors, labels).projection_
         else:
             reduction = previous.reduction if previous else unfitted.fit(vectors[in_basis]).projection_
-        training = Rows(np.append(rows, np.arange(-len(unstored), 0)), reduction.transform(vectors), labels)
+        training = _Training(np.append(rows, np.arange(-len(unstored), 0)), reduction.transform(vectors), labels)
         if previous and self._learned:
             rule = _corrected(*self._learned, training)
         else:
@@ -160,7 +160,7 @@ class ClassicalRouter:
         self._learned = (rule, training) if self._exact else None
         return scorer, doubts
 
-    def _without(self, rule: Any, vectors: Any, training: Rows, held: np.ndarray) -> tuple[Any, Any]:
+    def _without(self, rule: Any, vectors: Any, training: _Training, held: np.ndarray) -> tuple[Any, Any]:
         """The filter as it would be had it never seen the held rows, and all the rows as it would see them."""
         points, labels = training.points, training.labels
         if self._exact:
@@ -171,7 +171,7 @@ class ClassicalRouter:
         return rule.fit(points[~held], labels[~held]), points
 
 
-def _corrected(rule: Any, before: Rows, now: Rows) -> Any:
+def _corrected(rule: Any, before: _Training, now: _Training) -> Any:
     """A copy of the filter that has unlearned the rows that changed or went, and learned those that changed or came."""
     _, old, new = np.intersect1d(before.keys, now.keys, return_indices=True)
     same = (before.labels[old] == now.labels[new]).all(axis=1)
