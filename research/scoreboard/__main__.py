@@ -1,7 +1,7 @@
 """Measure the jobs, and write the tables of README.md and docs/figures.md: python -m research.scoreboard CORPORA
 
 Each figure is kept in figures.json, so a run may measure only some jobs or systems. The systems are `tdt`, `left-out`
-(TDT with what `python -m research.routing fit` leaves in --folds) and `peer`. The two encoder peers need
+(TDT with what `python -m research.routing folds` leaves in --folds) and `peer`. The two encoder peers need
 sentence-transformers, and take half an hour.
 """
 
@@ -23,6 +23,7 @@ from tdt_app.engine.routing.meta_model import read_meta_model
 
 FIGURES, ROOT = Path(__file__).with_name("figures.json"), Path(__file__).parents[2]
 SYSTEMS = ("tdt", "left-out", "peer")
+UNROUTED = ("stories", "bilingual", "screen")  # these do not use the meta-model, so its folds leave nothing out
 Results = dict[str, dict[str, dict[str, tasks.Figures]]]  # by job, system and corpus
 
 
@@ -87,6 +88,8 @@ def main() -> None:
         for corpus in JOBS[name].corpora:
             documents = items.load(arguments.corpora, corpus)
             for system in arguments.systems:
+                if system == "left-out" and name in UNROUTED:
+                    continue
                 figures = getattr(tasks, name)(opener(system, name, corpus, arguments.folds), documents)
                 rounded = {figure: round(float(value), 4) for figure, value in figures.items()}
                 print(name, corpus, system, rounded, flush=True)
