@@ -10,6 +10,18 @@ from tdt_app.engine.terms import Bags, count_terms
 _TAUGHT = 3  # of a document's passages, beside those in the background
 _SHORT_COMPARED = 200  # the latest short documents of each verdict
 _PASSAGES_COMPARED = 10_000  # likewise, of the latest long ones
+_IMPLIED_COMPARED = 8
+
+
+def telling(rows: PassageRows, labels: TopicLabels) -> tuple[TopicLabels, Rows]:
+    """The verdicts that `choose` is given, and their places. A full label on another subject then changes no choice.
+
+    The noes that full labels imply are left out, but for those on the latest few long documents.
+    """
+    is_kept = labels.relevant | ~labels.complete
+    is_kept[np.flatnonzero(~is_kept & _are_long(rows, labels))[-_IMPLIED_COMPARED:]] = True
+    kept, relevant, complete, representative = (array[is_kept] for array in labels.arrays)
+    return TopicLabels(kept, relevant, complete, representative, labels.seed, labels.revisions), np.flatnonzero(is_kept)
 
 
 def choose(documents: Documents, rows: PassageRows, labels: TopicLabels) -> Rows:
@@ -19,7 +31,7 @@ def choose(documents: Documents, rows: PassageRows, labels: TopicLabels) -> Rows
     like the examples, which are the ones that mislead, and to those in the background. Where there are too many
     long examples to compare, the older ones teach from their opening.
     """
-    is_long = np.isin(labels.rows, rows.long[:, 0])
+    is_long = _are_long(rows, labels)
     numbers = np.searchsorted(rows.long[:, 0], labels.rows)
     short, compared = [], []
     for said in (True, False):
@@ -40,7 +52,16 @@ def choose(documents: Documents, rows: PassageRows, labels: TopicLabels) -> Rows
 
 
 def moved(rows: PassageRows, labels: TopicLabels, chosen: Rows) -> tuple[TopicLabels, Rows]:
-    """The labels in these rows, and for each verdict the place of the one that it comes from."""
+    """The labels in these rows, and for each verdict the place of the one that it comes from.
+
+    A long document with no chosen passage teaches from those that are in the background.
+    """
+    rest = np.setdiff1d(np.flatnonzero(_are_long(rows, labels)), chosen[:, 0])
+    numbers = np.searchsorted(rows.long[:, 0], labels.rows[rest])
+    sampled = [
+        (place, passage) for place, number in zip(rest, numbers, strict=True) for passage in rows.sampled(number)
+    ]
+    chosen = np.vstack([chosen, np.array(sampled, np.int64).reshape(-1, 2)])
     short = np.delete(np.arange(len(labels.rows)), chosen[:, 0])
     passages = rows.of_passages(np.searchsorted(rows.long[:, 0], labels.rows[chosen[:, 0]]), chosen[:, 1])
     taught = np.r_[rows.of_documents(labels.rows[short]), passages]
@@ -48,3 +69,7 @@ def moved(rows: PassageRows, labels: TopicLabels, chosen: Rows) -> tuple[TopicLa
     origins = np.r_[short, chosen[:, 0]][order]
     marks = labels.relevant[origins], labels.complete[origins], labels.representative[origins]
     return TopicLabels(taught[order], *marks, labels.seed, labels.revisions), origins
+
+
+def _are_long(rows: PassageRows, labels: TopicLabels) -> np.ndarray:
+    return np.isin(labels.rows, rows.long[:, 0])

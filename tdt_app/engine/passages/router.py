@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.passages.labels import choose, moved
+from tdt_app.engine.passages.labels import choose, moved, telling
 from tdt_app.engine.passages.rows import Documents, PassageRows, Rows
 from tdt_app.engine.routing.contract import Model, Router, State
 from tdt_app.engine.routing.labels import TopicLabels
@@ -37,8 +37,9 @@ class PassageRouter:
         self._long = np.zeros((0, 3), np.int64)  # `PassageRows.long` at the last fit
         self._rows: PassageRows | None = None
         self._first_unsampled = 0  # as it was when a verdict was last moved to a passage; else 0
-        self._chosen: dict[str, Rows] = {}  # the results of `choose`, by the labels' digest
-        self._moved: dict[str, tuple[TopicLabels, Rows | None]] = {}  # those of `moved`, likewise
+        self._chosen: dict[str, Rows] = {}  # the results of `choose`, by the digest of the telling verdicts
+        self._moved: dict[str, tuple[TopicLabels, Rows | None]] = {}  # those of `moved`, by the labels' digest
+        self._telling: dict[str, str] = {}  # from the second digest to the first
         self._by_topic: Mapping[int, TopicLabels] = {}
         self._model: tuple[Model, Model] | None = None
 
@@ -48,7 +49,8 @@ class PassageRouter:
             self._router, self._first_unsampled, self._moved, self._model = self._make(), 0, {}, None
         self._long, self._by_topic = rows.long, by_topic
         self._moved = {each.digest: self._move(documents, rows, each) for each in by_topic.values()}
-        self._chosen = {digest: chosen for digest, chosen in self._chosen.items() if digest in self._moved}
+        self._telling = {digest: key for digest, key in self._telling.items() if digest in self._moved}
+        self._chosen = {key: self._chosen[key] for key in self._telling.values()}
         fitted = self._router.fit(rows, self._taught(by_topic))
         if self._model is None or self._model[0] is not fitted:
             said = [by_topic[topic].relevant for topic in fitted.topics.tolist()]
@@ -69,7 +71,7 @@ class PassageRouter:
             return False
         for labels in by_topic.values():
             if labels.digest not in self._moved:
-                if labels.digest not in self._chosen and _has_long(rows, labels):
+                if _has_long(rows, labels) and telling(rows, labels)[0].digest not in self._chosen:
                     return False
                 self._moved[labels.digest] = self._move(documents, rows, labels)
         return self._router.is_current(rows, self._taught(by_topic))
@@ -111,11 +113,14 @@ class PassageRouter:
             return self._moved[labels.digest]
         if not len(rows.long) or rows.long[0, 0] > labels.rows.max(initial=-1):
             return labels, None
-        if _has_long(rows, labels):
-            self._first_unsampled = rows.first_unsampled
-            if labels.digest not in self._chosen:
-                self._chosen[labels.digest] = choose(documents, rows, labels)
-        return moved(rows, labels, self._chosen.get(labels.digest, _NONE))
+        if not _has_long(rows, labels):
+            return moved(rows, labels, _NONE)
+        self._first_unsampled, (told, places) = rows.first_unsampled, telling(rows, labels)
+        self._telling[labels.digest] = told.digest
+        if told.digest not in self._chosen:
+            self._chosen[told.digest] = choose(documents, rows, told)
+        chosen = self._chosen[told.digest]
+        return moved(rows, labels, np.column_stack([places[chosen[:, 0]], chosen[:, 1]]))
 
     def _taught(self, by_topic: Mapping[int, TopicLabels]) -> dict[int, TopicLabels]:
         return {topic: self._moved[labels.digest][0] for topic, labels in by_topic.items()}
