@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from tdt_app.ui.kit.widgets import tooltip
@@ -71,4 +71,6 @@ class Table(QTreeWidget):
 
     def choose(self, key: Hashable) -> None:
         if key in self._keys and (item := self.topLevelItem(self._keys.index(key))):
-            self.setCurrentItem(item)
+            # Left to itself, Qt would add to the selection while Ctrl or Shift is held.
+            flags = QItemSelectionModel.SelectionFlag
+            self.setCurrentItem(item, 0, flags.ClearAndSelect | flags.Rows)

@@ -5,6 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from events import groups, report, story_of, stream
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from ui_support import desk  # noqa: F401
 
 # ruff: noqa: F811
@@ -81,7 +83,9 @@ def test_a_copy_shows_its_differences_and_similar_documents_open_in_the_monitor(
     desk.sync()
     view.detail.timeline.choose("2-1")
     assert not desk.button("Differences").isEnabled()
+    QTest.keyPress(view, Qt.Key.Key_Control, Qt.KeyboardModifier.ControlModifier)
     view.detail.timeline.choose("copy")
+    QTest.keyRelease(view, Qt.Key.Key_Control)
     desk.click("Differences")
     assert desk.dialog().text.toPlainText().endswith("<i>Denied</i>.")
     desk.click("Close")
