@@ -17,10 +17,11 @@ _TRACKED_SHARE = 1 / 3  # of its reports, which a topic must have for a story to
 
 
 class Importance:
-    """`story`, `score`, `reports`, `topic` and `certainty` have a value for each story, the most important first.
+    """`story`, `score`, `size`, `reports`, `topic` and `certainty` are by story, the most important first.
 
     `topic` is the id of the one that has most of its reports, or -1. `certainty` is their mean probability in it, with
-    0 for each that is not routed there. A report counts half after each `half_life`.
+    0 for each that is not routed there. `size` is the score without relevance.
+    A report counts half after each `half_life`.
     """
 
     def __init__(self, workspace: Workspace, rows: Sequence[int], half_life: float = DAY) -> None:
@@ -28,10 +29,11 @@ class Importance:
         ids, place, reports = np.unique(coverage.story, return_inverse=True, return_counts=True)
         growth = 0.5 + 0.5 * reports / np.array(today.story_sizes(workspace.db, ids.tolist()))
         topic, certainty = self._topics(workspace, place, reports)
-        score = _reach(coverage, place, half_life) * growth * (_UNTRACKED + (1 - _UNTRACKED) * certainty)
+        size = _reach(coverage, place, half_life) * growth
+        score = size * (_UNTRACKED + (1 - _UNTRACKED) * certainty)
         order = np.lexsort((-ids, -score))
         self.story, self.score, self.reports, self.topic = ids[order], score[order], reports[order], topic[order]
-        self.certainty = certainty[order]
+        self.certainty, self.size = certainty[order], size[order]
 
     def _topics(self, workspace: Workspace, place: NDArray, reports: NDArray) -> tuple[NDArray, NDArray]:
         """For each story, its chief topic and the mean probability of its reports in that one."""

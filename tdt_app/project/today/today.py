@@ -18,6 +18,7 @@ from tdt_app.store import stories
 from tdt_app.store.browse import Query
 
 _LEADING, _PER_TOPIC, _OUTSIDE = 3, 3, 6  # stories shown
+_NEARLY = 0.75  # of the biggest story's size
 _DOUBTFUL = 0.5  # a story with a lower mean probability is marked
 _MOST_RANKED = 5000  # the latest arrivals
 _MOST_SORTED = 50_000
@@ -72,7 +73,12 @@ class Today:
         names = {topic.id: topic.name for topic in self._workspace.teaching.topics() if not topic.muted}
         # A lone report outside every topic is no big story, unless there are no topics to be outside of.
         is_listed = (ranked.topic >= 0) | (ranked.reports > 1) | (not names)
-        first, rest = np.split(np.flatnonzero(is_listed), [_LEADING])
+        listed = np.flatnonzero(is_listed)
+        # What nobody thought to track may be the day's news, so the biggest story outside every topic leads too.
+        biggest = listed[ranked.topic[listed] < 0][:1]
+        biggest = biggest[ranked.size[biggest] >= _NEARLY * ranked.size.max(initial=0)]
+        first = np.sort(np.r_[biggest, np.setdiff1d(listed, biggest)][:_LEADING])
+        rest = np.setdiff1d(listed, first)
         topics = dict.fromkeys([*ranked.topic[ranked.topic >= 0].tolist(), *names, -1])
         # Under a topic's name, a story that surely belongs may pass a larger one that may not.
         weight = ranked.score * np.where(ranked.topic >= 0, ranked.certainty, 1)

@@ -47,6 +47,17 @@ def test_stories_rank_by_outlets_freshness_and_relevance(empty):
     assert ordered[:2] == ["quake-8", "port-6"]
 
 
+def test_the_biggest_story_leads_though_no_topic_tracks_it(empty):
+    tracked = ["port", "strike", "flood"]
+    empty.add([each for event in range(20, 40) for each in reports(event, range(2), hours_ago=60)])
+    for event in tracked:
+        empty.add(reports(event, range(3), hours_ago=40))
+        empty.stories.promote(story_of(empty)[f"{event}-0"], event)
+    evening = empty.library.last_row()
+    empty.add([each for event in tracked for each in reports(event, range(3, 11))] + reports("quake", range(9)))
+    assert [entry.topic is None for entry in empty.today.digest(evening).first] == [False, False, True]
+
+
 def test_outlets_that_carry_a_copy_are_counted_but_add_little(empty):
     (wire,) = reports("port", [0])
     empty.add(replace(wire, id=f"port-{n}", source=f"paper {n}") for n in range(4))
