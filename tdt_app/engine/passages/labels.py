@@ -10,7 +10,7 @@ from tdt_app.engine.terms import Bags, count_terms
 _TAUGHT = 3  # of a document's passages, beside those in the background
 _SHORT_COMPARED = 200  # the latest short documents of each verdict
 _PASSAGES_COMPARED = 10_000  # likewise, of the latest long ones
-_IMPLIED_COMPARED = 8
+_IMPLIED_COMPARED = 8  # long documents whose no is only implied by a full label
 
 
 def telling(rows: PassageRows, labels: TopicLabels) -> tuple[TopicLabels, Rows]:
@@ -19,7 +19,7 @@ def telling(rows: PassageRows, labels: TopicLabels) -> tuple[TopicLabels, Rows]:
     The noes that full labels imply are left out, but for those on the latest few long documents.
     """
     is_kept = labels.relevant | ~labels.complete
-    is_kept[np.flatnonzero(~is_kept & _are_long(rows, labels))[-_IMPLIED_COMPARED:]] = True
+    is_kept[np.flatnonzero(~is_kept & are_long(rows, labels))[-_IMPLIED_COMPARED:]] = True
     kept, relevant, complete, representative = (array[is_kept] for array in labels.arrays)
     return TopicLabels(kept, relevant, complete, representative, labels.seed, labels.revisions), np.flatnonzero(is_kept)
 
@@ -31,7 +31,7 @@ def choose(documents: Documents, rows: PassageRows, labels: TopicLabels) -> Rows
     like the examples, which are the ones that mislead, and to those in the background. Where there are too many
     long examples to compare, the older ones teach from their opening.
     """
-    is_long = _are_long(rows, labels)
+    is_long = are_long(rows, labels)
     numbers = np.searchsorted(rows.long[:, 0], labels.rows)
     short, compared = [], []
     for said in (True, False):
@@ -56,7 +56,7 @@ def moved(rows: PassageRows, labels: TopicLabels, chosen: Rows) -> tuple[TopicLa
 
     A long document with no chosen passage teaches from those that are in the background.
     """
-    rest = np.setdiff1d(np.flatnonzero(_are_long(rows, labels)), chosen[:, 0])
+    rest = np.setdiff1d(np.flatnonzero(are_long(rows, labels)), chosen[:, 0])
     numbers = np.searchsorted(rows.long[:, 0], labels.rows[rest])
     sampled = [
         (place, passage) for place, number in zip(rest, numbers, strict=True) for passage in rows.sampled(number)
@@ -71,5 +71,6 @@ def moved(rows: PassageRows, labels: TopicLabels, chosen: Rows) -> tuple[TopicLa
     return TopicLabels(taught[order], *marks, labels.seed, labels.revisions), origins
 
 
-def _are_long(rows: PassageRows, labels: TopicLabels) -> np.ndarray:
+def are_long(rows: PassageRows, labels: TopicLabels) -> np.ndarray:
+    """Which of the verdicts are on long documents."""
     return np.isin(labels.rows, rows.long[:, 0])

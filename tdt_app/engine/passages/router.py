@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tdt_app.engine.passages.labels import choose, moved, telling
+from tdt_app.engine.passages.labels import are_long, choose, moved, telling
 from tdt_app.engine.passages.rows import Documents, PassageRows, Rows
 from tdt_app.engine.routing.contract import Model, Router, State
 from tdt_app.engine.routing.labels import TopicLabels
@@ -71,7 +71,7 @@ class PassageRouter:
             return False
         for labels in by_topic.values():
             if labels.digest not in self._moved:
-                if _has_long(rows, labels) and telling(rows, labels)[0].digest not in self._chosen:
+                if are_long(rows, labels).any() and telling(rows, labels)[0].digest not in self._chosen:
                     return False
                 self._moved[labels.digest] = self._move(documents, rows, labels)
         return self._router.is_current(rows, self._taught(by_topic))
@@ -113,7 +113,7 @@ class PassageRouter:
             return self._moved[labels.digest]
         if not len(rows.long) or rows.long[0, 0] > labels.rows.max(initial=-1):
             return labels, None
-        if not _has_long(rows, labels):
+        if not are_long(rows, labels).any():
             return moved(rows, labels, _NONE)
         self._first_unsampled, (told, places) = rows.first_unsampled, telling(rows, labels)
         self._telling[labels.digest] = told.digest
@@ -124,7 +124,3 @@ class PassageRouter:
 
     def _taught(self, by_topic: Mapping[int, TopicLabels]) -> dict[int, TopicLabels]:
         return {topic: self._moved[labels.digest][0] for topic, labels in by_topic.items()}
-
-
-def _has_long(rows: PassageRows, labels: TopicLabels) -> bool:
-    return bool(len(rows.long)) and bool(np.isin(rows.long[:, 0], labels.rows).any())

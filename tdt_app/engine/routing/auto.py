@@ -127,10 +127,10 @@ class AutoRouter:
             due = due[len(done) :]
         return fitted
 
-    def _fit_some(self, cache: FeatureCache, collection: Collection, by_topic: list[TopicLabels]) -> list[TopicModel]:
+    def _fit_some(self, cache: FeatureCache, collection: Collection, due: list[TopicLabels]) -> list[TopicModel]:
         """The first of these topics, as many as the cache has room for at once."""
         trainings: list[TrainingSet] = []
-        for labels in by_topic:
+        for labels in due:
             trainings.append(TrainingSet.gather(cache, collection, labels))
             if cache.is_full:
                 break
